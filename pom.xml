@@ -265,6 +265,12 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <compilerArgs>
+              <!-- Concatenation through invokedynamic costs tens of milliseconds at each start. -->
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
@@ -320,15 +326,6 @@
           <groupId>org.apache.avro</groupId>
           <artifactId>avro-maven-plugin</artifactId>
           <version>${avro.version}</version>
-          <executions>
-            <execution>
-              <id>test-schemas</id>
-              <phase>generate-test-sources</phase>
-              <goals>
-                <goal>schema</goal>
-              </goals>
-            </execution>
-          </executions>
         </plugin>
         <plugin>
           <groupId>io.github.ascopes</groupId>
@@ -336,23 +333,14 @@
           <version>3.10.3</version>
           <configuration>
             <protocVersion>${protobuf.version}</protocVersion>
-            <failOnMissingSources>false</failOnMissingSources>
           </configuration>
-          <executions>
-            <execution>
-              <id>test-messages</id>
-              <goals>
-                <goal>generate-test</goal>
-              </goals>
-            </execution>
-          </executions>
         </plugin>
       </plugins>
     </pluginManagement>
   </build>
 
   <profiles>
-    <!-- Formatting and static analysis: on unless -Dquick is given. -->
+    <!-- Formatting, static analysis, and the sources and Javadoc jars: on unless -Dquick is given. -->
     <profile>
       <id>checked</id>
       <activation>
@@ -402,7 +390,7 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <compilerArgs>
+                  <compilerArgs combine.children="append">
                     <arg>${lint.javac}</arg>
                     <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>
@@ -415,7 +403,7 @@
               <execution>
                 <id>default-testCompile</id>
                 <configuration>
-                  <compilerArgs>
+                  <compilerArgs combine.children="append">
                     <arg>${lint.javac}</arg>
                     <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>
@@ -424,6 +412,36 @@
                     <arg>-Xplugin:ErrorProne ${lint.errorprone} -Xep:NullAway:OFF</arg>
                   </compilerArgs>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <quiet>true</quiet>
+              <doclint>none</doclint>
+              <detectJavaApiLink>false</detectJavaApiLink>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <excludePackageNames>tap.internal:tap.internal.*</excludePackageNames>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>
@@ -443,6 +461,58 @@
         <maven.test.skip>true</maven.test.skip>
         <protobuf.skip>true</protobuf.skip>
       </properties>
+    </profile>
+
+    <!-- A module that has schemas for its tests gets classes generated from them. -->
+    <profile>
+      <id>test-avro</id>
+      <activation>
+        <file>
+          <exists>${basedir}/src/test/avro</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.apache.avro</groupId>
+            <artifactId>avro-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>test-schemas</id>
+                <phase>generate-test-sources</phase>
+                <goals>
+                  <goal>schema</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <profile>
+      <id>test-protobuf</id>
+      <activation>
+        <file>
+          <exists>${basedir}/src/test/protobuf</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>io.github.ascopes</groupId>
+            <artifactId>protobuf-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>test-messages</id>
+                <goals>
+                  <goal>generate-test</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
 
     <profile>

@@ -1,0 +1,94 @@
+package tap.examples;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaPackage;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.Test;
+
+/** The boundaries between packages, checked on the main classes of every module. */
+class ArchitectureTest {
+  private static final JavaClasses MAIN =
+      new ClassFileImporter()
+          .withImportOption(location -> !location.contains("/test-classes/"))
+          .importPackages("tap");
+
+  @Test
+  void packagesFormNoCycle() {
+    slices().matching("(**)").should().beFreeOfCycles().check(MAIN);
+  }
+
+  @Test
+  void lowerLayersDoNotKnowTheUsersVocabulary() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("tap.internal..", "tap.type..", "tap.format..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("tap")
+        .check(MAIN);
+  }
+
+  @Test
+  void librariesAndExamplesUseOnlyThePublicApi() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            "tap.relational..", "tap.query..", "tap.examples..", "tap.formats..", "tap.cassandra..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("tap.internal..")
+        .check(MAIN);
+  }
+
+  @Test
+  void hadoopStaysInItsEngineAndInParquet() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("tap.internal.hadoop..", "tap.formats.parquet..")
+        .and()
+        .haveNameNotMatching("tap\\.formats\\.Parquet.*")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.apache.hadoop..", "org.apache.avro.mapred..")
+        .check(MAIN);
+  }
+
+  @Test
+  void theHadoopEngineIsReachedOnlyAsAService() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("tap.internal.hadoop..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("tap.internal.hadoop..")
+        .check(MAIN);
+  }
+
+  @Test
+  void classesAreNamedForTheirJob() {
+    noClasses()
+        .that()
+        .doNotHaveFullyQualifiedName("tap.RecordUtils")
+        .should()
+        .haveNameMatching(".*(Util|Utils|Manager)")
+        .check(MAIN);
+  }
+
+  @Test
+  void everyPackageIsCheckedForNulls() {
+    assertThat(
+            MAIN.stream()
+                .map(JavaClass::getPackage)
+                .filter(each -> !each.isAnnotatedWith(NullMarked.class))
+                .map(JavaPackage::getName)
+                .distinct())
+        .as("packages without @NullMarked in a package-info.java")
+        .isEmpty();
+  }
+}
