@@ -1,0 +1,202 @@
+package tap.internal.storage;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.io.OutputStream;
+import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** This machine's file system, for plain paths and {@code file:} URIs. */
+public final class LocalStorage implements Storage {
+  private static final boolean WINDOWS = File.separatorChar == '\\';
+  private static final long SECOND = 1_000_000_000L;
+
+  /** Linux stamps files from a clock that moves at least 100 times a second. */
+  private static final long FINE_TICK = 11_000_000L;
+
+  /** Returns the JDK's form of a plain path or a {@code file:} URI. */
+  public static Path toPath(String path) throws IOException {
+    try {
+      return Path.of(path.startsWith("file:/") ? path.substring(PathNames.root(path).length()) : path);
+    } catch (InvalidPathException e) {
+      throw unspellable(path, e);
+    }
+  }
+
+  private static IOException unspellable(String path, Exception cause) {
+    return new IOException(
+        "The file name "
+            + path
+            + " cannot be spelled in this process's encoding, "
+            + System.getProperty("sun.jnu.encoding")
+            + ". Run with LC_ALL=C.UTF-8, or rename the file.",
+        cause);
+  }
+
+  private static String text(Path path) {
+    return WINDOWS ? path.toString().replace('\\', '/') : path.toString();
+  }
+
+  private static String spelledLike(String original, Path path) {
+    return original.startsWith("file:/") ? "file://" + text(path) : text(path);
+  }
+
+  @Override
+  public String absolute(String path) throws IOException {
+    return spelledLike(path, toPath(path).toAbsolutePath().normalize());
+  }
+
+  @Override
+  public String real(String path) throws IOException {
+    Path whole = toPath(path).toAbsolutePath();
+    Path existing = whole;
+    while (!Files.exists(existing) && existing.getParent() != null) {
+      existing = existing.getParent();
+    }
+    Path real = existing.toRealPath();
+    for (int i = existing.getNameCount(); i < whole.getNameCount(); i++) {
+      real = real.resolve(whole.getName(i));
+    }
+    return spelledLike(path, real.normalize());
+  }
+
+  @Override
+  public Optional<FileEntry> stat(String path) throws IOException {
+    return Optional.ofNullable(LocalStat.of(toPath(path), path));
+  }
+
+  @Override
+  public List<FileEntry> list(String folder) throws IOException {
+    List<FileEntry> entries = new ArrayList<>();
+    String prefix = folder.isEmpty() || folder.endsWith("/") ? folder : folder.concat("/");
+    try (DirectoryStream<Path> children = Files.newDirectoryStream(toPath(folder))) {
+      for (Path child : children) {
+        FileEntry entry = LocalStat.of(child, prefix.concat(child.getFileName().toString()));
+        if (entry != null) {
+          entries.add(entry);
+        }
+      }
+    } catch (DirectoryIteratorException e) {
+      throw e.getCause();
+    }
+    return entries;
+  }
+
+  @Override
+  public SeekableByteChannel read(String path) throws IOException {
+    return FileChannel.open(toPath(path), StandardOpenOption.READ);
+  }
+
+  @Override
+  public OutputStream create(String path) throws IOException {
+    Path file = toPath(path).toAbsolutePath();
+    createFolders(file.getParent());
+    return Files.newOutputStream(file);
+  }
+
+  @Override
+  public void createFolder(String path) throws IOException {
+    createFolders(toPath(path));
+  }
+
+  /** Unlike the JDK's method, accepts a symbolic link to a folder. */
+  static void createFolders(@Nullable Path folder) throws IOException {
+    if (folder != null && !Files.isDirectory(folder)) {
+      Files.createDirectories(folder);
+    }
+  }
+
+  @Override
+  public void sync(String path) throws IOException {
+    Path file = toPath(path);
+    if (WINDOWS && Files.isDirectory(file)) {
+      return; // Windows cannot open a folder.
+    }
+    try (FileChannel channel =
+        FileChannel.open(file, WINDOWS ? StandardOpenOption.WRITE : StandardOpenOption.READ)) {
+      channel.force(true);
+    }
+  }
+
+  @Override
+  public void rename(String from, String to) throws IOException {
+    Files.move(toPath(from), toPath(to), StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  @Override
+  public boolean renamesAtomically() {
+    return true;
+  }
+
+  @Override
+  public void delete(String path) throws IOException {
+    delete(toPath(path));
+  }
+
+  private static void delete(Path path) throws IOException {
+    if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
+      try (DirectoryStream<Path> children = Files.newDirectoryStream(path)) {
+        for (Path child : children) {
+          delete(child);
+        }
+      } catch (NoSuchFileException gone) {
+        return;
+      } catch (DirectoryIteratorException e) {
+        throw e.getCause();
+      }
+    }
+    Files.deleteIfExists(path);
+  }
+
+  @Override
+  public void deleteIfEmpty(String folder) throws IOException {
+    Path path = toPath(folder);
+    if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
+      try {
+        Files.deleteIfExists(path);
+      } catch (DirectoryNotEmptyException inUse) {
+        // It stays, as asked.
+      }
+    }
+  }
+
+  @Override
+  public Optional<Lock> tryLock(String path, String holder) throws IOException {
+    return LocalLock.tryTake(toPath(real(path)), holder);
+  }
+
+  @Override
+  public Optional<String> lockHolder(String path) throws IOException {
+    return LocalLock.holder(toPath(real(path)));
+  }
+
+  @Override
+  public void awaitTickAfter(long changed) throws IOException {
+    long tick = changed % SECOND == 0 ? SECOND + FINE_TICK : FINE_TICK;
+    long wait = changed + tick - TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis());
+    try {
+      // A file server's clock may be ahead of ours, but one tick is always enough.
+      TimeUnit.NANOSECONDS.sleep(Math.min(wait, tick));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("Interrupted");
+    }
+  }
+}

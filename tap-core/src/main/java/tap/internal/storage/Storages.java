@@ -1,0 +1,114 @@
+package tap.internal.storage;
+
+import java.io.IOException;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the storage that holds a path. */
+public final class Storages implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final TreeMap<String, String> properties;
+  private final String defaultRoot;
+  private final transient @Nullable Storages inner;
+  private final transient @Nullable UnaryOperator<Storage> decorator;
+  private transient @Nullable Map<String, Storage> opened;
+
+  private Storages(
+      Map<String, String> properties,
+      String defaultRoot,
+      @Nullable Storages inner,
+      @Nullable UnaryOperator<Storage> decorator) {
+    this.properties = new TreeMap<>(properties);
+    this.defaultRoot = defaultRoot;
+    this.inner = inner;
+    this.decorator = decorator;
+  }
+
+  /** Returns the storages of a run with no settings. */
+  public static Storages standard() {
+    return standard(Map.of());
+  }
+
+  /** Returns the storages of a run with these {@code -D} settings. */
+  public static Storages standard(Map<String, String> properties) {
+    return new Storages(properties, "", null, null);
+  }
+
+  /** Returns storages in which a path with no scheme belongs to the file system at {@code root}. */
+  public static Storages withDefault(String root, Map<String, String> properties) {
+    return new Storages(properties, PathNames.root(root), null, null);
+  }
+
+  /**
+   * Returns storages that pass each of these through a decorator, which may also replace it. The
+   * decorator stays in this process: a deserialized copy has none.
+   */
+  public Storages decorated(UnaryOperator<Storage> decorator) {
+    return new Storages(properties, defaultRoot, this, decorator);
+  }
+
+  /** Returns whether a path is on this machine's own file system. */
+  public boolean isLocal(String path) {
+    return isLocalRoot(rootOf(path));
+  }
+
+  /**
+   * Returns the storage that holds a path.
+   *
+   * @throws UncheckedIOException if its file system cannot be opened
+   */
+  public synchronized Storage of(String path) {
+    if (opened == null) {
+      opened = new HashMap<>();
+    }
+    String root = rootOf(path);
+    Storage storage = opened.get(root);
+    if (storage == null) {
+      storage = inner != null && decorator != null ? decorator.apply(inner.of(path)) : open(root);
+      opened.put(root, storage);
+    }
+    return storage;
+  }
+
+  private String rootOf(String path) {
+    String root = PathNames.root(path);
+    return root.isEmpty() ? defaultRoot : root;
+  }
+
+  private static boolean isLocalRoot(String root) {
+    return root.isEmpty() || root.startsWith("file:");
+  }
+
+  private Storage open(String root) {
+    if (isLocalRoot(root)) {
+      return new LocalStorage();
+    }
+    try {
+      return ServiceLoader.load(StorageProvider.class, Storages.class.getClassLoader())
+          .findFirst()
+          .orElseThrow(() -> needsHadoop(root, null))
+          .open(root, properties);
+    } catch (NoClassDefFoundError e) {
+      IOException problem = needsHadoop(root, e);
+      throw new UncheckedIOException(problem.getMessage(), problem);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
+  }
+
+  private static IOException needsHadoop(String root, @Nullable Throwable cause) {
+    return new IOException(
+        "Paths on "
+            + root
+            + " need Hadoop's client. Add the dependencies org.apache.hadoop:hadoop-client-api"
+            + " and org.apache.hadoop:hadoop-client-runtime.",
+        cause);
+  }
+}
