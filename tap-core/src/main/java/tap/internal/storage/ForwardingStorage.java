@@ -94,5 +94,4 @@ public abstract class ForwardingStorage implements Storage {
   public void awaitTickAfter(long changed) throws IOException {
     target.awaitTickAfter(changed);
   }
-
 }

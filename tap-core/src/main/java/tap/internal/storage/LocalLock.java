@@ -84,7 +84,8 @@ final class LocalLock implements Lock {
     try {
       channel.truncate(0).write(ByteBuffer.wrap(holder.getBytes(UTF_8)));
     } catch (IOException e) {
-      // On a full disk the lock must still be had: its holder is the one who frees dead runs' space.
+      // On a full disk the lock must still be had: its holder is the one who frees dead runs'
+      // space.
       if (!channel.isOpen()) {
         throw e;
       }

@@ -57,7 +57,8 @@ final class LocalStat {
               ? Kind.BROKEN_LINK
               : basic.isDirectory() ? Kind.FOLDER : basic.isRegularFile() ? Kind.FILE : Kind.OTHER;
       boolean link = followed || basic.isSymbolicLink();
-      return new FileEntry(spelling, kind, link, basic.size(), nanos(basic.lastModifiedTime()), 0, 0);
+      return new FileEntry(
+          spelling, kind, link, basic.size(), nanos(basic.lastModifiedTime()), 0, 0);
     }
     Map<String, Object> unix =
         Files.readAttributes(file, "unix:mode,size,lastModifiedTime,ctime,ino", options);

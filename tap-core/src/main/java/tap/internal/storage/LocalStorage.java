@@ -34,7 +34,8 @@ public final class LocalStorage implements Storage {
   /** Returns the JDK's form of a plain path or a {@code file:} URI. */
   public static Path toPath(String path) throws IOException {
     try {
-      return Path.of(path.startsWith("file:/") ? path.substring(PathNames.root(path).length()) : path);
+      return Path.of(
+          path.startsWith("file:/") ? path.substring(PathNames.root(path).length()) : path);
     } catch (InvalidPathException e) {
       throw unspellable(path, e);
     }

@@ -1,0 +1,100 @@
+package tap.internal.publish;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import tap.internal.manifest.FileState;
+import tap.internal.storage.FileEntry;
+import tap.internal.storage.PathNames;
+import tap.internal.storage.Storage;
+
+/**
+ * The folder in which one build prepares one output. It is the build's alone, so the tasks of a
+ * killed run that are still writing somewhere cannot reach it.
+ */
+public final class Staging {
+  private final Place place;
+  private final Storage storage;
+  private final String folder;
+
+  /** Names the staging folder of a build. */
+  public Staging(Place place, String buildId) {
+    this.place = place;
+    this.storage = place.storage();
+    this.folder = place.staging(buildId);
+  }
+
+  public Place place() {
+    return place;
+  }
+
+  /** Returns the folder in which tasks write parts. */
+  public String parts() {
+    return place.shape() == Place.Shape.FILE ? PathNames.child(folder, "parts") : result();
+  }
+
+  /** Returns the file or folder that will become the output. */
+  public String result() {
+    return PathNames.child(folder, "new");
+  }
+
+  /** Where the previous output waits to be sorted into what is deleted and what is kept. */
+  String previous() {
+    return PathNames.child(folder, "old");
+  }
+
+  /** Where a folder that periods share is while one period's files are exchanged. */
+  String offline() {
+    return PathNames.child(folder, "shared");
+  }
+
+  String folder() {
+    return folder;
+  }
+
+  /** Clears away what engines leave among the parts, and returns the result's files. */
+  public List<FileState> seal() throws IOException {
+    if (place.shape() == Place.Shape.FILE) {
+      storage.delete(parts());
+    } else {
+      storage.delete(PathNames.child(result(), "_temporary"));
+      storage.create(PathNames.child(result(), Place.SUCCESS)).close();
+    }
+    Tree tree = Tree.at(storage, result());
+    tree.takeMarker();
+    for (FileEntry hidden : tree.hidden().values()) {
+      storage.delete(hidden.path());
+    }
+    if (!place.period().isEmpty()) {
+      for (FileEntry part : tree.files().values()) {
+        storage.rename(part.path(), PeriodFiles.mark(part.path(), place.period()));
+      }
+      tree = Tree.at(storage, result());
+      tree.takeMarker();
+    }
+    List<FileState> files = new ArrayList<>();
+    for (Map.Entry<String, FileEntry> file : tree.files().entrySet()) {
+      String digest = storage.digest(file.getValue().path());
+      files.add(FileState.of(file.getKey(), file.getValue(), digest));
+    }
+    return files;
+  }
+
+  /** Makes the result durable. */
+  public void sync() throws IOException {
+    Tree tree = Tree.at(storage, result());
+    for (FileEntry file : tree.files().values()) {
+      storage.sync(file.path());
+    }
+    for (FileEntry subfolder : tree.folders().values()) {
+      storage.sync(subfolder.path());
+    }
+    storage.sync(folder);
+  }
+
+  /** Deletes the folder. */
+  public void discard() throws IOException {
+    storage.delete(folder);
+  }
+}

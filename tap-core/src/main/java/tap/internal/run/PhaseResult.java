@@ -1,0 +1,47 @@
+package tap.internal.run;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tap.internal.manifest.Tally;
+import tap.internal.resolve.Reason;
+
+/**
+ * What became of one stage in a run.
+ *
+ * @param name the stage's name
+ * @param status what happened
+ * @param reason why it ran, or did not
+ * @param tally its counters, records and bytes; for a skipped phase, the stored ones
+ * @param started when it began, or was decided if it did not run
+ * @param elapsed how long it ran
+ * @param unchanged it ran and gave the rows that its outputs already held
+ * @param failure what stopped it, if it failed
+ */
+public record PhaseResult(
+    String name,
+    Status status,
+    Reason reason,
+    Tally tally,
+    Instant started,
+    Duration elapsed,
+    boolean unchanged,
+    @Nullable Throwable failure) {
+
+  /** What can become of a phase. */
+  public enum Status {
+    RAN,
+    SKIPPED,
+    /** It is stale, and this is a dry run. */
+    WOULD_RUN,
+    FAILED,
+    /** A phase that it depends on failed, or the run was refused or interrupted. */
+    NOT_RUN
+  }
+
+  /** Returns the phase's counters. */
+  public Map<String, Long> counters() {
+    return tally.counters();
+  }
+}
