@@ -463,6 +463,14 @@
       </properties>
     </profile>
 
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks</module>
+        <module>benchmarks/spark</module>
+      </modules>
+    </profile>
+
     <!-- A module that has schemas for its tests gets classes generated from them. -->
     <profile>
       <id>test-avro</id>

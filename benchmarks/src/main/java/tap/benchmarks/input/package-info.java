@@ -1,0 +1,5 @@
+/** The seeded input. */
+@NullMarked
+package tap.benchmarks.input;
+
+import org.jspecify.annotations.NullMarked;
