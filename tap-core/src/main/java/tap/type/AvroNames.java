@@ -1,0 +1,41 @@
+package tap.type;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Spells names as Avro allows: letters, digits and underscores, not starting with a digit. */
+public final class AvroNames {
+  private AvroNames() {}
+
+  /** The field property that keeps a name which had to be respelled. */
+  public static final String ORIGINAL = "tap.name";
+
+  /** The record that holds a value under {@link RecordType#any} which is no Avro primitive. */
+  public static final String VALUE = "tap.Value";
+
+  /** Distinct legal names for distinct names. Those that are already legal stay as they are. */
+  public static List<String> legal(List<String> names) {
+    Set<String> taken = new HashSet<>(names);
+    List<String> legal = new ArrayList<>();
+    for (String name : names) {
+      legal.add(legal(name).equals(name) ? name : unique(legal(name), taken));
+    }
+    return legal;
+  }
+
+  static String legal(String name) {
+    String replaced = name.replaceAll("[^A-Za-z0-9_]", "_");
+    return replaced.isEmpty() || Character.isDigit(replaced.charAt(0)) ? "_" + replaced : replaced;
+  }
+
+  /** Takes the first free one of {@code name}, {@code name_2} and so on. */
+  static String unique(String name, Set<String> taken) {
+    String free = name;
+    for (int n = 2; !taken.add(free); n++) {
+      free = name + "_" + n;
+    }
+    return free;
+  }
+}

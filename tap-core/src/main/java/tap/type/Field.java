@@ -1,0 +1,52 @@
+package tap.type;
+
+import org.jspecify.annotations.Nullable;
+
+/** One field of a record type. */
+public final class Field {
+  private final RecordModel<Object> model;
+  private final int index;
+  private final String name;
+  private final RecordType<?> type;
+
+  Field(RecordModel<Object> model, int index, RecordModel.Member member) {
+    this.model = model;
+    this.index = index;
+    this.name = member.name();
+    this.type = member.type();
+  }
+
+  /** The name, as the class or schema spells it. */
+  public String name() {
+    return name;
+  }
+
+  /** The position among {@link RecordType#fields}, from 0. */
+  public int index() {
+    return index;
+  }
+
+  /** The type; nullable unless the field is a primitive or its schema forbids null. */
+  public RecordType<?> type() {
+    return type;
+  }
+
+  /**
+   * This field's value in a record, as an instance of the type's {@link RecordType#javaClass}. An
+   * Avro record thus gives a {@code String} for a {@code Utf8} and an {@code Instant} for a
+   * timestamp.
+   */
+  public @Nullable Object get(Object record) {
+    return model.get(record, index);
+  }
+
+  /** Changes this field in a record whose type {@linkplain RecordType#isMutable is mutable}. */
+  public void set(Object record, @Nullable Object value) {
+    model.set(record, index, value);
+  }
+
+  @Override
+  public String toString() {
+    return name + ": " + type;
+  }
+}

@@ -1,0 +1,144 @@
+package tap.type;
+
+import java.io.Serializable;
+import java.lang.invoke.MethodType;
+import java.lang.invoke.SerializedLambda;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** A grouping key or a sort order: fields, functions or the whole record, each ascending or not. */
+public final class Key<T, K> implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  /** A function, or else a field's name, or else the whole record. */
+  private record Term(
+      @Nullable KeyFunction<?, ?> function,
+      @Nullable RecordType<?> type,
+      @Nullable String field,
+      boolean descending)
+      implements Serializable {}
+
+  @SuppressWarnings("serial")
+  private final List<Term> terms;
+
+  private Key(List<Term> terms) {
+    this.terms = List.copyOf(terms);
+  }
+
+  /** The key that a function gives. Its type is the lambda's result class, else {@code any()}. */
+  public static <T, K> Key<T, K> of(KeyFunction<T, K> function) {
+    return new Key<>(List.of(new Term(function, null, null, false)));
+  }
+
+  /** The key that a function gives, of a stated type. */
+  public static <T, K> Key<T, K> of(KeyFunction<T, K> function, RecordType<K> type) {
+    return new Key<>(List.of(new Term(function, type, null, false)));
+  }
+
+  /**
+   * Fields by name, such as {@code "id, address.city desc"}. Names are checked by {@link #bind}.
+   */
+  public static <T> Key<T, Object> fields(String spec) {
+    List<Term> terms = new ArrayList<>();
+    for (String part : spec.split(",", -1)) {
+      String name = part.strip();
+      int space = Math.max(name.lastIndexOf(' '), name.lastIndexOf('\t'));
+      String last = space < 0 ? "" : name.substring(space + 1);
+      boolean descending = last.equalsIgnoreCase("desc");
+      if (descending || last.equalsIgnoreCase("asc")) {
+        name = name.substring(0, space).strip();
+      }
+      terms.add(new Term(null, null, name, descending));
+    }
+    return new Key<>(terms);
+  }
+
+  /** One field, whose name may hold commas or end in "desc". */
+  public static <T> Key<T, Object> field(String name) {
+    return new Key<>(List.of(new Term(null, null, name, false)));
+  }
+
+  /** The whole record. */
+  public static <T> Key<T, T> whole() {
+    return new Key<>(List.of(new Term(null, null, null, false)));
+  }
+
+  /** The key that all records share: an empty {@link Row}. */
+  public static <T> Key<T, Row> none() {
+    return new Key<>(List.of());
+  }
+
+  /** The opposite order: each part's direction is reversed. */
+  public Key<T, K> descending() {
+    List<Term> reversed = new ArrayList<>();
+    for (Term term : terms) {
+      reversed.add(new Term(term.function, term.type, term.field, !term.descending));
+    }
+    return new Key<>(reversed);
+  }
+
+  /** This key, with ties decided by the next. */
+  public Key<T, ?> then(Key<T, ?> next) {
+    List<Term> both = new ArrayList<>(terms);
+    both.addAll(next.terms);
+    return new Key<>(both);
+  }
+
+  /**
+   * This key for records of one type.
+   *
+   * @throws TypeException if a field is unknown, or a function's result cannot be stored
+   */
+  public BoundKey<T, K> bind(RecordType<T> type) {
+    List<KeyPart<T>> parts = new ArrayList<>();
+    for (Term term : terms) {
+      if (term.function != null) {
+        RecordType<?> result = term.type != null ? term.type : resultType(term.function);
+        parts.add(KeyPart.ofFunction(type, term.function, result, term.descending));
+      } else {
+        parts.add(KeyPart.ofField(type, term.field, term.descending));
+      }
+    }
+    return new BoundKey<>(parts);
+  }
+
+  private static RecordType<?> resultType(KeyFunction<?, ?> function) {
+    Class<?> result = resultClass(function);
+    boolean concrete =
+        result.isArray() || result.isEnum() || !Modifier.isAbstract(result.getModifiers());
+    return concrete ? RecordType.of(result) : RecordType.any();
+  }
+
+  private static Class<?> resultClass(KeyFunction<?, ?> function) {
+    try {
+      Method writeReplace = function.getClass().getDeclaredMethod("writeReplace");
+      writeReplace.setAccessible(true);
+      if (writeReplace.invoke(function) instanceof SerializedLambda lambda) {
+        ClassLoader loader = function.getClass().getClassLoader();
+        return MethodType.fromMethodDescriptorString(lambda.getInstantiatedMethodType(), loader)
+            .returnType();
+      }
+      return Object.class;
+    } catch (ReflectiveOperationException notALambda) {
+      return Object.class;
+    }
+  }
+
+  @Override
+  public String toString() {
+    StringJoiner text = new StringJoiner(", ");
+    for (Term term : terms) {
+      String name =
+          term.function != null
+              ? "a function"
+              : Objects.requireNonNullElse(term.field, "the whole record");
+      text.add(term.descending ? name + " desc" : name);
+    }
+    return text.toString();
+  }
+}

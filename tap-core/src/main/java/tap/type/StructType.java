@@ -1,0 +1,140 @@
+package tap.type;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tap.internal.gen.RecordAccess;
+
+/** A record of any family, which its {@link RecordModel} takes apart and builds. */
+final class StructType<T> extends RecordType<T> implements RecordAccess.FieldCopier {
+  private static final long serialVersionUID = 1L;
+
+  private final RecordModel<T> model;
+
+  // Resolved at first use, since a field may have this very type. Races compute equal values.
+  private transient @Nullable List<Field> fields;
+  private transient @Nullable Boolean immutable;
+
+  StructType(RecordModel<T> model) {
+    super(Kind.RECORD, model.javaClass());
+    this.model = model;
+  }
+
+  RecordModel<T> model() {
+    return model;
+  }
+
+  @Override
+  public String name() {
+    return model.name();
+  }
+
+  @Override
+  @SuppressWarnings("unchecked")
+  public List<Field> fields() {
+    List<Field> known = fields;
+    if (known == null) {
+      List<Field> resolved = new ArrayList<>();
+      for (RecordModel.Member member : model.members()) {
+        resolved.add(new Field((RecordModel<Object>) model, resolved.size(), member));
+      }
+      known = List.copyOf(resolved);
+      fields = known;
+    }
+    return known;
+  }
+
+  @Override
+  public T create(@Nullable Object[] values) {
+    try {
+      return model.create(values);
+    } catch (RuntimeException e) {
+      throw explain(e, values);
+    }
+  }
+
+  /** Names the value that did not fit. What a user's constructor throws passes unchanged. */
+  private RuntimeException explain(RuntimeException failure, @Nullable Object[] values) {
+    if (failure instanceof TypeException) {
+      return failure;
+    }
+    if (values.length < fields().size()) {
+      return new TypeException(
+          this + " has " + fields().size() + " fields, not " + values.length, failure);
+    }
+    for (Field field : fields()) {
+      Object value = values[field.index()];
+      if (value == null
+          ? !field.type().isNullable()
+          : !field.type().javaClass().isInstance(value)) {
+        return new TypeException(
+            this
+                + "."
+                + field.name()
+                + " is a "
+                + field.type()
+                + " and cannot hold "
+                + (value == null ? "null" : "a " + value.getClass().getName()),
+            failure);
+      }
+    }
+    return failure;
+  }
+
+  @Override
+  public boolean isPlainClass() {
+    return model instanceof ClassModel;
+  }
+
+  @Override
+  public void check(Object value) {
+    model.check(value);
+  }
+
+  @Override
+  public boolean isMutable() {
+    return model.isMutable();
+  }
+
+  @Override
+  public T newInstance() {
+    return model.newInstance();
+  }
+
+  @Override
+  T copyOf(T value) {
+    Boolean shared = immutable;
+    if (shared == null) {
+      shared = TypeTraits.isDeeplyImmutable(this);
+      immutable = shared;
+    }
+    if (shared) {
+      return value;
+    }
+    model.check(value);
+    if (model instanceof ClassModel<T> plain) {
+      return plain.copy(value, this);
+    }
+    List<Field> all = fields();
+    @Nullable Object[] copies = new Object[all.size()];
+    for (int i = 0; i < copies.length; i++) {
+      copies[i] = all.get(i).type().copyPart(model.get(value, i));
+    }
+    return model.create(copies);
+  }
+
+  @Override
+  public @Nullable Object copyField(@Nullable Object value, int field) {
+    return fields().get(field).type().copyPart(value);
+  }
+
+  @Override
+  Object identity() {
+    return model;
+  }
+
+  @Override
+  String describe() {
+    return model.toString();
+  }
+}

@@ -1,0 +1,112 @@
+package tap.type;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Compares values as their key bytes sort. */
+final class ValueOrder<T> implements Comparator<T>, Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final RecordType<T> type;
+
+  ValueOrder(RecordType<T> type) {
+    this.type = type;
+  }
+
+  @Override
+  public int compare(@Nullable T a, @Nullable T b) {
+    return compare(type, a, b);
+  }
+
+  static int compare(RecordType<?> type, @Nullable Object a, @Nullable Object b) {
+    if (a == null || b == null) {
+      return Boolean.compare(a != null, b != null);
+    }
+    return switch (type.kind()) {
+      case ANY, UNION -> compareOpen(Values.plain(a), Values.plain(b));
+      case ENUM -> Integer.compare(type.symbolIndex(a), type.symbolIndex(b));
+      case LIST, ARRAY, SET, MAP, RECORD -> compareParts(type, a, type, b, false);
+      default -> ScalarOrder.compare(type.kind(), a, b);
+    };
+  }
+
+  private static int compareOpen(Object a, Object b) {
+    RecordType<?> left = Values.typeOf(a);
+    RecordType<?> right = Values.typeOf(b);
+    int order = rank(left).compareTo(rank(right));
+    if (order == 0 && (left.kind() == Kind.ENUM || left.kind() == Kind.RECORD)) {
+      order =
+          ScalarOrder.compareText(
+              left.isTuple() ? "" : left.name(), right.isTuple() ? "" : right.name());
+    }
+    if (order != 0) {
+      return order;
+    }
+    if (left.kind().isNumber()) {
+      return ScalarOrder.compareNumbers((Number) a, (Number) b);
+    }
+    return left.kind().isScalar() ? compare(left, a, b) : compareParts(left, a, right, b, true);
+  }
+
+  /** Values of different kinds sort in the order of {@link Kind}, with like kinds together. */
+  private static Kind rank(RecordType<?> type) {
+    return switch (type.kind()) {
+      case ARRAY -> Kind.LIST;
+      case ZONE_OFFSET -> Kind.ZONE_ID;
+      default -> type.kind().isNumber() ? Kind.LONG : type.kind();
+    };
+  }
+
+  private static int compareParts(
+      RecordType<?> left, Object a, RecordType<?> right, Object b, boolean open) {
+    List<?> first = parts(left, a, open);
+    List<?> second = parts(right, b, open);
+    for (int i = 0; i < first.size() && i < second.size(); i++) {
+      int order = compare(open ? RecordType.any() : partType(left, i), first.get(i), second.get(i));
+      if (order != 0) {
+        return order;
+      }
+    }
+    return Integer.compare(first.size(), second.size());
+  }
+
+  private static RecordType<?> partType(RecordType<?> type, int index) {
+    return switch (type.kind()) {
+      case RECORD -> type.fields().get(index).type();
+      case MAP -> index % 2 == 0 ? type.mapKey() : type.mapValue();
+      default -> type.element();
+    };
+  }
+
+  /** A record's fields, a list's elements, a set's sorted, or a map's sorted keys and values. */
+  private static List<?> parts(RecordType<?> type, Object value, boolean open) {
+    List<@Nullable Object> parts = new ArrayList<>();
+    if (type.kind() == Kind.RECORD) {
+      type.check(value);
+      for (Field field : type.fields()) {
+        parts.add(field.get(value));
+      }
+    } else if (type.kind() == Kind.MAP) {
+      List<Map.Entry<?, ?>> entries = new ArrayList<>(((Map<?, ?>) value).entrySet());
+      entries.sort(
+          (x, y) -> {
+            int order = compare(type.mapKey(), x.getKey(), y.getKey());
+            return order != 0 ? order : compare(type.mapValue(), x.getValue(), y.getValue());
+          });
+      for (Map.Entry<?, ?> entry : entries) {
+        parts.add(entry.getKey());
+        parts.add(entry.getValue());
+      }
+    } else {
+      parts.addAll(type.elements(value));
+      if (type.kind() == Kind.SET) {
+        parts.sort((open ? RecordType.any() : type.element().erased()).order());
+      }
+    }
+    return parts;
+  }
+}
