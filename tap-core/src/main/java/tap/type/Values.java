@@ -67,7 +67,7 @@ public final class Values {
       return rowType(row.size());
     }
     RecordType<?> type = TYPES.get(value.getClass());
-    if (type == ANY) {
+    if (type.kind() == Kind.ANY) {
       return AvroTypes.ofValue((IndexedRecord) value);
     }
     if (!type.kind().isScalar() && Containers.hasComparator(value) && type.kind() != Kind.LIST) {
