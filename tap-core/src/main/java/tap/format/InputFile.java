@@ -1,0 +1,45 @@
+package tap.format;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.SeekableByteChannel;
+
+/** The content of one file, wherever it is stored, with any gzip layer already taken off. */
+public interface InputFile {
+
+  /** The path, for messages. */
+  String path();
+
+  /** The content's length in bytes. Under gzip, finding it takes a pass over the file. */
+  long size() throws IOException;
+
+  /** An unbuffered stream from {@code offset} to the end. Several may be open at once. */
+  InputStream open(long offset) throws IOException;
+
+  /** A read-only channel, for formats that jump about in a file. */
+  default SeekableByteChannel channel() throws IOException {
+    return new ReopeningChannel(this);
+  }
+
+  /** A file in memory, to test a format with. */
+  static InputFile of(String path, byte[] content) {
+    return new InputFile() {
+      @Override
+      public String path() {
+        return path;
+      }
+
+      @Override
+      public long size() {
+        return content.length;
+      }
+
+      @Override
+      public InputStream open(long offset) {
+        int from = (int) Math.min(offset, content.length);
+        return new ByteArrayInputStream(content, from, content.length - from);
+      }
+    };
+  }
+}

@@ -1,0 +1,30 @@
+package tap.format;
+
+import java.io.IOException;
+
+/** What a reader reports to the run. */
+public interface ReadContext {
+
+  /** Keeps no counters and stops at the first bad record. */
+  ReadContext STRICT =
+      new ReadContext() {
+        @Override
+        public void count(String name, long n) {}
+
+        @Override
+        public void reject(FormatException problem, String rawText) throws FormatException {
+          throw problem;
+        }
+      };
+
+  /** Adds to a counter in the run's summary. */
+  void count(String name, long n);
+
+  /**
+   * Reports a bad record that the reader can step over. If this returns, the record was kept in the
+   * user's pipe for rejects, and reading goes on.
+   *
+   * @throws IOException {@code problem} itself without such a pipe; also when the pipe is full
+   */
+  void reject(FormatException problem, String rawText) throws IOException;
+}

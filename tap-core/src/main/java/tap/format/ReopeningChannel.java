@@ -1,0 +1,94 @@
+package tap.format;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.NonWritableChannelException;
+import java.nio.channels.SeekableByteChannel;
+import org.jspecify.annotations.Nullable;
+
+/** Random access to a file that offers only streams: a jump opens a new one. */
+final class ReopeningChannel implements SeekableByteChannel {
+  private final InputFile file;
+  private @Nullable InputStream stream;
+  private long position;
+  private boolean open = true;
+
+  ReopeningChannel(InputFile file) {
+    this.file = file;
+  }
+
+  @Override
+  @SuppressWarnings("ByteBufferBackingArray") // guarded by hasArray
+  public int read(ByteBuffer target) throws IOException {
+    if (!open) {
+      throw new ClosedChannelException();
+    }
+    if (!target.hasRemaining()) {
+      return 0;
+    }
+    if (stream == null) {
+      stream = file.open(position);
+    }
+    int count;
+    if (target.hasArray()) {
+      int at = target.position();
+      count = stream.read(target.array(), target.arrayOffset() + at, target.remaining());
+      target.position(at + Math.max(count, 0));
+    } else {
+      byte[] chunk = new byte[Math.min(target.remaining(), 1 << 16)];
+      count = stream.read(chunk);
+      target.put(chunk, 0, Math.max(count, 0));
+    }
+    position += Math.max(count, 0);
+    return count;
+  }
+
+  @Override
+  public long position() {
+    return position;
+  }
+
+  @Override
+  public SeekableByteChannel position(long newPosition) throws IOException {
+    if (newPosition != position) {
+      closeStream();
+      position = newPosition;
+    }
+    return this;
+  }
+
+  @Override
+  public long size() throws IOException {
+    return file.size();
+  }
+
+  @Override
+  public int write(ByteBuffer source) {
+    throw new NonWritableChannelException();
+  }
+
+  @Override
+  public SeekableByteChannel truncate(long size) {
+    throw new NonWritableChannelException();
+  }
+
+  @Override
+  public boolean isOpen() {
+    return open;
+  }
+
+  @Override
+  public void close() throws IOException {
+    open = false;
+    closeStream();
+  }
+
+  private void closeStream() throws IOException {
+    if (stream != null) {
+      stream.close();
+      stream = null;
+    }
+  }
+}
