@@ -70,6 +70,18 @@ public interface Format extends Serializable {
   }
 
   /**
+   * Whether a file holds a field of this name. A folder named {@code name=value} above the file
+   * supplies the field only if not.
+   */
+  default boolean hasField(InputFile file, String name) throws IOException {
+    try {
+      return typeOf(file).fields().stream().anyMatch(field -> field.name().equalsIgnoreCase(name));
+    } catch (FormatException undescribed) {
+      return false;
+    }
+  }
+
+  /**
    * Joins files that {@link #writer} wrote into one, in order, and closes {@code out}. By default
    * their records are read and written again.
    */

@@ -1,0 +1,138 @@
+package tap.internal.files;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.avro.generic.GenericRecord;
+import org.jspecify.annotations.Nullable;
+import tap.format.Format;
+import tap.format.FormatException;
+import tap.format.InputFile;
+import tap.format.Source;
+import tap.format.Split;
+import tap.internal.storage.FileEntry;
+import tap.internal.storage.Storages;
+import tap.type.Kind;
+import tap.type.RecordType;
+
+/** Listed files as a source. Without a named format, each is read by its own extension. */
+public final class FileSource<T> implements Source<T> {
+  private static final long serialVersionUID = 1;
+
+  private final InputListing listing;
+  private final @Nullable Format format;
+  private final Storages storages;
+
+  public FileSource(InputListing listing, @Nullable Format format, Storages storages) {
+    this.listing = listing;
+    this.format = format;
+    this.storages = storages;
+  }
+
+  /** The files. */
+  public InputListing listing() {
+    return listing;
+  }
+
+  @Override
+  public String describe() {
+    return listing.path();
+  }
+
+  @Override
+  public void check(RecordType<T> type) {
+    Set<Format> checked = new LinkedHashSet<>();
+    for (FileEntry file : listing.files()) {
+      Format chosen = choice(file).format();
+      try {
+        if (checked.add(chosen)) {
+          chosen.check(type);
+        }
+      } catch (IllegalArgumentException refusal) {
+        throw new IllegalArgumentException(file.path() + ": " + refusal.getMessage(), refusal);
+      }
+    }
+  }
+
+  @Override
+  public Optional<String> version() {
+    StringBuilder version = new StringBuilder();
+    for (FileEntry file : listing.files()) {
+      version.append(listing.name(file)).append('\0').append(file.size());
+      version.append(' ').append(file.modified()).append('\n');
+    }
+    return Optional.of(version.toString());
+  }
+
+  /**
+   * The type that the files describe themselves, with a string field for each level of {@code
+   * name=value} folders. It is that of the files in the same format as the first.
+   */
+  public RecordType<?> recordType() throws IOException {
+    if (listing.files().isEmpty()) {
+      throw new FormatException(
+          listing.path(), "", "there is no file to take a type from. Give the pipe a class");
+    }
+    FileEntry first = listing.files().get(0);
+    Format chosen = choice(first).format();
+    List<InputFile> alike = new ArrayList<>();
+    for (FileEntry file : listing.files()) {
+      FormatChoice choice = choice(file);
+      if (choice.format().equals(chosen)) {
+        alike.add(content(file, choice));
+      }
+    }
+    return PartitionFields.addedTo(chosen.typeOf(alike), listing.name(first));
+  }
+
+  /** The same as {@link #recordType}, as Avro's generic records. */
+  public RecordType<GenericRecord> genericType() throws IOException {
+    RecordType<?> type = recordType();
+    if (type.kind() != Kind.RECORD) {
+      throw new FormatException(
+          listing.path(), "", "its records are of type " + type + ", not generic records. Give the pipe that type");
+    }
+    return RecordType.of(type.nonNull().schema());
+  }
+
+  @Override
+  public List<Split<T>> splits(RecordType<T> type, long splitBytes) throws IOException {
+    List<Split<T>> splits = new ArrayList<>();
+    for (FileEntry file : listing.files()) {
+      FormatChoice choice = choice(file);
+      long size = file.size();
+      boolean cut =
+          size > splitBytes
+              && !choice.gzip()
+              && choice.format().isSplittable(content(file, choice), type);
+      long count = cut ? (size - 1) / splitBytes + 1 : 1;
+      long start = 0;
+      for (long i = 0; i < count; i++) {
+        long end = start + size / count + (i < size % count ? 1 : 0);
+        splits.add(
+            new FileSplit<>(
+                storages, file.path(), listing.name(file), size, start, end, choice, type));
+        start = end;
+      }
+    }
+    return splits;
+  }
+
+  /** A file without a format's extension takes that of the input's path: {@code day.tsv/part-0}. */
+  private FormatChoice choice(FileEntry file) {
+    FormatChoice own = FormatChoice.forInput(file.path(), format);
+    if (own.oneFile() || format != null) {
+      return own;
+    }
+    Format ofFolder = FormatChoice.forInput(listing.path(), null).format();
+    return new FormatChoice(ofFolder, own.gzip(), false, false);
+  }
+
+  private InputFile content(FileEntry file, FormatChoice choice) {
+    InputFile stored = new StoredFile(storages.of(file.path()), file.path(), file.size());
+    return choice.gzip() ? new GunzippedFile(stored) : stored;
+  }
+}

@@ -1,0 +1,125 @@
+package tap.internal.files;
+
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import tap.internal.storage.FileEntry;
+import tap.internal.storage.PathNames;
+import tap.internal.storage.Storage;
+
+/**
+ * The files of an input at one moment.
+ *
+ * @param path the file, folder or glob, as declared
+ * @param base the folder that all the files are below: the path itself, a file's folder, or the
+ *     part of a glob before its first wildcard
+ * @param files the files, ordered by path
+ */
+public record InputListing(String path, String base, List<FileEntry> files)
+    implements Serializable {
+
+  /**
+   * Lists a file, a folder and all below it, or a glob. A path that exists is never a glob. Names
+   * that start with {@code .} or {@code _} are skipped unless the path spells that character out.
+   *
+   * @throws FileNotFoundException if there are no files and that is not allowed
+   */
+  public static InputListing list(Storage storage, String path, boolean allowEmpty)
+      throws IOException {
+    FileWalk walk = new FileWalk(storage);
+    Optional<FileEntry> named = storage.stat(path);
+    String base = path;
+    if (named.isPresent()) {
+      walk.add(named.get());
+      base = named.get().isFile() ? PathNames.parent(path) : path;
+    } else if (Glob.isPattern(path)) {
+      base = globBase(path);
+      Optional<FileEntry> top = storage.stat(base);
+      if (top.isPresent()) {
+        for (String glob : Glob.alternatives(path.substring(base.length()))) {
+          walk.addMatches(top.get(), segments(glob));
+        }
+      }
+    }
+    if (walk.files.isEmpty() && !allowEmpty) {
+      throw new FileNotFoundException(whyEmpty(path, named.isPresent(), walk.skipped));
+    }
+    return new InputListing(path, base, orderedAndDistinct(walk.files));
+  }
+
+  /** The folder that holds everything a glob can match; for any other path, that path. */
+  public static String globBase(String path) {
+    String base = path;
+    int root = PathNames.root(path).length();
+    while (Glob.isPattern(base.substring(root))) {
+      base = PathNames.parent(base);
+    }
+    return base;
+  }
+
+  /** A file's name within the input, which stays the same when the input is moved. */
+  public String name(FileEntry file) {
+    String name = file.path();
+    if (base.isEmpty() || !name.startsWith(base)) {
+      return name;
+    }
+    return name.substring(base.length() + (name.startsWith("/", base.length()) ? 1 : 0));
+  }
+
+  /** The stored size of all the files. */
+  public long bytes() {
+    long sum = 0;
+    for (FileEntry file : files) {
+      sum += file.size();
+    }
+    return sum;
+  }
+
+  private static List<String> segments(String glob) {
+    return Arrays.stream(glob.split("/")).filter(segment -> !segment.isEmpty()).toList();
+  }
+
+  private static List<FileEntry> orderedAndDistinct(List<FileEntry> files) {
+    files.sort(new ByPath());
+    List<FileEntry> distinct = new ArrayList<>(files.size());
+    String previous = "";
+    for (FileEntry file : files) {
+      if (!file.path().equals(previous)) {
+        distinct.add(file);
+      }
+      previous = file.path();
+    }
+    return Collections.unmodifiableList(distinct);
+  }
+
+  private static String whyEmpty(String path, boolean exists, List<String> skipped) {
+    String allow = " If it may be empty, declare the pipe with allowEmpty().";
+    if (!skipped.isEmpty()) {
+      return "The input "
+          + path
+          + " has no files to read: all of it was skipped, because names that start with . or _"
+          + " are hidden ("
+          + String.join(", ", skipped.stream().sorted().limit(3).toList())
+          + (skipped.size() > 3 ? ", ..." : "")
+          + "). Rename them, or name them in the input's path."
+          + allow;
+    }
+    if (exists) {
+      return "The input folder " + path + " has no files." + allow;
+    }
+    return "The input " + path + (Glob.isPattern(path) ? " matches no files." + allow : " does not exist.");
+  }
+
+  private static final class ByPath implements Comparator<FileEntry> {
+    @Override
+    public int compare(FileEntry a, FileEntry b) {
+      return a.path().compareTo(b.path());
+    }
+  }
+}

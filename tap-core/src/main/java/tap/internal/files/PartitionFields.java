@@ -1,0 +1,224 @@
+package tap.internal.files;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import tap.format.Format;
+import tap.format.FormatException;
+import tap.format.InputFile;
+import tap.format.ReadContext;
+import tap.format.RecordReader;
+import tap.format.RecordWriter;
+import tap.format.WriteContext;
+import tap.type.Field;
+import tap.type.Kind;
+import tap.type.RecordType;
+import tap.type.Row;
+import tap.type.ScalarText;
+import tap.type.TypeException;
+
+/**
+ * Divides a record between the {@code name=value} folders above a file and the file itself, which
+ * holds rows of the other fields.
+ */
+final class PartitionFields<T> {
+  private final RecordType<T> type;
+  private final List<Field> inFolders;
+  private final List<Field> inFile;
+  private final RecordType<Row> rows;
+  private final boolean divided;
+
+  private PartitionFields(RecordType<T> type, Format format, List<Field> inFolders) {
+    this.type = type;
+    this.inFolders = inFolders;
+    this.inFile = type.fields().stream().filter(field -> !inFolders.contains(field)).toList();
+    this.rows = tuple(inFile, List.of());
+    this.divided = !inFile.isEmpty() && holds(format, rows);
+  }
+
+  /**
+   * The division of an output. Its files keep the field if they would have no other, or if their
+   * format holds only whole objects, as Protobuf does.
+   */
+  static <T> PartitionFields<T> forOutput(RecordType<T> type, Format format, String name) {
+    Field field = type.field(name).orElse(null);
+    if (field == null) {
+      List<String> names = type.fields().stream().map(Field::name).toList();
+      throw new IllegalArgumentException(
+          type + " has no field " + name + ". Its fields: " + String.join(", ", names));
+    }
+    if (!field.type().kind().isScalar()) {
+      throw new IllegalArgumentException(
+          "a " + field.type() + " cannot name a folder. Partition by a string, number or date");
+    }
+    return new PartitionFields<>(type, format, List.of(field));
+  }
+
+  /** Reads a range of a file, with the fields that only the folders above it have. */
+  static <T> RecordReader<T> read(
+      Format format, InputFile file, long start, long end, RecordType<T> type, ReadContext context)
+      throws IOException {
+    Map<String, @Nullable String> folders = foldersOf(file.path());
+    List<Field> absent = new ArrayList<>();
+    @Nullable Object[] values = new Object[type.fields().size()];
+    for (Field field : type.fields()) {
+      if (folders.containsKey(field.name())
+          && field.type().kind().isScalar()
+          && !format.hasField(file, field.name())) {
+        absent.add(field);
+        values[field.index()] = parse(field, folders.get(field.name()), file.path());
+      }
+    }
+    PartitionFields<T> fields = absent.isEmpty() ? null : new PartitionFields<>(type, format, absent);
+    return fields == null || !fields.divided
+        ? format.reader(file, start, end, type, context)
+        : fields.new Restoring(format.reader(file, start, end, fields.rows, context), values, file.path(), context);
+  }
+
+  /** A file's own type, with a string field for each folder in its name that it has no field for. */
+  static RecordType<?> addedTo(RecordType<?> own, String name) {
+    List<String> added = new ArrayList<>(foldersOf(name).keySet());
+    added.removeIf(folder -> own.field(folder).isPresent());
+    return added.isEmpty() || own.kind() != Kind.RECORD ? own : tuple(own.fields(), added);
+  }
+
+  private static RecordType<Row> tuple(List<Field> fields, List<String> strings) {
+    List<String> names = new ArrayList<>();
+    List<RecordType<?>> types = new ArrayList<>();
+    for (Field field : fields) {
+      names.add(field.name());
+      types.add(field.type());
+    }
+    for (String name : strings) {
+      names.add(name);
+      types.add(RecordType.of(String.class));
+    }
+    return RecordType.tuple(names, types);
+  }
+
+  private static boolean holds(Format format, RecordType<?> type) {
+    try {
+      format.check(type);
+      return true;
+    } catch (IllegalArgumentException | TypeException refused) {
+      return false;
+    }
+  }
+
+  private static Map<String, @Nullable String> foldersOf(String path) {
+    Map<String, @Nullable String> folders = new LinkedHashMap<>();
+    String[] segments = path.split("/", -1);
+    for (int i = 0; i < segments.length - 1; i++) {
+      PartitionName name = PartitionName.parse(segments[i]);
+      if (name != null) {
+        folders.put(name.field(), name.value());
+      }
+    }
+    return folders;
+  }
+
+  private static @Nullable Object parse(Field field, @Nullable String text, String path)
+      throws FormatException {
+    try {
+      if (text == null && !field.type().isNullable()) {
+        throw new TypeException("null is not a " + field.type());
+      }
+      return text == null ? null : ScalarText.parse(field.type(), text);
+    } catch (TypeException e) {
+      throw new FormatException(
+          path, "", "field " + field.name() + ", from the folder's name: " + e.getMessage(), e);
+    }
+  }
+
+  /** The name of a record's folder. */
+  String folderOf(T record) throws FormatException {
+    if (record == null) {
+      throw new FormatException("a null record belongs to no partition");
+    }
+    type.check(record);
+    Field field = inFolders.get(0);
+    Object value = field.get(record);
+    return new PartitionName(field.name(), value == null ? null : ScalarText.format(field.type(), value)).folder();
+  }
+
+  /** Starts a part in a partition's folder. */
+  RecordWriter<T> create(PartFiles<T> files, String folder, int part, WriteContext context)
+      throws IOException {
+    if (!divided) {
+      return files.create(folder, part, type, context);
+    }
+    RecordWriter<Row> writer = files.create(folder, part, rows, context);
+    @Nullable Object[] values = new Object[inFile.size()];
+    return new RecordWriter<>() {
+      @Override
+      public void write(T record) throws IOException {
+        for (int i = 0; i < values.length; i++) {
+          values[i] = inFile.get(i).get(record);
+        }
+        writer.write(rows.create(values));
+      }
+
+      @Override
+      public void close() throws IOException {
+        writer.close();
+      }
+    };
+  }
+
+  private final class Restoring implements RecordReader<T> {
+    private final RecordReader<Row> reader;
+    private final @Nullable Object[] values;
+    private final String path;
+    private final ReadContext context;
+    private @Nullable T record;
+
+    Restoring(RecordReader<Row> reader, @Nullable Object[] values, String path, ReadContext context) {
+      this.reader = reader;
+      this.values = values;
+      this.path = path;
+      this.context = context;
+    }
+
+    @Override
+    public boolean next() throws IOException {
+      while (reader.next()) {
+        Row row = reader.record();
+        for (int i = 0; i < inFile.size(); i++) {
+          values[inFile.get(i).index()] = row.get(i);
+        }
+        for (Field field : inFolders) {
+          if (values[field.index()] instanceof byte[] shared) {
+            values[field.index()] = shared.clone();
+          }
+        }
+        try {
+          record = type.create(values);
+          return true;
+        } catch (RuntimeException e) {
+          String reason = e instanceof TypeException ? String.valueOf(e.getMessage()) : e.toString();
+          context.reject(new FormatException(path, position(), reason, e), row.toString());
+        }
+      }
+      return false;
+    }
+
+    @Override
+    public T record() {
+      return Objects.requireNonNull(record);
+    }
+
+    @Override
+    public String position() {
+      return reader.position();
+    }
+
+    @Override
+    public void close() throws IOException {
+      reader.close();
+    }
+  }
+}
