@@ -76,7 +76,8 @@ public final class TextWindow implements Closeable {
     drop(keep);
     if (small || limit > capacity / 2) {
       long most = Math.max(options.maxRecordBytes(), limit) + (long) BUFFER_BYTES;
-      bytes = Arrays.copyOf(bytes, (int) Math.max(capacity, Math.min(4L * capacity, most)) + PADDING);
+      bytes =
+          Arrays.copyOf(bytes, (int) Math.max(capacity, Math.min(4L * capacity, most)) + PADDING);
     }
     int wanted = bytes.length - PADDING - limit;
     int count = in.readNBytes(bytes, limit, wanted);

@@ -93,7 +93,9 @@ public final class FileSource<T> implements Source<T> {
     RecordType<?> type = recordType();
     if (type.kind() != Kind.RECORD) {
       throw new FormatException(
-          listing.path(), "", "its records are of type " + type + ", not generic records. Give the pipe that type");
+          listing.path(),
+          "",
+          "its records are of type " + type + ", not generic records. Give the pipe that type");
     }
     return RecordType.of(type.nonNull().schema());
   }

@@ -8,7 +8,9 @@ import tap.format.Split;
 import tap.internal.storage.Storages;
 import tap.type.RecordType;
 
-/** The bytes from {@code start} to before {@code end} of a file, called {@code name} in its input. */
+/**
+ * The bytes from {@code start} to before {@code end} of a file, called {@code name} in its input.
+ */
 record FileSplit<T>(
     Storages storages,
     String path,

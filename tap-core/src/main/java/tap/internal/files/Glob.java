@@ -52,7 +52,10 @@ final class Glob {
   private static String characterClass(String members) {
     boolean negated = members.length() > 1 && "!^".indexOf(members.charAt(0)) >= 0;
     StringBuilder regex = new StringBuilder(negated ? "[^" : "[");
-    members.codePoints().skip(negated ? 1 : 0).forEach(c -> regex.append(c == '-' ? "-" : literal(c)));
+    members
+        .codePoints()
+        .skip(negated ? 1 : 0)
+        .forEach(c -> regex.append(c == '-' ? "-" : literal(c)));
     return regex.append(']').toString();
   }
 

@@ -113,7 +113,9 @@ public record InputListing(String path, String base, List<FileEntry> files)
     if (exists) {
       return "The input folder " + path + " has no files." + allow;
     }
-    return "The input " + path + (Glob.isPattern(path) ? " matches no files." + allow : " does not exist.");
+    return "The input "
+        + path
+        + (Glob.isPattern(path) ? " matches no files." + allow : " does not exist.");
   }
 
   private static final class ByPath implements Comparator<FileEntry> {

@@ -73,13 +73,18 @@ final class PartitionFields<T> {
         values[field.index()] = parse(field, folders.get(field.name()), file.path());
       }
     }
-    PartitionFields<T> fields = absent.isEmpty() ? null : new PartitionFields<>(type, format, absent);
+    PartitionFields<T> fields =
+        absent.isEmpty() ? null : new PartitionFields<>(type, format, absent);
     return fields == null || !fields.divided
         ? format.reader(file, start, end, type, context)
-        : fields.new Restoring(format.reader(file, start, end, fields.rows, context), values, file.path(), context);
+        : fields
+        .new Restoring(
+            format.reader(file, start, end, fields.rows, context), values, file.path(), context);
   }
 
-  /** A file's own type, with a string field for each folder in its name that it has no field for. */
+  /**
+   * A file's own type, with a string field for each folder in its name that it has no field for.
+   */
   static RecordType<?> addedTo(RecordType<?> own, String name) {
     List<String> added = new ArrayList<>(foldersOf(name).keySet());
     added.removeIf(folder -> own.field(folder).isPresent());
@@ -142,7 +147,9 @@ final class PartitionFields<T> {
     type.check(record);
     Field field = inFolders.get(0);
     Object value = field.get(record);
-    return new PartitionName(field.name(), value == null ? null : ScalarText.format(field.type(), value)).folder();
+    return new PartitionName(
+            field.name(), value == null ? null : ScalarText.format(field.type(), value))
+        .folder();
   }
 
   /** Starts a part in a partition's folder. */
@@ -176,7 +183,8 @@ final class PartitionFields<T> {
     private final ReadContext context;
     private @Nullable T record;
 
-    Restoring(RecordReader<Row> reader, @Nullable Object[] values, String path, ReadContext context) {
+    Restoring(
+        RecordReader<Row> reader, @Nullable Object[] values, String path, ReadContext context) {
       this.reader = reader;
       this.values = values;
       this.path = path;
@@ -199,7 +207,8 @@ final class PartitionFields<T> {
           record = type.create(values);
           return true;
         } catch (RuntimeException e) {
-          String reason = e instanceof TypeException ? String.valueOf(e.getMessage()) : e.toString();
+          String reason =
+              e instanceof TypeException ? String.valueOf(e.getMessage()) : e.toString();
           context.reject(new FormatException(path, position(), reason, e), row.toString());
         }
       }

@@ -28,7 +28,9 @@ record PartitionName(String field, @Nullable String value) {
     String name =
         escape(field, field.startsWith("_") || field.startsWith("."))
             + "="
-            + (value == null ? NULL : escape(value, value.equals(NULL) || value.equalsIgnoreCase("null")));
+            + (value == null
+                ? NULL
+                : escape(value, value.equals(NULL) || value.equalsIgnoreCase("null")));
     byte[] bytes = name.getBytes(UTF_8);
     if (bytes.length > LONGEST_NAME || !new String(bytes, UTF_8).equals(name)) {
       throw FormatException.inField(
@@ -67,7 +69,8 @@ record PartitionName(String field, @Nullable String value) {
           && HexFormat.isHexDigit(bytes[i + 1])
           && HexFormat.isHexDigit(bytes[i + 2])) {
         bytes[size++] =
-            (byte) (HexFormat.fromHexDigit(bytes[i + 1]) << 4 | HexFormat.fromHexDigit(bytes[i + 2]));
+            (byte)
+                (HexFormat.fromHexDigit(bytes[i + 1]) << 4 | HexFormat.fromHexDigit(bytes[i + 2]));
         i += 3;
       } else {
         bytes[size++] = bytes[i++];

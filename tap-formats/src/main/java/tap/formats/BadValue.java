@@ -1,0 +1,34 @@
+package tap.formats;
+
+import tap.format.FormatException;
+
+/**
+ * A value that does not fit its field. It gathers the field's path on its way out, and the reader
+ * or writer that catches it adds the place.
+ */
+final class BadValue extends Exception {
+  private static final long serialVersionUID = 1;
+
+  private final String problem;
+  private String field = "";
+
+  BadValue(String problem) {
+    super(problem, null, false, false);
+    this.problem = problem;
+  }
+
+  /** {@code problem} follows the value: "is not a number". */
+  BadValue(String value, String problem) {
+    this(FormatException.quote(value) + " " + problem);
+  }
+
+  /** Notes that the value was found in this field, or at this {@code [index]}. */
+  BadValue within(String name) {
+    field = field.isEmpty() || field.startsWith("[") ? name + field : name + "." + field;
+    return this;
+  }
+
+  String reason() {
+    return field.isEmpty() ? problem : "field " + field + ": " + problem;
+  }
+}

@@ -1,0 +1,217 @@
+package tap.formats;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.charset.Charset;
+import java.time.ZoneId;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Consumer;
+import tap.format.FormatException;
+import tap.format.InputFile;
+import tap.format.ReadContext;
+import tap.format.RecordReader;
+import tap.format.RecordWriter;
+import tap.format.TableFormat;
+import tap.format.WriteContext;
+import tap.type.Kind;
+import tap.type.RecordType;
+
+/**
+ * Rows of delimited text. Start from {@link CsvFormat} or {@link TsvFormat}; each option gives a
+ * changed copy.
+ *
+ * <p>A record's fields are bound to columns by the header's names, file by file. A list is a whole
+ * row, and any other type is a single column. An empty cell is null, and {@code ""} is the empty
+ * string. A cell for a list, map or record holds JSON.
+ */
+public sealed class DelimitedFormat implements TableFormat permits CsvFormat, TsvFormat {
+  private static final long serialVersionUID = 1;
+
+  private final DelimitedOptions options;
+
+  DelimitedFormat(DelimitedOptions options) {
+    this.options = options;
+  }
+
+  private DelimitedFormat with(Consumer<DelimitedOptions> change) {
+    DelimitedOptions copy = options.copy();
+    change.accept(copy);
+    return new DelimitedFormat(copy);
+  }
+
+  /**
+   * The delimiter, an ASCII character. Unless it is named, a header that uses a comma, semicolon,
+   * tab or bar in place of the format's own delimiter is followed.
+   */
+  @Override
+  public DelimitedFormat delimiter(char delimiter) {
+    if (delimiter > 127 || "\"\r\n".indexOf(delimiter) >= 0) {
+      throw new IllegalArgumentException(
+          "The delimiter must be one ASCII character other than a quote or a line break");
+    }
+    return with(
+        o -> {
+          o.delimiter = delimiter;
+          o.delimiterNamed = true;
+        });
+  }
+
+  /** No header: columns are bound to fields by position. */
+  @Override
+  public DelimitedFormat withoutHeader() {
+    return with(o -> o.header = false);
+  }
+
+  /** Quotes are plain text. A value that would need them cannot be written. */
+  @Override
+  public DelimitedFormat withoutQuoting() {
+    return with(o -> o.quoting = false);
+  }
+
+  /** CSV for machines: no apostrophe is put before a formula, or taken off one. */
+  public DelimitedFormat raw() {
+    return with(o -> o.guard = false);
+  }
+
+  /** Passes over lines at the top of each file, such as a title. For reading only. */
+  public DelimitedFormat skipLines(int lines) {
+    if (lines < 0) {
+      throw new IllegalArgumentException("skipLines cannot be " + lines);
+    }
+    return with(o -> o.skipLines = lines);
+  }
+
+  /** Takes the spaces off text that is not quoted. Numbers and dates always lose theirs. */
+  public DelimitedFormat trim() {
+    return with(o -> o.trim = true);
+  }
+
+  /** Reads a row of empty cells as a record of nulls, in place of skipping it. */
+  public DelimitedFormat keepEmptyRows() {
+    return with(o -> o.keepEmptyRows = true);
+  }
+
+  /** A text, such as {@code NA} or {@code \N}, that is read as null when it is not quoted. */
+  public DelimitedFormat nullText(String text) {
+    return with(o -> o.nullText = text);
+  }
+
+  /** The marks in numbers: {@code (',', '.')} for 1.234,5. Thousands are read, never written. */
+  public DelimitedFormat numberMarks(char decimal, char thousands) {
+    return with(o -> o.spelling = o.spelling.withNumberMarks(decimal, thousands));
+  }
+
+  /** How dates that are not in ISO 8601 are read: a {@code DateTimeFormatter} pattern. */
+  public DelimitedFormat datePattern(String pattern) {
+    return with(o -> o.spelling = o.spelling.withDatePattern(pattern));
+  }
+
+  /** The time zone of times that are read into an instant but name no zone. */
+  public DelimitedFormat zone(ZoneId zone) {
+    return with(o -> o.spelling = o.spelling.withZone(zone));
+  }
+
+  /** The charset, in place of UTF-8. Files in other charsets are not split. */
+  public DelimitedFormat charset(Charset charset) {
+    return with(o -> o.text = o.text.withCharset(charset));
+  }
+
+  /** The longest row, in place of 16 MiB. */
+  public DelimitedFormat maxRecordBytes(int bytes) {
+    return with(o -> o.text = o.text.withMaxRecordBytes(bytes));
+  }
+
+  /** The deepest nesting of JSON in a cell, in place of 250 levels; at most 1,000. */
+  public DelimitedFormat maxDepth(int levels) {
+    return with(o -> o.nesting = new Nesting(levels));
+  }
+
+  @Override
+  public List<String> extensions() {
+    return List.of(options.extension);
+  }
+
+  @Override
+  public boolean isSplittable(InputFile file, RecordType<?> type) {
+    return options.text.isUtf8();
+  }
+
+  /** Rows of strings under the header's names; without a header, lists of strings. */
+  @Override
+  public RecordType<?> typeOf(InputFile file) throws IOException {
+    return typeOf(List.of(file));
+  }
+
+  /** The first file with a header gives the columns. A later one that has more is refused. */
+  @Override
+  public RecordType<?> typeOf(List<InputFile> files) throws IOException {
+    RecordType<String> string = RecordType.of(String.class);
+    if (!options.header) {
+      return RecordType.listOf(string);
+    }
+    List<String> names = List.of();
+    for (InputFile file : files) {
+      List<String> own = new HeaderSearch(file, options).columnNames();
+      if (!names.isEmpty() && own.size() > names.size()) {
+        throw new FormatException(
+            file.path(),
+            "",
+            "it has the columns "
+                + Names.list(own)
+                + ", but the files before it only "
+                + Names.list(names)
+                + ". Read them separately, or with a class that has the fields you want");
+      }
+      names = names.isEmpty() ? own : names;
+    }
+    return RecordType.tuple(names, Collections.nCopies(names.size(), string));
+  }
+
+  @Override
+  public boolean hasField(InputFile file, String name) throws IOException {
+    return options.header && new HeaderSearch(file, options).hasColumn(name);
+  }
+
+  @Override
+  public <T> RecordReader<T> reader(
+      InputFile file, long start, long end, RecordType<T> type, ReadContext context)
+      throws IOException {
+    Table table = new HeaderSearch(file, options).tableFor(type);
+    if (start == 0 && table.titleLines() > 0) {
+      context.count("title lines skipped", table.titleLines());
+    }
+    long first =
+        new RowBoundary(file, table.dialect(), options.text).atOrAfter(start, table.firstRow());
+    RowScanner rows = new RowScanner(file, first, table.dialect(), options.text);
+    return new DelimitedReader<>(rows, end, table, type, options, context);
+  }
+
+  @Override
+  public <T> RecordWriter<T> writer(OutputStream out, RecordType<T> type, WriteContext context)
+      throws IOException {
+    if (options.skipLines > 0) {
+      throw new FormatException("skipLines is for reading: an output would lose its first lines");
+    }
+    return new DelimitedWriter<>(out, type, options, context);
+  }
+
+  @Override
+  public <T> void join(List<InputFile> parts, OutputStream out, RecordType<T> type)
+      throws IOException {
+    if (!options.text.isUtf8() || (options.header && type.kind() != Kind.RECORD)) {
+      TableFormat.super.join(parts, out, type);
+      return;
+    }
+    try (out) {
+      long header = 0;
+      for (InputFile part : parts) {
+        try (InputStream in = part.open(header)) {
+          in.transferTo(out);
+        }
+        header = header > 0 ? header : new HeaderSearch(part, options).tableFor(type).firstRow();
+      }
+    }
+  }
+}

@@ -1,0 +1,217 @@
+package tap.formats;
+
+import static tap.formats.ValueCursor.END;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tap.format.FormatException;
+import tap.formats.Node.Form;
+
+/**
+ * Parses EDN. Keywords, symbols and characters become text, and an unknown tag gives the value that
+ * it tags. A syntax error ends the file, as nothing marks where the next value starts.
+ */
+final class EdnReader implements NodeReader {
+  private final ValueCursor cursor;
+  private final Nesting nesting;
+  private boolean mayUnwrap;
+  private int outerClose = END;
+
+  /** With {@code unwrap}, a file that is one vector or list gives its elements. */
+  EdnReader(ValueCursor cursor, Nesting nesting, boolean unwrap) {
+    this.cursor = cursor;
+    this.nesting = nesting;
+    this.mayUnwrap = unwrap;
+  }
+
+  @Override
+  public @Nullable Node next() throws IOException {
+    while (true) {
+      int b = skipSpace(true);
+      if (mayUnwrap && (b == '[' || b == '(')) {
+        outerClose = cursor.take() == '[' ? ']' : ')';
+        mayUnwrap = false;
+      } else if (b == outerClose) {
+        cursor.take();
+        outerClose = END;
+        if (skipSpace(true) != END) {
+          throw cursor.problem(
+              "text follows the top-level vector. To read each vector as one record, use a list type");
+        }
+        return null;
+      } else {
+        Node value = valueOrDiscard(1, 0);
+        if (value != null) {
+          mayUnwrap = false;
+          return value;
+        }
+      }
+    }
+  }
+
+  boolean startsWithList() throws IOException {
+    int first = skipSpace(true);
+    return first == '[' || first == '(';
+  }
+
+  private int skipSpace(boolean betweenValues) throws IOException {
+    boolean comment = false;
+    while (true) {
+      if (betweenValues) {
+        cursor.mark();
+      }
+      int b = cursor.peek();
+      comment = b == ';' || (comment && b != '\n' && b != '\r');
+      if (b == END || !(comment || isSpace(b))) {
+        return b;
+      }
+      cursor.take();
+    }
+  }
+
+  private static boolean isSpace(int b) {
+    return b == ' ' || b == ',' || (b >= '\t' && b <= '\r');
+  }
+
+  private Node value(int depth, int prefixes) throws IOException {
+    Node value;
+    do {
+      skipSpace(false);
+      value = valueOrDiscard(depth, prefixes);
+    } while (value == null);
+    return value;
+  }
+
+  /** Null after {@code #_ value}. {@code prefixes} counts the tags and discards around a value. */
+  private @Nullable Node valueOrDiscard(int depth, int prefixes) throws IOException {
+    int from = cursor.length();
+    int b = take();
+    return switch (b) {
+      case '"' -> new Node.Scalar(Form.TEXT, string());
+      case '[' -> new Node.Items(items(']', depth, prefixes), false);
+      case '(' -> new Node.Items(items(')', depth, prefixes), false);
+      case '{' -> entries(items('}', depth, prefixes));
+      case '#' -> dispatch(depth, prefixes);
+      case ']', ')', '}' -> throw cursor.problemHere("unexpected " + (char) b + " in EDN");
+      case '\\' -> {
+        take();
+        yield EdnAtom.character(token(from + 1), cursor);
+      }
+      default -> EdnAtom.parse(token(from), cursor);
+    };
+  }
+
+  private @Nullable Node dispatch(int depth, int prefixes) throws IOException {
+    int from = cursor.length();
+    int b = take();
+    if (b == '{') {
+      return new Node.Items(items('}', depth, prefixes), true);
+    }
+    checkDepth(prefixes + 1);
+    if (b == '_') {
+      value(depth, prefixes + 1);
+      return null;
+    }
+    String tag = token(from);
+    if (b == '#') {
+      return EdnAtom.symbolicNumber(tag, cursor);
+    }
+    if (b != ':' && !Character.isLetter(tag.codePointAt(0))) {
+      throw cursor.problemHere(FormatException.quote("#" + tag) + " is not valid EDN");
+    }
+    Node tagged = value(depth, prefixes + 1);
+    if (b == ':' && tagged instanceof Node.Entries map) {
+      map.keys().replaceAll(key -> inNamespace(tag.substring(1), key));
+    } else if (tagged instanceof Node.Scalar text && (tag.equals("inst") || tag.equals("uuid"))) {
+      return tag.equals("uuid")
+          ? new Node.Scalar(Form.UUID, text.text())
+          : EdnAtom.instant(text.text());
+    }
+    return tagged;
+  }
+
+  /** Clojure prints {@code {:user/id 1}} as {@code #:user{:id 1}}. */
+  private static Node inNamespace(String namespace, Node key) {
+    return key instanceof Node.Scalar name && name.form() == Form.TEXT && !name.text().contains("/")
+        ? new Node.Scalar(Form.TEXT, namespace + "/" + name.text())
+        : key;
+  }
+
+  private List<Node> items(char close, int depth, int prefixes) throws IOException {
+    checkDepth(depth);
+    List<Node> items = new ArrayList<>();
+    while (skipSpace(false) != close) {
+      Node item = valueOrDiscard(depth + 1, prefixes);
+      if (item != null) {
+        items.add(item);
+      }
+    }
+    cursor.take();
+    return items;
+  }
+
+  private Node entries(List<Node> items) throws FormatException {
+    if (items.size() % 2 != 0) {
+      throw cursor.problemHere("an EDN map has a key without a value");
+    }
+    Node.Entries map = new Node.Entries(new ArrayList<>(), new ArrayList<>());
+    for (int i = 0; i < items.size(); i += 2) {
+      map.keys().add(items.get(i));
+      map.values().add(items.get(i + 1));
+    }
+    return map;
+  }
+
+  private String token(int from) throws IOException {
+    for (int b = cursor.peek();
+        b != END && !isSpace(b) && "()[]{}\";\\".indexOf(b) < 0;
+        b = cursor.peek()) {
+      cursor.take();
+    }
+    return cursor.text(from, cursor.length());
+  }
+
+  private String string() throws IOException {
+    int from = cursor.length();
+    for (int b = take(); b != '"'; b = take()) {
+      if (b == '\\') {
+        take();
+      }
+    }
+    return EdnAtom.unescape(cursor.text(from, cursor.length() - 1), cursor);
+  }
+
+  private void checkDepth(int depth) throws FormatException {
+    try {
+      nesting.check(depth);
+    } catch (BadValue tooDeep) {
+      throw cursor.problem(tooDeep.reason());
+    }
+  }
+
+  private int take() throws IOException {
+    int b = cursor.take();
+    if (b == END) {
+      throw cursor.problem(
+          "the file ends inside an EDN value: it is truncated, or a bracket or quote is not closed");
+    }
+    return b;
+  }
+
+  @Override
+  public String raw() {
+    return cursor.raw();
+  }
+
+  @Override
+  public String position() {
+    return cursor.position();
+  }
+
+  @Override
+  public void close() throws IOException {
+    cursor.close();
+  }
+}

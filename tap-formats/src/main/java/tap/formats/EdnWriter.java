@@ -1,0 +1,94 @@
+package tap.formats;
+
+import java.util.Map;
+import java.util.regex.Pattern;
+import tap.type.Kind;
+import tap.type.RecordType;
+
+/** Spells values as EDN: records as maps with keyword keys, enums as keywords, lists as vectors. */
+final class EdnWriter extends ValueWriter {
+  private static final String PART = "[\\p{L}_*!?$%&=<>][\\p{L}\\d_*!?$%&=<>.+-]*";
+  private static final Pattern KEYWORD = Pattern.compile(PART + "(/" + PART + ")?");
+
+  EdnWriter(Nesting nesting) {
+    super(nesting);
+  }
+
+  @Override
+  void writeNull() {
+    out.append("nil");
+  }
+
+  @Override
+  void writeScalar(RecordType<?> type, Object value) throws BadValue {
+    String text = scalarText(type, value);
+    switch (type.kind()) {
+      case BOOLEAN, BYTE, SHORT, INT, LONG -> out.append(text);
+      case FLOAT, DOUBLE ->
+          out.append(isNotFinite(value) ? "##" + text.replace("Infinity", "Inf") : text);
+      case BIG_INTEGER -> out.append(text).append('N');
+      case DECIMAL -> out.append(text).append('M');
+      case ENUM -> writeKeyword(text);
+      case UUID -> writeTagged("#uuid ", text);
+      // An #inst has a year of four digits.
+      case INSTANT -> writeTagged(Character.isDigit(text.charAt(0)) ? "#inst " : "", text);
+      default -> writeString(text);
+    }
+  }
+
+  private void writeTagged(String tag, String text) {
+    out.append(tag);
+    writeString(text);
+  }
+
+  private void writeKeyword(String name) {
+    if (KEYWORD.matcher(name).matches()) {
+      out.append(':').append(name);
+    } else {
+      writeString(name);
+    }
+  }
+
+  @Override
+  void writeName(String name) {
+    writeKeyword(name);
+    out.append(' ');
+  }
+
+  @Override
+  void writeMap(RecordType<?> type, Map<?, ?> map, int depth) throws BadValue {
+    out.append('{');
+    String separator = "";
+    for (Map.Entry<?, ?> entry : map.entrySet()) {
+      if (entry.getKey() == null) {
+        throw new BadValue("a map's key cannot be null");
+      }
+      out.append(separator);
+      separator = entrySeparator();
+      write(type.mapKey(), entry.getKey(), depth + 1);
+      out.append(' ');
+      write(type.mapValue(), entry.getValue(), depth + 1);
+    }
+    out.append('}');
+  }
+
+  @Override
+  String opening(Kind collection) {
+    return collection == Kind.SET ? "#{" : "[";
+  }
+
+  @Override
+  char closing(Kind collection) {
+    return collection == Kind.SET ? '}' : ']';
+  }
+
+  @Override
+  String itemSeparator() {
+    return " ";
+  }
+
+  @Override
+  String entrySeparator() {
+    return ", ";
+  }
+}

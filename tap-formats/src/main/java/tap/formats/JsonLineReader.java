@@ -1,0 +1,34 @@
+package tap.formats;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import tap.format.text.LineReader;
+
+/** One JSON value on each line that is not blank. */
+record JsonLineReader(LineReader lines, Nesting nesting) implements NodeReader {
+
+  @Override
+  public @Nullable Node next() throws IOException, BadValue {
+    while (lines.next()) {
+      if (!lines.record().isBlank()) {
+        return JsonText.parse(lines.record(), nesting);
+      }
+    }
+    return null;
+  }
+
+  @Override
+  public String raw() {
+    return lines.record();
+  }
+
+  @Override
+  public String position() {
+    return lines.position();
+  }
+
+  @Override
+  public void close() throws IOException {
+    lines.close();
+  }
+}

@@ -1,0 +1,50 @@
+package tap.formats;
+
+import java.io.IOException;
+import java.util.List;
+import tap.format.InputFile;
+import tap.format.ReadContext;
+import tap.type.RecordType;
+
+/**
+ * JSON with one value a line ({@code .jsonl}, {@code .ndjson}), which can be read in parallel. A
+ * file that is one top-level array is read too, unless the records themselves are lists.
+ */
+public final class JsonLinesFormat extends ValueFormat {
+  private static final long serialVersionUID = 1;
+
+  /** UTF-8, with the default limits. */
+  public JsonLinesFormat() {}
+
+  @Override
+  public List<String> extensions() {
+    return List.of("jsonl", "ndjson");
+  }
+
+  @Override
+  public boolean isSplittable(InputFile file, RecordType<?> type) throws IOException {
+    return text().isUtf8() && JsonLayout.of(file, this, mayBeList(type)) == JsonLayout.LINES;
+  }
+
+  @Override
+  NodeReader values(InputFile file, long start, long end, boolean lists, ReadContext context)
+      throws IOException {
+    return JsonLayout.of(file, this, lists).open(file, start, end, this, context);
+  }
+
+  /** Not if the file is a single array of objects. */
+  @Override
+  boolean holdsLists(InputFile file) throws IOException {
+    if (JsonLayout.of(file, this, false) != JsonLayout.ARRAY) {
+      return true;
+    }
+    try (NodeReader elements = values(file, 0, Long.MAX_VALUE, false, ReadContext.STRICT)) {
+      return !isOneListOfMaps(elements);
+    }
+  }
+
+  @Override
+  ValueWriter syntax() {
+    return new JsonWriter(nesting());
+  }
+}

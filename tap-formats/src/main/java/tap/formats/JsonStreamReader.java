@@ -1,0 +1,149 @@
+package tap.formats;
+
+import static tap.formats.ValueCursor.END;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import tap.format.FormatException;
+
+/**
+ * The elements of one top-level array, or values that follow each other over any lines. Only the
+ * end of each value is found here, so that one at a time is in memory; Jackson parses it.
+ */
+final class JsonStreamReader implements NodeReader {
+  private final ValueCursor cursor;
+  private final Nesting nesting;
+  private final boolean array;
+  private boolean started;
+  private boolean ended;
+
+  JsonStreamReader(ValueCursor cursor, Nesting nesting, boolean array) {
+    this.cursor = cursor;
+    this.nesting = nesting;
+    this.array = array;
+  }
+
+  /** Moves past white space, and returns the next byte. */
+  static int skipSpace(ValueCursor cursor) throws IOException {
+    cursor.mark();
+    while (isSpace(cursor.peek())) {
+      cursor.take();
+      cursor.mark();
+    }
+    return cursor.peek();
+  }
+
+  private static boolean isSpace(int b) {
+    return b == ' ' || b == '\n' || b == '\r' || b == '\t';
+  }
+
+  @Override
+  public @Nullable Node next() throws IOException, BadValue {
+    ended = ended || (array ? !toNextElement() : skipSpace(cursor) == END);
+    if (ended) {
+      return null;
+    }
+    takeValue();
+    String text;
+    try {
+      text = cursor.text(0, cursor.length());
+    } catch (FormatException invalid) {
+      throw new BadValue(invalid.reason());
+    }
+    try {
+      return JsonText.parse(text, nesting);
+    } catch (BadValue malformed) {
+      // Where a malformed value ends is not certain, so what follows it cannot be trusted.
+      throw cursor.problem(malformed.reason());
+    }
+  }
+
+  private boolean toNextElement() throws IOException {
+    int separator = skipSpace(cursor);
+    if (started && separator == ']') {
+      return endArray();
+    }
+    if (started && separator != ',') {
+      throw separator == END
+          ? cutOff()
+          : cursor.problem("a comma or ] is missing in the JSON array");
+    }
+    cursor.take();
+    if (skipSpace(cursor) == ']') {
+      if (started) {
+        throw cursor.problem("a comma follows the last item of the JSON array. Remove it");
+      }
+      return endArray();
+    }
+    started = true;
+    return true;
+  }
+
+  private boolean endArray() throws IOException {
+    cursor.take();
+    if (skipSpace(cursor) != END) {
+      throw cursor.problem(
+          "text follows the top-level JSON array. If each line is one list, name the file .jsonl"
+              + " or use JsonLinesFormat");
+    }
+    return false;
+  }
+
+  private void takeValue() throws IOException {
+    int first = cursor.peek();
+    if (first != '{' && first != '[' && first != '"') {
+      do {
+        take();
+      } while (cursor.peek() != END && !isSpace(cursor.peek()) && ",]".indexOf(cursor.peek()) < 0);
+      return;
+    }
+    int depth = 0;
+    do {
+      switch (take()) {
+        case '{', '[' -> depth++;
+        case '}', ']' -> depth--;
+        case '"' -> takeString();
+        default -> {}
+      }
+      if (depth > nesting.maxDepth()) {
+        return; // for the parser to refuse
+      }
+    } while (depth > 0);
+  }
+
+  private void takeString() throws IOException {
+    for (int b = take(); b != '"'; b = take()) {
+      if (b == '\\') {
+        take();
+      }
+    }
+  }
+
+  private int take() throws IOException {
+    int b = cursor.take();
+    if (b == END) {
+      throw cutOff();
+    }
+    return b;
+  }
+
+  private FormatException cutOff() {
+    return cursor.problem(
+        "the file ends inside a JSON value: it is truncated, or a bracket or quote is not closed");
+  }
+
+  @Override
+  public String raw() {
+    return cursor.raw();
+  }
+
+  @Override
+  public String position() {
+    return cursor.position();
+  }
+
+  @Override
+  public void close() throws IOException {
+    cursor.close();
+  }
+}

@@ -1,0 +1,84 @@
+package tap.formats;
+
+import java.util.Map;
+import tap.type.Kind;
+import tap.type.RecordType;
+
+/** Spells values as JSON. NaN and the infinities, which JSON lacks, become strings. */
+final class JsonWriter extends ValueWriter {
+  JsonWriter(Nesting nesting) {
+    super(nesting);
+  }
+
+  @Override
+  void writeNull() {
+    out.append("null");
+  }
+
+  @Override
+  void writeScalar(RecordType<?> type, Object value) throws BadValue {
+    if (type.kind() == Kind.BOOLEAN || (type.kind().isNumber() && !isNotFinite(value))) {
+      out.append(scalarText(type, value));
+    } else {
+      writeString(scalarText(type, value));
+    }
+  }
+
+  @Override
+  void writeName(String name) {
+    writeString(name);
+    out.append(':');
+  }
+
+  @Override
+  void writeMap(RecordType<?> type, Map<?, ?> map, int depth) throws BadValue {
+    RecordType<?> keyType = type.mapKey();
+    boolean object =
+        keyType.kind().isScalar()
+            || (keyType.kind() == Kind.ANY
+                && map.keySet().stream().allMatch(String.class::isInstance));
+    out.append(object ? '{' : '[');
+    String separator = "";
+    for (Map.Entry<?, ?> entry : map.entrySet()) {
+      Object key = entry.getKey();
+      if (key == null) {
+        throw new BadValue("a map's key cannot be null");
+      }
+      out.append(separator);
+      separator = ",";
+      if (object) {
+        RecordType<?> own = keyType.typeOf(key);
+        writeName(scalarText(own, plain(keyType, own, key)));
+        write(type.mapValue(), entry.getValue(), depth + 1);
+      } else {
+        checkDepth(depth + 1);
+        out.append('[');
+        write(keyType, key, depth + 2);
+        out.append(',');
+        write(type.mapValue(), entry.getValue(), depth + 2);
+        out.append(']');
+      }
+    }
+    out.append(object ? '}' : ']');
+  }
+
+  @Override
+  String opening(Kind collection) {
+    return "[";
+  }
+
+  @Override
+  char closing(Kind collection) {
+    return ']';
+  }
+
+  @Override
+  String itemSeparator() {
+    return ",";
+  }
+
+  @Override
+  String entrySeparator() {
+    return ",";
+  }
+}

@@ -1,0 +1,25 @@
+package tap.formats;
+
+import java.io.Serializable;
+
+/** The limit on lists, maps and records inside each other, which keeps recursion on the stack. */
+record Nesting(int maxDepth) implements Serializable {
+  static final Nesting DEFAULT = new Nesting(250);
+  private static final int HIGHEST = 1_000;
+
+  Nesting {
+    if (maxDepth < 1 || maxDepth > HIGHEST) {
+      throw new IllegalArgumentException(
+          "maxDepth must be from 1 to " + HIGHEST + ", not " + maxDepth);
+    }
+  }
+
+  void check(int depth) throws BadValue {
+    if (depth > maxDepth) {
+      throw new BadValue(
+          "values are nested deeper than the limit of "
+              + maxDepth
+              + " levels. If that is intended, raise the format's maxDepth(...)");
+    }
+  }
+}

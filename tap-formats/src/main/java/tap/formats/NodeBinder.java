@@ -1,0 +1,244 @@
+package tap.formats;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import tap.format.FormatException;
+import tap.formats.Node.Form;
+import tap.type.Field;
+import tap.type.Kind;
+import tap.type.RecordType;
+import tap.type.TypeException;
+
+/** Gives a parsed JSON or EDN value its type. Used by one thread. */
+final class NodeBinder {
+  private final ScalarReader scalars;
+
+  /** The keys last seen for each record type, which the next value most likely has too. */
+  private final IdentityHashMap<RecordType<?>, Binding> bindings = new IdentityHashMap<>();
+
+  private record Binding(List<Node> keys, int[] indexes) {}
+
+  NodeBinder(Spelling spelling) {
+    this.scalars = new ScalarReader(spelling.withoutMarks());
+  }
+
+  @Nullable Object bind(RecordType<?> type, Node node) throws BadValue {
+    if (node instanceof Node.Scalar scalar && scalar.form() == Form.NULL) {
+      if (!type.isNullable()) {
+        throw new BadValue("null is not a value of " + type);
+      }
+      return null;
+    }
+    return switch (type.kind()) {
+      case RECORD -> record(type, node);
+      case LIST, SET, ARRAY -> type.collect(items(type.element(), node));
+      case MAP -> entries(type.mapKey(), type.mapValue(), node, type.newMap());
+      case UNION -> union(type, node);
+      case ANY -> any(node);
+      default -> scalar(type, node);
+    };
+  }
+
+  /** A record from its values. A constructor that refuses them makes the record a bad one. */
+  static <T> T create(RecordType<T> type, @Nullable Object[] values) throws BadValue {
+    try {
+      return type.create(values);
+    } catch (TypeException e) {
+      throw new BadValue(String.valueOf(e.getMessage()));
+    } catch (RuntimeException e) {
+      throw new BadValue("the constructor of " + type + " threw " + e);
+    }
+  }
+
+  private Object scalar(RecordType<?> type, Node node) throws BadValue {
+    if (!(node instanceof Node.Scalar scalar)
+        || (type.kind() == Kind.BYTES && scalar.form() != Form.TEXT)) {
+      throw mismatch(node, type.toString());
+    }
+    return scalars.read(type, scalar.text());
+  }
+
+  private Object record(RecordType<?> type, Node node) throws BadValue {
+    if (!(node instanceof Node.Entries entries)) {
+      throw mismatch(node, "an object with the fields of " + type);
+    }
+    int[] indexes = binding(type, entries.keys()).indexes;
+    @Nullable Object[] values = new Object[indexes.length];
+    for (Field field : type.fields()) {
+      int index = indexes[field.index()];
+      try {
+        if (index != Names.ABSENT) {
+          values[field.index()] = bind(field.type(), entries.values().get(index));
+        } else if (!field.type().isNullable()) {
+          throw new BadValue("the key is missing, and a " + field.type() + " cannot be null");
+        }
+      } catch (BadValue bad) {
+        throw bad.within(field.name());
+      }
+    }
+    return create(type, values);
+  }
+
+  private Binding binding(RecordType<?> type, List<Node> keys) throws BadValue {
+    Binding last = bindings.get(type);
+    if (last != null && last.keys.equals(keys)) {
+      return last;
+    }
+    List<String> names =
+        keys.stream().map(key -> key instanceof Node.Scalar name ? name.text() : "").toList();
+    int[] indexes = Names.bind(type.fields(), names);
+    if (!names.isEmpty() && !anyBound(indexes)) {
+      // An EDN key such as :user/id also names the field id.
+      indexes =
+          Names.bind(
+              type.fields(),
+              names.stream().map(name -> name.substring(name.indexOf('/') + 1)).toList());
+      if (!anyBound(indexes) && indexes.length > 0) {
+        throw new BadValue(
+            "none of the keys "
+                + Names.list(names)
+                + " is a field of "
+                + type
+                + ", which has "
+                + Names.list(type.fields().stream().map(Field::name).toList()));
+      }
+    }
+    Binding binding = new Binding(keys, indexes);
+    bindings.put(type, binding);
+    return binding;
+  }
+
+  private static boolean anyBound(int[] indexes) {
+    return Arrays.stream(indexes).anyMatch(index -> index != Names.ABSENT);
+  }
+
+  private List<@Nullable Object> items(RecordType<?> element, Node node) throws BadValue {
+    if (!(node instanceof Node.Items items)) {
+      throw mismatch(node, "a list");
+    }
+    List<@Nullable Object> values = new ArrayList<>(items.items().size());
+    for (Node item : items.items()) {
+      try {
+        values.add(bind(element, item));
+      } catch (BadValue bad) {
+        throw bad.within("[" + values.size() + "]");
+      }
+    }
+    return values;
+  }
+
+  private Object entries(
+      RecordType<?> keyType,
+      RecordType<?> valueType,
+      Node node,
+      Map<@Nullable Object, @Nullable Object> map)
+      throws BadValue {
+    Node.Entries entries = node instanceof Node.Entries given ? given : fromPairs(node);
+    for (int i = 0; i < entries.keys().size(); i++) {
+      Node key = entries.keys().get(i);
+      try {
+        Object boundKey = bind(keyType, key);
+        if (boundKey == null) {
+          throw new BadValue("a map's key cannot be null");
+        }
+        map.put(boundKey, bind(valueType, entries.values().get(i)));
+        if (map.size() == i) {
+          throw new BadValue("the key occurs twice");
+        }
+      } catch (BadValue bad) {
+        throw bad.within(
+            "[" + (key instanceof Node.Scalar name ? FormatException.quote(name.text()) : i) + "]");
+      }
+    }
+    return map;
+  }
+
+  /** JSON has a map whose keys are not scalars as {@code [[key, value], ...]}. */
+  private static Node.Entries fromPairs(Node node) throws BadValue {
+    if (!(node instanceof Node.Items pairs)) {
+      throw mismatch(node, "a map");
+    }
+    Node.Entries entries = new Node.Entries(new ArrayList<>(), new ArrayList<>());
+    for (Node item : pairs.items()) {
+      if (!(item instanceof Node.Items pair) || pair.items().size() != 2) {
+        throw mismatch(node, "a map");
+      }
+      entries.keys().add(pair.items().get(0));
+      entries.values().add(pair.items().get(1));
+    }
+    return entries;
+  }
+
+  private @Nullable Object union(RecordType<?> type, Node node) throws BadValue {
+    List<RecordType<?>> alike = new ArrayList<>();
+    for (RecordType<?> branch : type.branches()) {
+      if (node instanceof Node.Entries wrapped
+          && wrapped
+              .keys()
+              .equals(List.of(new Node.Scalar(Form.TEXT, Unions.label(type, branch))))) {
+        return bind(branch, wrapped.values().get(0));
+      }
+      if (Unions.look(branch) == Unions.look(node)) {
+        alike.add(branch);
+      }
+    }
+    if (alike.size() != 1) {
+      List<String> labels =
+          type.branches().stream().map(branch -> Unions.label(type, branch)).toList();
+      throw mismatch(node, "an object whose one key is one of " + Names.list(labels));
+    }
+    return bind(alike.get(0), node);
+  }
+
+  private Object any(Node node) throws BadValue {
+    RecordType<Object> any = RecordType.any();
+    if (node instanceof Node.Items items) {
+      return items.isSet() ? new LinkedHashSet<>(items(any, node)) : items(any, node);
+    }
+    if (!(node instanceof Node.Scalar scalar)) {
+      return entries(any, any, node, new LinkedHashMap<>());
+    }
+    return scalars.read(RecordType.of(classOf(scalar)), scalar.text());
+  }
+
+  /** The plainest class that holds a scalar exactly. */
+  static Class<?> classOf(Node.Scalar scalar) {
+    String text = scalar.text();
+    return switch (scalar.form()) {
+      case BOOLEAN -> Boolean.class;
+      case INSTANT -> Instant.class;
+      case UUID -> UUID.class;
+      case DECIMAL -> BigDecimal.class;
+      case NUMBER -> {
+        if (NumberText.isWhole(text)) {
+          boolean small =
+              text.length() < 19
+                  || (text.length() < 21 && new BigInteger(text).bitLength() < Long.SIZE);
+          yield small ? Long.class : BigInteger.class;
+        }
+        yield NumberText.fitsDouble(text) ? Double.class : BigDecimal.class;
+      }
+      default -> String.class;
+    };
+  }
+
+  private static BadValue mismatch(Node node, String expected) {
+    return node instanceof Node.Scalar scalar
+        ? new BadValue(scalar.text(), "is not " + expected)
+        : new BadValue(
+            "found "
+                + (node instanceof Node.Items ? "a list" : "an object")
+                + " in place of "
+                + expected);
+  }
+}

@@ -1,0 +1,127 @@
+package tap.formats;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tap.formats.Node.Form;
+import tap.type.RecordType;
+
+/**
+ * All the values seen at one place in JSON or EDN records, and the plainest type that holds them.
+ */
+final class Shape {
+  /** Objects with more distinct keys than this are data, such as counts by word, not records. */
+  private static final int MOST_FIELDS = 1_000;
+
+  private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
+  private static final Set<Class<?>> NUMBERS =
+      Set.of(Long.class, BigInteger.class, Double.class, BigDecimal.class);
+
+  private final Set<Class<?>> classes = new HashSet<>();
+  private final Map<String, Shape> fields = new LinkedHashMap<>();
+  private @Nullable Shape element;
+  private boolean isMap;
+  private boolean hasNull;
+  private boolean hasNotFinite;
+  private boolean hasNotFiniteText;
+  private boolean beyondDouble;
+
+  void add(Node node) {
+    if (node instanceof Node.Items items) {
+      classes.add(items.isSet() ? Set.class : List.class);
+      element = element == null ? new Shape() : element;
+      items.items().forEach(element::add);
+    } else if (node instanceof Node.Entries entries) {
+      classes.add(Map.class);
+      addEntries(entries);
+    } else {
+      addScalar((Node.Scalar) node);
+    }
+  }
+
+  private void addEntries(Node.Entries entries) {
+    for (int i = 0; i < entries.keys().size() && !isMap; i++) {
+      if (entries.keys().get(i) instanceof Node.Scalar key
+          && key.form() == Form.TEXT
+          && fields.size() <= MOST_FIELDS) {
+        fields.computeIfAbsent(key.text(), unused -> new Shape()).add(entries.values().get(i));
+      } else {
+        isMap = true;
+        fields.clear();
+      }
+    }
+  }
+
+  private void addScalar(Node.Scalar scalar) {
+    if (scalar.form() == Form.NULL) {
+      hasNull = true;
+    } else if (scalar.form() == Form.TEXT && NOT_FINITE.contains(scalar.text())) {
+      hasNotFiniteText = true;
+    } else {
+      classes.add(NodeBinder.classOf(scalar));
+      if (scalar.form() == Form.NUMBER) {
+        hasNotFinite |= !NumberText.isPlain(scalar.text());
+        beyondDouble |= !NumberText.fitsDouble(scalar.text());
+      }
+    }
+  }
+
+  /** Whether no value was seen. */
+  boolean isEmpty() {
+    return classes.isEmpty() && !hasNull && !hasNotFiniteText;
+  }
+
+  RecordType<?> type() {
+    RecordType<?> type = typeWithoutNull();
+    return hasNull ? type.nullable() : type;
+  }
+
+  private RecordType<?> typeWithoutNull() {
+    if (classes.isEmpty() || classes.equals(Set.of(String.class))) {
+      return RecordType.of(String.class);
+    }
+    if (NUMBERS.containsAll(classes)) {
+      return numberType();
+    }
+    if (classes.size() > 1 || hasNotFiniteText) {
+      return RecordType.any();
+    }
+    if (element != null) {
+      return classes.contains(Set.class)
+          ? RecordType.setOf(element.type())
+          : RecordType.listOf(element.type());
+    }
+    return classes.contains(Map.class) ? objectType() : RecordType.of(classes.iterator().next());
+  }
+
+  private RecordType<?> numberType() {
+    boolean fractions = classes.contains(Double.class) || classes.contains(BigDecimal.class);
+    if (!fractions) {
+      return hasNotFiniteText
+          ? RecordType.any()
+          : classes.contains(BigInteger.class)
+              ? RecordType.of(BigInteger.class)
+              : RecordType.of(Long.class);
+    }
+    if (!beyondDouble && !classes.contains(BigDecimal.class)) {
+      return RecordType.of(Double.class);
+    }
+    return hasNotFinite || hasNotFiniteText ? RecordType.any() : RecordType.of(BigDecimal.class);
+  }
+
+  private RecordType<?> objectType() {
+    if (isMap || fields.isEmpty()) {
+      RecordType<?> key = isMap ? RecordType.any() : RecordType.of(String.class);
+      return RecordType.mapOf(key, RecordType.any());
+    }
+    List<RecordType<?>> types = new ArrayList<>();
+    fields.values().forEach(field -> types.add(field.type()));
+    return RecordType.tuple(List.copyOf(fields.keySet()), types);
+  }
+}
