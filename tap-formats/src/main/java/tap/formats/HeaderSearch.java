@@ -109,8 +109,8 @@ final class HeaderSearch {
   /** The first row that names every field, under any delimiter. */
   private @Nullable Table findFields(RecordType<?> type) throws IOException {
     for (int most : new int[] {1, ROWS_SEARCHED}) {
-      for (char delimiter : delimiters.toCharArray()) {
-        List<Header> rows = rows(delimiter, most);
+      for (int d = 0; d < delimiters.length(); d++) {
+        List<Header> rows = rows(delimiters.charAt(d), most);
         for (int i = 0; i < rows.size(); i++) {
           Header header = rows.get(i);
           List<Integer> columns = bind(type, header, i == 0);
@@ -217,8 +217,8 @@ final class HeaderSearch {
   private @Nullable Header firstHeader() throws IOException {
     List<Header> own = rows(delimiters.charAt(0), 1);
     if (own.isEmpty() || own.get(0).names.size() == 1) {
-      for (char delimiter : delimiters.substring(1).toCharArray()) {
-        List<Header> rows = rows(delimiter, 2);
+      for (int d = 1; d < delimiters.length(); d++) {
+        List<Header> rows = rows(delimiters.charAt(d), 2);
         int width = rows.isEmpty() ? 0 : rows.get(0).names.size();
         if (width > 1 && width == rows.get(rows.size() - 1).names.size()) {
           return rows.get(0);

@@ -181,7 +181,6 @@ public abstract sealed class ValueFormat implements Format, Cloneable
             .anyMatch(field -> Names.loose(field.name()).equals(Names.loose(name)));
   }
 
-  /** Bad records are passed over: the run itself reports or rejects them. */
   private void gather(InputFile file, Shape shape, long most) throws IOException {
     try (NodeReader values = values(file, 0, Long.MAX_VALUE, holdsLists(file), new Lenient())) {
       for (long seen = 0; seen < most; seen++) {
@@ -192,7 +191,7 @@ public abstract sealed class ValueFormat implements Format, Cloneable
           }
           shape.add(value);
         } catch (BadValue bad) {
-          continue;
+          // The run itself reports or rejects a bad record.
         }
       }
     }
