@@ -2,6 +2,7 @@ package tap.internal.run;
 
 import java.time.Clock;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,7 @@ import tap.internal.storage.Storages;
  *     different periods keep their own files in a partitioned output that they share
  * @param reading the run serves {@code tap.read}, so its plan is only a part of the pipeline and
  *     the intermediates outside it stay
+ * @param userPackages the packages that hold the user's code in a jar that also holds libraries
  */
 public record Settings(
     boolean dryRun,
@@ -39,7 +41,8 @@ public record Settings(
     Clock clock,
     long splitBytes,
     String period,
-    boolean reading) {
+    boolean reading,
+    List<String> userPackages) {
 
   /** Returns a builder that holds the defaults. */
   public static Builder builder() {
@@ -61,6 +64,7 @@ public record Settings(
     private long splitBytes;
     private String period = "";
     private boolean reading;
+    private List<String> userPackages = List.of();
 
     private Builder() {}
 
@@ -129,6 +133,11 @@ public record Settings(
       return this;
     }
 
+    public Builder userPackages(List<String> userPackages) {
+      this.userPackages = List.copyOf(userPackages);
+      return this;
+    }
+
     /** Returns the settings. Unless given, the storages are the standard ones. */
     public Settings build() {
       return new Settings(
@@ -144,7 +153,8 @@ public record Settings(
           clock,
           splitBytes,
           period,
-          reading);
+          reading,
+          userPackages);
     }
   }
 }
