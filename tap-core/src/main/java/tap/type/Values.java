@@ -76,6 +76,13 @@ public final class Values {
     return type;
   }
 
+  /**
+   * What {@link #typeOf} gives for the instances of a class, other than rows and generic records.
+   */
+  public static RecordType<?> typeOfClass(Class<?> javaClass) {
+    return TYPES.get(javaClass);
+  }
+
   /** The type of rows of this many values of any type, named {@code _1}, {@code _2} and so on. */
   public static RecordType<Row> rowType(int size) {
     RecordType<Row> type = ROWS.get(size);
