@@ -72,7 +72,7 @@ final class AvroModel<T> implements RecordModel<T> {
   @Override
   public List<Member> members() {
     return schema.getFields().stream()
-        .map(field -> new Member(field.name(), types.type(field.schema())))
+        .map(field -> new Member(AvroNames.original(field), types.type(field.schema())))
         .toList();
   }
 

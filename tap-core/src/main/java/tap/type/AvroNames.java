@@ -3,14 +3,17 @@ package tap.type;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** Spells names as Avro allows: letters, digits and underscores, not starting with a digit. */
 public final class AvroNames {
   private AvroNames() {}
 
   /** The field property that keeps a name which had to be respelled. */
-  public static final String ORIGINAL = "tap.name";
+  private static final String ORIGINAL = "tap.name";
 
   /** The record that holds a value under {@link RecordType#any} which is no Avro primitive. */
   public static final String VALUE = "tap.Value";
@@ -23,6 +26,21 @@ public final class AvroNames {
       legal.add(legal(name).equals(name) ? name : unique(legal(name), taken));
     }
     return legal;
+  }
+
+  /** A field under a legal name, which remembers the name that it stands for. */
+  public static Schema.Field field(
+      String legal, String original, Schema schema, @Nullable Object defaultValue) {
+    Schema.Field field = new Schema.Field(legal, schema, null, defaultValue);
+    if (!legal.equals(original)) {
+      field.addProp(ORIGINAL, original);
+    }
+    return field;
+  }
+
+  /** The name that a field stands for. */
+  public static String original(Schema.Field field) {
+    return Objects.requireNonNullElse(field.getProp(ORIGINAL), field.name());
   }
 
   static String legal(String name) {

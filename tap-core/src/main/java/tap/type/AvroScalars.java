@@ -40,9 +40,12 @@ public final class AvroScalars {
     this.type = type;
     this.kind = type.kind();
     this.direct = kind == primitiveKind(schema) && schema.getType() != Schema.Type.FIXED;
-    String logical = logicalName(schema);
-    this.ticks =
-        logical.endsWith("millis") ? 1_000 : logical.endsWith("micros") ? 1_000_000 : BILLION;
+    this.ticks = ticksPerSecond(schema);
+  }
+
+  static long ticksPerSecond(Schema time) {
+    String logical = logicalName(time);
+    return logical.endsWith("millis") ? 1_000 : logical.endsWith("micros") ? 1_000_000 : BILLION;
   }
 
   /** The conversions of a primitive or fixed schema, to and from its own {@link #kind}. */

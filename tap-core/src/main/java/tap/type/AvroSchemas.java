@@ -142,16 +142,13 @@ final class AvroSchemas {
     }
     Schema.Field result;
     try {
-      result = new Schema.Field(name, schema, null, fallback);
+      result = AvroNames.field(name, field.name(), schema, fallback);
     } catch (AvroRuntimeException e) {
       throw new TypeException(
           "The @AvroDefault of " + owner + "." + field.name() + " is not a " + field.type(), e);
     }
     for (AvroAlias alias : aliases) {
       result.addAlias(alias.alias());
-    }
-    if (!name.equals(field.name())) {
-      result.addProp(AvroNames.ORIGINAL, field.name());
     }
     return result;
   }

@@ -29,6 +29,9 @@ public abstract class RecordType<T> implements Serializable, Cloneable {
   private boolean nullable;
   private transient volatile @Nullable Schema schema;
 
+  /** This type with the opposite nullability. */
+  private transient volatile @Nullable RecordType<T> twin;
+
   RecordType(Kind kind, Class<?> javaClass) {
     this.kind = kind;
     this.javaClass = javaClass;
@@ -61,6 +64,11 @@ public abstract class RecordType<T> implements Serializable, Cloneable {
   /** The type of the values of any Avro schema, not only a record's. */
   public static RecordType<?> ofSchema(Schema schema) {
     return AvroTypes.of(schema);
+  }
+
+  /** The type of a scalar kind other than {@link Kind#ENUM}. */
+  public static RecordType<?> ofScalar(Kind kind) {
+    return ScalarType.of(kind);
   }
 
   /** Lists, whose elements may be null. */
@@ -130,10 +138,16 @@ public abstract class RecordType<T> implements Serializable, Cloneable {
     if (nullable == allowed) {
       return this;
     }
+    RecordType<T> known = twin;
+    if (known != null) {
+      return known;
+    }
     try {
       RecordType<T> other = ((RecordType<?>) clone()).unchecked();
       other.nullable = allowed;
       other.schema = null;
+      other.twin = this;
+      twin = other;
       return other;
     } catch (CloneNotSupportedException e) {
       throw new AssertionError(e);

@@ -1,12 +1,8 @@
 package tap.type;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -48,9 +44,9 @@ public final class ScalarCasts {
       if (value instanceof Number number && to.isNumber()) {
         return castNumber(number, to);
       } else if (value instanceof String text && canCast(Kind.STRING, to)) {
-        return to == Kind.BYTES ? text.getBytes(UTF_8) : ScalarText.parse(type, text);
+        return to == Kind.BYTES ? Utf8Text.encode(text) : ScalarText.parse(type, text);
       } else if (value instanceof byte[] bytes && to == Kind.STRING) {
-        return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+        return Utf8Text.decode(bytes, 0, bytes.length);
       } else if (value instanceof Instant instant && canCast(Kind.INSTANT, to)) {
         return to == Kind.OFFSET_DATE_TIME
             ? instant.atOffset(ZoneOffset.UTC)
@@ -61,8 +57,6 @@ public final class ScalarCasts {
     } catch (ArithmeticException | NumberFormatException | DateTimeException e) {
       throw new TypeException(
           value + " does not fit a " + type + " exactly. Declare a wider type", e);
-    } catch (CharacterCodingException e) {
-      throw new TypeException("The bytes are not valid UTF-8. Declare the field as byte[]", e);
     }
     throw Mismatch.of(type.javaClass(), value);
   }

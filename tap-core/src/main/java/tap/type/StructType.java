@@ -102,6 +102,7 @@ final class StructType<T> extends RecordType<T> implements RecordAccess.FieldCop
   }
 
   @Override
+  @SuppressWarnings("ReferenceEquality")
   T copyOf(T value) {
     Boolean shared = immutable;
     if (shared == null) {
@@ -117,10 +118,13 @@ final class StructType<T> extends RecordType<T> implements RecordAccess.FieldCop
     }
     List<Field> all = fields();
     @Nullable Object[] copies = new Object[all.size()];
+    boolean unchanged = model.isFrozen();
     for (int i = 0; i < copies.length; i++) {
-      copies[i] = all.get(i).type().copyPart(model.get(value, i));
+      Object part = model.get(value, i);
+      copies[i] = all.get(i).type().copyPart(part);
+      unchanged &= copies[i] == part;
     }
-    return model.create(copies);
+    return unchanged ? value : model.create(copies);
   }
 
   @Override

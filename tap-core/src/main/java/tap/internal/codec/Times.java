@@ -28,6 +28,7 @@ final class Times {
   @SuppressWarnings({
     "JavaInstantGetSecondsGetNano",
     "JavaDurationGetSecondsGetNano",
+    "JavaDurationGetSecondsToToSeconds",
     "JavaPeriodGetDays"
   })
   static void write(Kind kind, Object value, ByteSink out, boolean key) {

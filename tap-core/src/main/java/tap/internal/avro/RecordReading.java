@@ -1,0 +1,93 @@
+package tap.internal.avro;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.List;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+import tap.type.AvroNames;
+import tap.type.Field;
+import tap.type.FieldBinding;
+import tap.type.RecordType;
+import tap.type.TypeException;
+
+/** Reads the fields of a written record in their order, and builds the declared type from them. */
+final class RecordReading implements ValueReader {
+  private final Schema written;
+  private final RecordType<?> type;
+  private final boolean holdsAny;
+  private final FieldBinding binding;
+  private final ValueReader[] readers;
+  private final int[] targets;
+
+  /** Set if resolving failed, for the recursive fields that already refer to this reader. */
+  private @Nullable String mismatch;
+
+  RecordReading(Schema written, RecordType<?> type, boolean holdsAny) {
+    this.written = written;
+    this.type = type;
+    this.holdsAny = holdsAny;
+    try {
+      this.binding =
+          FieldBinding.of(type, written.getFields().stream().map(AvroNames::original).toList());
+    } catch (TypeException e) {
+      throw BadValue.of(e);
+    }
+    this.readers = new ValueReader[written.getFields().size()];
+    this.targets = new int[readers.length];
+  }
+
+  void resolve(ValueReaders resolver) {
+    for (Schema.Field field : written.getFields()) {
+      Field target = binding.fieldOf(field.pos());
+      targets[field.pos()] = target == null ? -1 : target.index();
+      try {
+        readers[field.pos()] =
+            target == null
+                ? skipping(field.schema())
+                : resolver.reader(field.schema(), target.type());
+      } catch (BadValue e) {
+        mismatch = e.in(field.name()).describe();
+        throw e;
+      }
+    }
+  }
+
+  private static ValueReader skipping(Schema schema) {
+    return in -> {
+      in.skip(schema);
+      return null;
+    };
+  }
+
+  @Override
+  @SuppressWarnings("unchecked")
+  public Object read(Input in) throws IOException {
+    if (mismatch != null) {
+      throw new BadValue(mismatch);
+    }
+    in.enter();
+    @Nullable Object[] values = binding.newValues();
+    int i = 0;
+    try {
+      for (; i < readers.length; i++) {
+        Object value = readers[i].read(in);
+        if (targets[i] >= 0) {
+          values[targets[i]] = value;
+        }
+      }
+    } catch (RuntimeException e) {
+      throw BadValue.of(e).in(written.getFields().get(i).name());
+    }
+    Object record =
+        holdsAny
+            ? AnyValues.value(
+                (String) requireNonNull(values[0]),
+                (List<@Nullable Object>) requireNonNull(values[1]),
+                in)
+            : type.create(values);
+    in.leave();
+    return record;
+  }
+}

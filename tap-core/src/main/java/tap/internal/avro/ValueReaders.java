@@ -1,0 +1,215 @@
+package tap.internal.avro;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+import tap.type.AvroNames;
+import tap.type.Kind;
+import tap.type.RecordType;
+import tap.type.ScalarCasts;
+import tap.type.ScalarText;
+
+/**
+ * Resolves a file's schema against a record type. What no value could satisfy throws {@link
+ * BadValue} here; what only some values cannot, such as one member of a union, throws on reading.
+ */
+final class ValueReaders {
+  private static final Schema STRING = Schema.create(Schema.Type.STRING);
+
+  private final Map<List<Object>, RecordReading> records = new HashMap<>();
+
+  private ValueReaders() {}
+
+  static ValueReader of(Schema written, RecordType<?> type) {
+    return new ValueReaders().reader(written, type);
+  }
+
+  ValueReader reader(Schema written, RecordType<?> type) {
+    if (written.isUnion()) {
+      return union(written, type);
+    }
+    if (written.getType() == Schema.Type.NULL) {
+      return type.isNullable()
+          ? in -> null
+          : failing(
+              "the value is null, but a "
+                  + type
+                  + " is declared that cannot be."
+                  + " Declare a class such as Long in place of long");
+    }
+    if (type.kind() == Kind.ANY) {
+      return any(written);
+    }
+    if (type.kind() == Kind.UNION) {
+      return reader(written, branch(written, type));
+    }
+    return switch (written.getType()) {
+      case RECORD -> record(written, type);
+      case ARRAY -> array(written, type);
+      case MAP -> entries(written, STRING, written.getValueType(), type);
+      default -> ScalarReaders.of(written, type);
+    };
+  }
+
+  private ValueReader union(Schema written, RecordType<?> type) {
+    ValueReader[] members = new ValueReader[written.getTypes().size()];
+    BadValue mismatch = null;
+    boolean readable = false;
+    for (int i = 0; i < members.length; i++) {
+      Schema member = written.getTypes().get(i);
+      try {
+        members[i] = reader(member, type);
+        readable |= member.getType() != Schema.Type.NULL;
+      } catch (BadValue e) {
+        mismatch = mismatch == null ? e : mismatch;
+        members[i] = failing(e.describe());
+      }
+    }
+    if (mismatch != null && !readable && !type.isNullable()) {
+      throw mismatch;
+    }
+    return in -> members[in.readIndex(members.length)].read(in);
+  }
+
+  static ValueReader failing(String problem) {
+    return in -> {
+      throw new BadValue(problem);
+    };
+  }
+
+  static BadValue mismatch(Schema written, RecordType<?> type) {
+    String logical =
+        written.getLogicalType() == null ? "" : " (" + written.getLogicalType().getName() + ")";
+    String found =
+        written.getType() == Schema.Type.RECORD
+            ? "record " + written.getName()
+            : written.getType().getName() + logical;
+    return new BadValue(
+        "the file's "
+            + found
+            + " cannot be read as "
+            + type
+            + ". Declare it as "
+            + RecordType.ofSchema(written));
+  }
+
+  /** The branch of the same name or kind, or else the first that the value can be promoted to. */
+  private static RecordType<?> branch(Schema written, RecordType<?> union) {
+    RecordType<?> own = RecordType.ofSchema(written);
+    RecordType<?> best = null;
+    int bestScore = 0;
+    for (RecordType<?> branch : union.branches()) {
+      int score = 0;
+      if (branch.kind() == Kind.RECORD || branch.kind() == Kind.ENUM) {
+        Schema schema = branch.schema();
+        boolean renamed =
+            schema.getName().equals(written.getName())
+                || schema.getAliases().contains(written.getFullName());
+        score =
+            schema.getType() != written.getType()
+                ? 0
+                : schema.getFullName().equals(written.getFullName()) ? 4 : renamed ? 3 : 0;
+      } else if (branch.kind() == own.kind()) {
+        score = 2;
+      } else if (ScalarCasts.canCast(own.kind(), branch.kind())
+          && branch.kind().compareTo(own.kind()) > 0) {
+        score = 1;
+      }
+      if (score > bestScore) {
+        best = branch;
+        bestScore = score;
+      }
+    }
+    if (best == null) {
+      throw mismatch(written, union);
+    }
+    return best;
+  }
+
+  private ValueReader any(Schema written) {
+    RecordType<?> any = RecordType.any();
+    if (written.getFullName().equals(AvroNames.VALUE) && written.getType() == Schema.Type.RECORD) {
+      return record(
+          written,
+          RecordType.tuple(
+              List.of("type", "parts"),
+              List.of(RecordType.of(String.class), RecordType.listOf(any))),
+          true);
+    }
+    return reader(
+        written,
+        switch (written.getType()) {
+          case ARRAY -> RecordType.listOf(any);
+          case MAP -> RecordType.mapOf(RecordType.of(String.class), any);
+          case ENUM -> RecordType.of(String.class);
+          default -> RecordType.ofSchema(written);
+        });
+  }
+
+  private ValueReader record(Schema written, RecordType<?> type) {
+    if (type.kind() != Kind.RECORD) {
+      throw mismatch(written, type);
+    }
+    return record(written, type.nonNull(), false);
+  }
+
+  private ValueReader record(Schema written, RecordType<?> type, boolean holdsAny) {
+    List<Object> key = List.of(written.getFullName(), type);
+    RecordReading known = records.get(key);
+    if (known != null) {
+      return known;
+    }
+    RecordReading reading = new RecordReading(written, type, holdsAny);
+    records.put(key, reading);
+    reading.resolve(this);
+    return reading;
+  }
+
+  private ValueReader array(Schema written, RecordType<?> type) {
+    Schema item = written.getElementType();
+    if (type.kind() == Kind.MAP
+        && item.getType() == Schema.Type.RECORD
+        && item.getFields().size() == 2
+        && item.getFields().get(0).name().equals("key")) {
+      return entries(
+          written, item.getFields().get(0).schema(), item.getFields().get(1).schema(), type);
+    }
+    if (!type.kind().hasElements()) {
+      throw mismatch(written, type);
+    }
+    ValueReader element = reader(item, type.element());
+    return in -> {
+      List<@Nullable Object> elements = new ArrayList<>();
+      for (long count = in.readCount(); count > 0; count = in.readCount()) {
+        for (long i = 0; i < count; i++) {
+          elements.add(element.read(in));
+        }
+      }
+      return type.collect(elements);
+    };
+  }
+
+  private ValueReader entries(Schema written, Schema key, Schema value, RecordType<?> type) {
+    if (type.kind() != Kind.MAP) {
+      throw mismatch(written, type);
+    }
+    RecordType<?> keyType = type.mapKey();
+    ValueReader keys =
+        key.equals(STRING) && keyType.kind().isNumber()
+            ? in -> ScalarText.parse(keyType, in.readString())
+            : reader(key, keyType);
+    ValueReader values = reader(value, type.mapValue());
+    return in -> {
+      Map<@Nullable Object, @Nullable Object> map = type.newMap();
+      for (long count = in.readCount(); count > 0; count = in.readCount()) {
+        for (long i = 0; i < count; i++) {
+          map.put(keys.read(in), values.read(in));
+        }
+      }
+      return map;
+    };
+  }
+}

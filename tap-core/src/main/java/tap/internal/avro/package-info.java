@@ -1,0 +1,8 @@
+/**
+ * Binds record types to Avro files. The Avro library parses schemas, writes containers and decodes
+ * primitives. Blocks are framed here, because its readers take a cut file for a whole one.
+ */
+@NullMarked
+package tap.internal.avro;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,197 @@
+package tap.type;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.generic.IndexedRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Matches the fields that a file has with those of a record type, by Avro's resolution rules: by
+ * name or alias, with extra fields ignored and missing ones given their default. A name that
+ * differs only in case and underscores matches too, so {@code doc_id} fills {@code docId}.
+ */
+public final class FieldBinding {
+  private final RecordType<?> type;
+  private final @Nullable Field[] targets;
+  private final Map<Field, Object> defaults = new HashMap<>();
+
+  private FieldBinding(RecordType<?> type, List<String> names) {
+    this.type = type;
+    this.targets = new Field[names.size()];
+    Schema schema = type.nonNull().schema();
+    if (schema.getType() != Schema.Type.RECORD) {
+      throw new TypeException("the file's record cannot be read as " + type);
+    }
+    List<Schema.Field> declared = schema.getFields();
+    List<Field> missing =
+        match(
+            type.fields(),
+            names,
+            UnaryOperator.identity(),
+            field -> List.of(field.name(), AvroNames.original(declared.get(field.index()))));
+    missing =
+        match(
+            missing,
+            names,
+            UnaryOperator.identity(),
+            field -> declared.get(field.index()).aliases());
+    missing = match(missing, names, FieldBinding::loose, field -> List.of(field.name()));
+    if (!names.isEmpty()
+        && !missing.isEmpty()
+        && missing.size() == declared.size()
+        && type.javaClass() != GenericRecord.class) {
+      throw new TypeException(
+          "the file has none of the fields of "
+              + type
+              + ". Its fields: "
+              + String.join(", ", names));
+    }
+    for (Field field : missing) {
+      addDefault(field, declared.get(field.index()), names);
+    }
+  }
+
+  /**
+   * The binding of a file's fields, in their order.
+   *
+   * @throws TypeException if the file lacks a field that has no default
+   */
+  public static FieldBinding of(RecordType<?> type, List<String> names) {
+    return new FieldBinding(type, names);
+  }
+
+  /** Binds the fields whose spellings match a free name, and returns the others. */
+  private List<Field> match(
+      List<Field> fields,
+      List<String> names,
+      UnaryOperator<String> fold,
+      Function<Field, Collection<String>> spellings) {
+    Map<String, Integer> free = new HashMap<>();
+    for (int i = 0; i < targets.length && !fields.isEmpty(); i++) {
+      if (targets[i] == null) {
+        free.merge(fold.apply(names.get(i)), i, (first, second) -> -1);
+      }
+    }
+    List<Field> missing = new ArrayList<>();
+    for (Field field : fields) {
+      Integer position =
+          spellings.apply(field).stream()
+              .map(fold)
+              .filter(free::containsKey)
+              .findFirst()
+              .map(free::remove)
+              .orElse(null);
+      if (position == null) {
+        missing.add(field);
+      } else if (position < 0) {
+        throw new TypeException(
+            "the file has several fields that could be "
+                + type
+                + "."
+                + field.name()
+                + ". Spell it as the file does: "
+                + String.join(", ", names));
+      } else {
+        targets[position] = field;
+      }
+    }
+    return missing;
+  }
+
+  private static String loose(String name) {
+    return name.replaceAll("[_ -]", "").toLowerCase(Locale.ROOT);
+  }
+
+  private void addDefault(Field field, Schema.Field declared, List<String> names) {
+    if (!declared.hasDefaultValue()) {
+      throw new TypeException(
+          "the file has no field "
+              + field.name()
+              + ", and "
+              + type
+              + "."
+              + field.name()
+              + " has no default. "
+              + (type.isPlainClass()
+                  ? "Declare it with a class such as Long in place of long, or annotate it with @AvroDefault"
+                  : "Give it one in the schema")
+              + ". The file's fields: "
+              + String.join(", ", names));
+    }
+    Object value =
+        toJava(GenericData.get().getDefaultValue(declared), declared.schema(), field.type());
+    if (value != null) {
+      defaults.put(field, value);
+    }
+  }
+
+  private static @Nullable Object toJava(
+      @Nullable Object datum, Schema schema, RecordType<?> type) {
+    if (datum == null) {
+      return null;
+    }
+    if (type.kind() == Kind.ANY) {
+      return Values.plain(datum);
+    }
+    if (schema.isUnion()) {
+      int index = GenericData.get().resolveUnion(schema, datum);
+      return toJava(datum, schema.getTypes().get(index), AvroUnion.of(schema, type).typeAt(index));
+    }
+    if (datum instanceof IndexedRecord record) {
+      return type.create(
+          type.fields().stream()
+              .map(
+                  field ->
+                      toJava(
+                          record.get(field.index()),
+                          schema.getFields().get(field.index()).schema(),
+                          field.type()))
+              .toArray());
+    }
+    if (datum instanceof Collection<?> elements) {
+      return type.kind() == Kind.MAP
+          ? type.newMap()
+          : type.collect(
+              elements.stream()
+                  .map(each -> toJava(each, schema.getElementType(), type.element()))
+                  .toList());
+    }
+    if (datum instanceof Map<?, ?> entries) {
+      Map<@Nullable Object, @Nullable Object> map = type.newMap();
+      entries.forEach(
+          (key, each) ->
+              map.put(key.toString(), toJava(each, schema.getValueType(), type.mapValue())));
+      return map;
+    }
+    if (type.kind() == Kind.ENUM) {
+      return type.symbolValue(schema.getEnumOrdinal(datum.toString()));
+    }
+    Object plain = Values.plain(datum);
+    return type.kind() == Kind.RECORD
+        ? type.create(new Object[] {plain})
+        : AvroScalars.of(schema).toJava(plain);
+  }
+
+  /** The field that the file's field at a position fills; null if it is to be skipped. */
+  public @Nullable Field fieldOf(int position) {
+    return targets[position];
+  }
+
+  /** A new array for {@link RecordType#create}, holding the defaults of the missing fields. */
+  public @Nullable Object[] newValues() {
+    @Nullable Object[] values = new Object[type.fields().size()];
+    if (!defaults.isEmpty()) {
+      defaults.forEach((field, value) -> values[field.index()] = field.type().erased().copy(value));
+    }
+    return values;
+  }
+}
