@@ -1,0 +1,112 @@
+package tap;
+
+import java.io.Serializable;
+import java.lang.reflect.Type;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import tap.internal.declare.CodeSpec;
+import tap.internal.declare.JavaTypes;
+import tap.internal.declare.Problems;
+import tap.internal.declare.Snapshots;
+import tap.internal.plan.CallSite;
+import tap.internal.plan.Fold;
+import tap.internal.plan.Frozen;
+import tap.internal.plan.Grouping;
+import tap.internal.plan.Recipe;
+import tap.type.RecordType;
+import tap.type.TypeException;
+
+/** An aggregate as it was passed to a phase. */
+final class AggregateSpec implements CodeSpec<Grouping.Aggregation> {
+  private final CallSite site = CallSite.here();
+  private final UserFold fold;
+
+  @SuppressWarnings("unchecked")
+  AggregateSpec(Aggregate<?, ?, ?> aggregate, Aggregate.@Nullable Finisher<?, ?, ?> finisher) {
+    fold =
+        new UserFold(
+            (Aggregate<@Nullable Object, Object, Object>) aggregate,
+            (Aggregate.Finisher<@Nullable Object, Object, Object>) finisher);
+  }
+
+  @Override
+  public CallSite site() {
+    return site;
+  }
+
+  @Override
+  public @Nullable String className() {
+    Class<?> type = fold.aggregate().getClass();
+    return type.isAnonymousClass() ? null : type.getSimpleName();
+  }
+
+  @Override
+  public @Nullable Type input() {
+    return JavaTypes.argument(fold.aggregate().getClass(), Aggregate.class, 0);
+  }
+
+  @Override
+  public @Nullable Type output() {
+    return fold.finisher() == null
+        ? JavaTypes.argument(fold.aggregate().getClass(), Aggregate.class, 2)
+        : null;
+  }
+
+  @Override
+  public Grouping.@Nullable Aggregation prepare(@Nullable RecordType<?> output, Problems problems) {
+    Frozen<UserFold> snapshot = Snapshots.take(fold, label("aggregate"), site, problems);
+    try {
+      RecordType<?> accumulator = fold.aggregate().accumulatorType();
+      return snapshot == null
+          ? null
+          : new Grouping.Aggregation(new FoldRecipe(snapshot), accumulator);
+    } catch (TypeException e) {
+      problems.add(site, "the accumulator of " + label("aggregate") + ": " + e.getMessage());
+      return null;
+    }
+  }
+
+  private record FoldRecipe(Frozen<UserFold> snapshot) implements Recipe<Fold> {
+    @Override
+    public Fold create() {
+      return snapshot.thaw();
+    }
+
+    @Override
+    public List<Object> code() {
+      UserFold copy = snapshot.thaw();
+      return copy.finisher() == null
+          ? List.of(copy.aggregate())
+          : List.of(copy.aggregate(), copy.finisher());
+    }
+  }
+
+  private record UserFold(
+      Aggregate<@Nullable Object, Object, Object> aggregate,
+      Aggregate.@Nullable Finisher<@Nullable Object, Object, Object> finisher)
+      implements Fold, Serializable {
+    private static final String NEVER_NULL = "an aggregate's accumulator must not be null";
+
+    @Override
+    public Object create() {
+      return Objects.requireNonNull(aggregate.create(), NEVER_NULL);
+    }
+
+    @Override
+    public Object add(Object accumulator, @Nullable Object record) {
+      return Objects.requireNonNull(aggregate.add(accumulator, record), NEVER_NULL);
+    }
+
+    @Override
+    public Object merge(Object earlier, Object later) {
+      return Objects.requireNonNull(aggregate.merge(earlier, later), NEVER_NULL);
+    }
+
+    @Override
+    public @Nullable Object finish(@Nullable Object key, Object accumulator) {
+      Object result = aggregate.finish(accumulator);
+      return finisher == null ? result : finisher.apply(key, result);
+    }
+  }
+}

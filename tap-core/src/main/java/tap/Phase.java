@@ -1,0 +1,283 @@
+package tap;
+
+import org.jspecify.annotations.Nullable;
+import tap.internal.declare.PhaseSpec;
+import tap.internal.plan.CallSite;
+import tap.internal.plan.Grouping;
+import tap.type.Key;
+import tap.type.KeyFunction;
+import tap.type.RecordType;
+import tap.type.TypeException;
+
+/**
+ * One step of a pipeline: it maps its inputs, optionally groups, sorts and reduces them, and writes
+ * its outputs. A phase is never registered: {@link #writes} makes it a pipe's producer, and a run
+ * walks back from the pipes that it must produce.
+ *
+ * <p>Methods may be called in any order. Mistakes are kept until the run, which reports them all
+ * before it reads any data.
+ */
+public final class Phase {
+  private final PhaseSpec spec = new PhaseSpec();
+
+  /** A phase that does nothing yet. */
+  public Phase() {}
+
+  /**
+   * Names the phase in reports and in the work folder. The default is the name of its mapper or
+   * reducer. Where phases share a name, later ones get a number.
+   */
+  public Phase named(String name) {
+    spec.name = name;
+    return this;
+  }
+
+  /** Adds inputs, all read by the phase's mapper, in the order given. */
+  public Phase reads(Pipe<?> pipe, Pipe<?>... more) {
+    spec.reads.add(new PhaseSpec.Read(pipe.spec(), null));
+    for (Pipe<?> another : more) {
+      spec.reads.add(new PhaseSpec.Read(another.spec(), null));
+    }
+    return this;
+  }
+
+  /** Adds an input with a mapper of its own. */
+  public Phase reads(Pipe<?> pipe, Class<?> mapper) {
+    return reads(pipe, operator(BaseMapper.class, mapper));
+  }
+
+  /** Adds an input with a mapper of its own, of which each task gets a copy. */
+  public Phase reads(Pipe<?> pipe, BaseMapper<?, ?> mapper) {
+    return reads(pipe, new OperatorSpec(BaseMapper.class, mapper));
+  }
+
+  /** Adds an input with a lambda as its mapper. */
+  public <In, Out> Phase reads(Pipe<In> pipe, MapFunction<In, Out> mapper) {
+    return reads(pipe, new OperatorSpec(MapFunction.class, mapper));
+  }
+
+  private Phase reads(Pipe<?> pipe, @Nullable OperatorSpec mapper) {
+    spec.reads.add(new PhaseSpec.Read(pipe.spec(), mapper));
+    return this;
+  }
+
+  /** Sets the mapper: a {@link BaseMapper} subclass. Without one, records pass unchanged. */
+  public Phase map(Class<?> mapper) {
+    spec.mapper = operator(BaseMapper.class, mapper);
+    return this;
+  }
+
+  /** Sets the mapper, of which each task gets a copy. */
+  public Phase map(BaseMapper<?, ?> mapper) {
+    spec.mapper = new OperatorSpec(BaseMapper.class, mapper);
+    return this;
+  }
+
+  /** Sets a lambda as the mapper. Its types are those of the pipes, or of {@link #shuffles}. */
+  public <In, Out> Phase map(MapFunction<In, Out> mapper) {
+    spec.mapper = new OperatorSpec(MapFunction.class, mapper);
+    return this;
+  }
+
+  /**
+   * Sets a combiner: a {@link BaseReducer} subclass that shrinks parts of a group before the
+   * shuffle. Without a reducer it also finishes each group.
+   */
+  public Phase combine(Class<?> combiner) {
+    spec.combiner = operator(BaseReducer.class, combiner);
+    return this;
+  }
+
+  /** Sets a combiner, of which each task gets a copy. */
+  public Phase combine(BaseReducer<?, ?> combiner) {
+    spec.combiner = new OperatorSpec(BaseReducer.class, combiner);
+    return this;
+  }
+
+  /** Sets a lambda as the combiner. */
+  public <T> Phase combine(ReduceFunction<T, T> combiner) {
+    spec.combiner = new OperatorSpec(ReduceFunction.class, combiner);
+    return this;
+  }
+
+  /** Sets the reducer: a {@link BaseReducer} subclass. Without one, groups are written as they are. */
+  public Phase reduce(Class<?> reducer) {
+    spec.reducer = operator(BaseReducer.class, reducer);
+    return this;
+  }
+
+  /** Sets the reducer, of which each task gets a copy. */
+  public Phase reduce(BaseReducer<?, ?> reducer) {
+    spec.reducer = new OperatorSpec(BaseReducer.class, reducer);
+    return this;
+  }
+
+  /** Sets a lambda as the reducer. */
+  public <In, Out> Phase reduce(ReduceFunction<In, Out> reducer) {
+    spec.reducer = new OperatorSpec(ReduceFunction.class, reducer);
+    return this;
+  }
+
+  /** Writes each group's aggregate, in place of a combiner and a reducer. */
+  public Phase aggregate(Aggregate<?, ?, ?> aggregate) {
+    spec.aggregate = new AggregateSpec(aggregate, null);
+    return this;
+  }
+
+  /**
+   * Writes one record for each group, made from its key and its aggregate. Of keys that are equal
+   * but not the same (1.0 and 1.00), the first in input order is passed; with {@link #groupAll},
+   * null.
+   */
+  public <K, R, Out> Phase aggregate(
+      Aggregate<?, ?, R> aggregate, Aggregate.Finisher<K, R, Out> finisher) {
+    spec.aggregate = new AggregateSpec(aggregate, finisher);
+    return this;
+  }
+
+  /** Groups the mapped records by fields, as in {@code "id, address.city"}. */
+  public Phase groupBy(String fields) {
+    spec.groupBy = fields("groupBy", fields);
+    return this;
+  }
+
+  /** Groups the mapped records by the value of a function. */
+  public <T, K> Phase groupBy(KeyFunction<T, K> key) {
+    return groupBy(Key.of(key));
+  }
+
+  /** Groups the mapped records by a key. */
+  public Phase groupBy(Key<?, ?> key) {
+    spec.groupBy = new PhaseSpec.KeySpec(key, "groupBy", CallSite.here());
+    return this;
+  }
+
+  /** Puts all records in one group, which is reduced even when there are none. */
+  public Phase groupAll() {
+    spec.groupAll = true;
+    return this;
+  }
+
+  /**
+   * Orders each group by fields, as in {@code "count desc, name"}; ties keep input order. In a phase
+   * with no groups it sorts the whole output, across its parts.
+   */
+  public Phase sortBy(String fields) {
+    spec.sortBy = fields("sortBy", fields);
+    return this;
+  }
+
+  /** Orders by the value of a function. */
+  public <T, K> Phase sortBy(KeyFunction<T, K> order) {
+    return sortBy(Key.of(order));
+  }
+
+  /** Orders by a key. */
+  public Phase sortBy(Key<?, ?> order) {
+    spec.sortBy = new PhaseSpec.KeySpec(order, "sortBy", CallSite.here());
+    return this;
+  }
+
+  /** Chooses how groups are dealt to parts. */
+  public Phase partition(Partitioning partitioning) {
+    spec.spread = Grouping.Spread.valueOf(partitioning.name());
+    return this;
+  }
+
+  /** Gives the type that the mappers write, where their classes do not say it. */
+  public Phase shuffles(RecordType<?> type) {
+    spec.shuffled = type;
+    return this;
+  }
+
+  /** Gives the class that the mappers write, where they are lambdas or generic. */
+  public Phase shuffles(Class<?> type) {
+    try {
+      spec.shuffled = RecordType.of(type);
+    } catch (TypeException e) {
+      spec.problems.add(CallSite.here(), "shuffles: " + e.getMessage());
+    }
+    return this;
+  }
+
+  /**
+   * Adds outputs. The first gets what {@code context.write(out)} writes; the others are written with
+   * {@code context.write(pipe, record)}.
+   */
+  public Phase writes(Pipe<?> pipe, Pipe<?>... further) {
+    spec.writes.add(pipe.spec());
+    pipe.spec().producers.add(spec);
+    for (Pipe<?> another : further) {
+      writes(another);
+    }
+    return this;
+  }
+
+  /** Sets a parameter for {@link TapContext#get}, as text. Changing it reruns the phase. */
+  public Phase set(String key, Object value) {
+    spec.parameters.put(key, value.toString());
+    return this;
+  }
+
+  /** Adds a side input, for {@link TapContext#read} and {@link TapContext#lookup}. */
+  public Phase dependsOn(Pipe<?> pipe) {
+    spec.sides.add(pipe.spec());
+    return this;
+  }
+
+  /** Declares a file or folder that the code opens itself, so that changing it reruns the phase. */
+  public Phase dependsOn(String path) {
+    spec.files.add(path);
+    return this;
+  }
+
+  /**
+   * Vouches for what Tap cannot see. Code that reads the clock, the environment or the network
+   * reruns every time; with a version, it reruns when that, its code or its input changes.
+   */
+  public Phase version(Object version) {
+    spec.version = version.toString();
+    return this;
+  }
+
+  /**
+   * Lets this phase run inside a neighbouring fusable phase, with no intermediate between them.
+   * Fused phases are reported, and rerun, as one.
+   */
+  public Phase fusable() {
+    spec.fusable = true;
+    return this;
+  }
+
+  /**
+   * Offers a cheaper plan for when one input turns out to take at most {@code maxBytes} as stored.
+   * The shortcut is a map-only phase that gives the same rows. It may read, or depend on, any input
+   * of this phase, and has no {@code writes} of its own. Of several, the one whose input is
+   * smallest is taken.
+   */
+  public Phase whenSmall(Pipe<?> input, long maxBytes, Phase shortcut) {
+    spec.shortcuts.add(new PhaseSpec.Shortcut(input.spec(), maxBytes, shortcut.spec));
+    return this;
+  }
+
+  /** For a library that builds phases late: the user's line to show in plans and errors. */
+  public Phase declaredAt(String file, int line) {
+    spec.site = new CallSite(file, line);
+    return this;
+  }
+
+  // Takes any class, since a generic mapper's class literal cannot satisfy a bounded wildcard.
+  private @Nullable OperatorSpec operator(Class<?> base, Class<?> type) {
+    if (!base.isAssignableFrom(type)) {
+      spec.problems.add(
+          CallSite.here(), type.getSimpleName() + " must extend " + base.getSimpleName());
+      return null;
+    }
+    return new OperatorSpec(base, type);
+  }
+
+  private PhaseSpec.KeySpec fields(String method, String fields) {
+    return new PhaseSpec.KeySpec(
+        Key.fields(fields), method + "(\"" + fields + "\")", CallSite.here());
+  }
+}

@@ -1,0 +1,181 @@
+package tap;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tap.format.Format;
+import tap.format.Rejected;
+import tap.format.Sink;
+import tap.format.Source;
+import tap.internal.declare.DeclarationException;
+import tap.internal.declare.PhaseSpec;
+import tap.internal.declare.PipeSpec;
+import tap.internal.declare.Planner;
+import tap.internal.plan.CallSite;
+import tap.internal.plan.Handle;
+import tap.internal.plan.PipeReference;
+import tap.type.RecordType;
+import tap.type.TypeException;
+
+/**
+ * Records of one type: files, values in memory, a connector, or an intermediate that Tap stores. A
+ * pipe that a phase writes is an output; any other is an input.
+ *
+ * <p>A mapper or reducer may hold a pipe, to pass it to its {@link TapContext}.
+ */
+public final class Pipe<T> extends PipeReference {
+  private static final long serialVersionUID = 1;
+  private static final String GENERIC_RECORD = "org.apache.avro.generic.GenericRecord";
+
+  private final transient @Nullable PipeSpec spec = new PipeSpec(handle);
+
+  private Pipe() {}
+
+  /** A pipe at a path. Its type is that of the code that reads or writes it, else its files' own. */
+  public Pipe(String path) {
+    at(path);
+  }
+
+  /** An intermediate of a class. For {@code GenericRecord}, the schema comes from the files read. */
+  public static <T> Pipe<T> of(Class<T> type) {
+    Pipe<T> pipe = new Pipe<>();
+    try {
+      pipe.spec().type = type.getName().equals(GENERIC_RECORD) ? null : RecordType.of(type);
+    } catch (TypeException e) {
+      pipe.spec().problems.add(pipe.spec().site, "Pipe.of: " + e.getMessage());
+    }
+    return pipe;
+  }
+
+  /** An intermediate of any record type. */
+  public static <T> Pipe<T> of(RecordType<T> type) {
+    Pipe<T> pipe = new Pipe<>();
+    pipe.spec().type = type;
+    return pipe;
+  }
+
+  /** An input that holds a snapshot of the values. */
+  public static <T> Pipe<T> from(Class<T> type, Iterable<? extends T> values) {
+    return of(type).holding(values);
+  }
+
+  /** An input that holds a snapshot of the values. */
+  public static <T> Pipe<T> from(RecordType<T> type, Iterable<? extends T> values) {
+    return of(type).holding(values);
+  }
+
+  @SuppressWarnings("unchecked")
+  private Pipe<T> holding(Iterable<? extends T> values) {
+    RecordType<T> type = (RecordType<T>) spec().type;
+    List<@Nullable T> copies = new ArrayList<>();
+    spec().values = Collections.unmodifiableList(copies);
+    if (type == null) {
+      return this;
+    }
+    try {
+      for (T value : values) {
+        if (value == null && !type.isNullable()) {
+          throw new TypeException("it is null. Remove it, or use RecordType.of(...).nullable()");
+        }
+        copies.add(value == null ? null : type.copy(value));
+      }
+    } catch (TypeException | ClassCastException e) {
+      spec()
+          .problems
+          .add(spec().site, "Pipe.from: value " + (copies.size() + 1) + ": " + e.getMessage());
+    }
+    return this;
+  }
+
+  /**
+   * Puts the pipe at a local path or a Hadoop URI. An input is a file, a folder or a glob. An output
+   * is one file if its name ends in a format's extension, else a folder of parts.
+   */
+  public Pipe<T> at(String path) {
+    if (path.isBlank()) {
+      spec().problems.add(CallSite.here(), "a pipe's path is empty. Give a file or a folder");
+    } else {
+      spec().path = path;
+    }
+    return this;
+  }
+
+  /** Names the format of the files, in place of their extension. */
+  public Pipe<T> format(Format format) {
+    spec().format = format;
+    return this;
+  }
+
+  /** Lets an input have no files, which is otherwise an error. */
+  public Pipe<T> allowEmpty() {
+    spec().allowEmpty = true;
+    return this;
+  }
+
+  /** Writes an output as one {@code field=value} folder for each value of a field. */
+  public Pipe<T> partitionBy(String field) {
+    spec().partitionField = field;
+    return this;
+  }
+
+  /**
+   * Keeps up to {@code max} records that cannot be read in another pipe, instead of failing. A phase
+   * of its own checks the input first, and counts them as "rejected records".
+   */
+  public Pipe<T> rejects(Pipe<Rejected> rejects, long max) {
+    PhaseSpec check = new PhaseSpec();
+    check.name = "reject bad records";
+    check.maxRejects = Math.max(0, max);
+    check.reads.add(new PhaseSpec.Read(spec(), null));
+    check.writes.add(rejects.spec());
+    rejects.spec().producers.add(check);
+    rejects.spec().type = RecordType.of(Rejected.class);
+    spec().rejects = rejects.spec();
+    return this;
+  }
+
+  /** Reads the records from a connector. */
+  public Pipe<T> source(Source<T> source) {
+    spec().source = source;
+    return this;
+  }
+
+  /** Writes the records to a connector, once their phase has succeeded. */
+  public Pipe<T> sink(Sink<T> sink) {
+    spec().sink = sink;
+    return this;
+  }
+
+  /**
+   * The record type: as given, else that of the code that writes the pipe, else the one that its
+   * files declare.
+   *
+   * @throws TapException if none of these tells
+   */
+  @SuppressWarnings("unchecked")
+  public RecordType<T> type() {
+    RecordType<?> given = spec().type;
+    try {
+      return (RecordType<T>) (given != null ? given : Planner.typeOf(spec(), new AsDeclared()));
+    } catch (DeclarationException e) {
+      throw new TapException(e);
+    }
+  }
+
+  Handle handle() {
+    return handle;
+  }
+
+  PipeSpec spec() {
+    if (spec == null) {
+      throw new IllegalStateException("inside a task, a pipe can only be passed to the context");
+    }
+    return spec;
+  }
+
+  @Override
+  public String toString() {
+    return spec == null ? "a pipe" : spec.toString();
+  }
+}

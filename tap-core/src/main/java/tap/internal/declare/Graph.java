@@ -1,0 +1,211 @@
+package tap.internal.declare;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tap.internal.plan.Location;
+
+/** The phases and pipes that a run's targets need, in dependency order. */
+final class Graph {
+  private final Surroundings surroundings;
+  private final Problems problems;
+  private final Map<PipeSpec, Location> locations = new LinkedHashMap<>();
+  private final Map<PipeSpec, PhaseSpec> producers = new HashMap<>();
+  private final Map<PathName, PipeSpec> outputs = new LinkedHashMap<>();
+  private final Map<PipeSpec, PipeSpec> aliases = new HashMap<>();
+  private final Set<PhaseSpec> reached = new LinkedHashSet<>();
+  private final Set<PhaseSpec> ordered = new LinkedHashSet<>();
+
+  Graph(List<PipeSpec> targets, Surroundings surroundings, Problems problems) {
+    this.surroundings = surroundings;
+    this.problems = problems;
+    Deque<PipeSpec> pending = new ArrayDeque<>(targets);
+    while (!pending.isEmpty()) {
+      reach(pending.poll(), pending);
+    }
+    linkPaths();
+    for (PhaseSpec phase : reached) {
+      order(phase, new ArrayList<>());
+    }
+  }
+
+  Set<PhaseSpec> phases() {
+    return ordered;
+  }
+
+  Set<PipeSpec> pipes() {
+    return locations.keySet();
+  }
+
+  Location location(PipeSpec pipe) {
+    return Objects.requireNonNull(locations.get(pipe));
+  }
+
+  @Nullable PhaseSpec producer(PipeSpec pipe) {
+    return producers.get(canonical(pipe));
+  }
+
+  /** The pipe itself or, for an input at the path of an output, that output. */
+  PipeSpec canonical(PipeSpec pipe) {
+    return aliases.getOrDefault(pipe, pipe);
+  }
+
+  /** The pipe that must hold this one's bad records before it is read, if any. */
+  @Nullable PipeSpec rejects(PipeSpec pipe) {
+    return location(pipe) instanceof Location.Values ? null : pipe.rejects;
+  }
+
+  /** Pipes that a phase waits for without reading them. */
+  List<PipeSpec> after(PhaseSpec phase) {
+    Set<PipeSpec> after = new LinkedHashSet<>();
+    for (PipeSpec pipe : read(phase)) {
+      PipeSpec rejects = rejects(pipe);
+      if (rejects != null && phase.maxRejects < 0) {
+        after.add(rejects);
+      }
+    }
+    for (String file : phase.files) {
+      PathName name = PathName.of(file);
+      for (Map.Entry<PathName, PipeSpec> output : outputs.entrySet()) {
+        if (name.lists(output.getKey())) {
+          after.add(output.getValue());
+        }
+      }
+    }
+    return List.copyOf(after);
+  }
+
+  private static List<PipeSpec> read(PhaseSpec phase) {
+    List<PipeSpec> read = new ArrayList<>();
+    for (PhaseSpec.Read input : phase.reads) {
+      read.add(input.pipe());
+    }
+    read.addAll(phase.sides);
+    return read;
+  }
+
+  private void reach(PipeSpec pipe, Deque<PipeSpec> pending) {
+    if (locations.containsKey(pipe)) {
+      return;
+    }
+    problems.addAll(pipe.problems);
+    Location location = pipe.location();
+    try {
+      location = surroundings.locate(pipe);
+    } catch (IllegalArgumentException e) {
+      problems.add(pipe.site, pipe + ": " + e.getMessage());
+    }
+    locations.put(pipe, location);
+    PipeSpec rejects = rejects(pipe);
+    if (rejects != null) {
+      pending.add(rejects);
+    }
+    boolean replaced = location instanceof Location.Values && pipe.values == null;
+    if (pipe.producers.isEmpty() || replaced) {
+      return;
+    }
+    PhaseSpec producer = pipe.producers.get(0);
+    producers.put(pipe, producer);
+    for (PhaseSpec other : pipe.producers.subList(1, pipe.producers.size())) {
+      twoProducers(pipe, producer, other);
+    }
+    if (reached.add(producer)) {
+      problems.addAll(producer.problems);
+      pending.addAll(read(producer));
+      pending.addAll(producer.writes);
+    }
+  }
+
+  private void twoProducers(PipeSpec pipe, PhaseSpec first, PhaseSpec second) {
+    problems.add(
+        second.site,
+        ("%s has two producers: %s (%s) and %s. Give each a pipe of its own; a later phase can"
+                + " read both")
+            .formatted(pipe, first, first.site, second));
+  }
+
+  private void linkPaths() {
+    for (PipeSpec pipe : locations.keySet()) {
+      PhaseSpec producer = producers.get(pipe);
+      if (producer != null && location(pipe) instanceof Location.Files files) {
+        PathName name = PathName.of(files.path());
+        for (Map.Entry<PathName, PipeSpec> other : outputs.entrySet()) {
+          if (other.getKey().equals(name)) {
+            twoProducers(pipe, Objects.requireNonNull(producers.get(other.getValue())), producer);
+          } else if (other.getKey().holds(name) || name.holds(other.getKey())) {
+            problems.add(
+                pipe.site,
+                "of the outputs %s and %s, one is inside the other. Put them side by side"
+                    .formatted(files.path(), other.getValue().path));
+          }
+        }
+        outputs.putIfAbsent(name, pipe);
+      }
+    }
+    for (PipeSpec pipe : locations.keySet()) {
+      if (!producers.containsKey(pipe) && location(pipe) instanceof Location.Files files) {
+        for (String path : files.paths()) {
+          linkInput(pipe, path, files.paths().size() == 1);
+        }
+      }
+    }
+  }
+
+  private void linkInput(PipeSpec input, String path, boolean onlyPath) {
+    PathName name = PathName.of(path);
+    for (Map.Entry<PathName, PipeSpec> output : outputs.entrySet()) {
+      PipeSpec written = output.getValue();
+      if (onlyPath && name.equals(output.getKey())) {
+        aliases.put(input, written);
+      } else if (output.getKey().holds(name)) {
+        problems.add(
+            input.site,
+            "input %s is inside output %s. Read the output's own pipe, or write it elsewhere"
+                .formatted(path, written.path));
+      } else if (name.lists(output.getKey())) {
+        problems.add(
+            written.site,
+            ("output %s is inside input %s, so the next run would read it. Write it outside the"
+                    + " input")
+                .formatted(written.path, path));
+      }
+    }
+  }
+
+  private void order(PhaseSpec phase, List<PhaseSpec> trail) {
+    if (ordered.contains(phase)) {
+      return;
+    }
+    int start = trail.indexOf(phase);
+    if (start >= 0) {
+      List<String> names = new ArrayList<>(List.of(phase.baseName()));
+      for (int i = trail.size() - 1; i >= start; i--) {
+        names.add(trail.get(i).baseName());
+      }
+      problems.add(
+          phase.site,
+          "%s reads its own output, in the cycle %s. Write each round to a new pipe"
+              .formatted(phase, String.join(" -> ", names)));
+      return;
+    }
+    trail.add(phase);
+    List<PipeSpec> needs = read(phase);
+    needs.addAll(after(phase));
+    for (PipeSpec need : needs) {
+      PhaseSpec producer = producer(need);
+      if (producer != null) {
+        order(producer, trail);
+      }
+    }
+    trail.remove(trail.size() - 1);
+    ordered.add(phase);
+  }
+}

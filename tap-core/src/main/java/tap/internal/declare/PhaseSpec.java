@@ -1,0 +1,92 @@
+package tap.internal.declare;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import tap.internal.plan.CallSite;
+import tap.internal.plan.Grouping;
+import tap.internal.plan.Operator;
+import tap.internal.plan.Recipe;
+import tap.type.Key;
+import tap.type.RecordType;
+
+/** What has been said about one phase. */
+public final class PhaseSpec {
+  /** A main input, with its own mapper if it has one. */
+  public record Read(PipeSpec pipe, @Nullable CodeSpec<Recipe<Operator<?, ?>>> mapper) {}
+
+  /** A key or sort order, and the call that gave it, as in {@code groupBy("id")}. */
+  public record KeySpec(Key<?, ?> key, String call, CallSite site) {}
+
+  /** A phase that takes this one's place when {@code small} is small. */
+  public record Shortcut(PipeSpec small, long maxBytes, PhaseSpec phase) {}
+
+  public final Problems problems = new Problems();
+  public final List<Read> reads = new ArrayList<>();
+  public final List<PipeSpec> writes = new ArrayList<>();
+  public final List<PipeSpec> sides = new ArrayList<>();
+  public final List<String> files = new ArrayList<>();
+  public final List<Shortcut> shortcuts = new ArrayList<>();
+  public final Map<String, String> parameters = new TreeMap<>();
+  public CallSite site = CallSite.here();
+  public @Nullable String name;
+  public @Nullable String version;
+  public @Nullable CodeSpec<Recipe<Operator<?, ?>>> mapper;
+  public @Nullable CodeSpec<Recipe<Operator<?, ?>>> combiner;
+  public @Nullable CodeSpec<Recipe<Operator<?, ?>>> reducer;
+  public @Nullable CodeSpec<Grouping.Aggregation> aggregate;
+  public @Nullable RecordType<?> shuffled;
+  public @Nullable KeySpec groupBy;
+  public @Nullable KeySpec sortBy;
+  public boolean groupAll;
+  public Grouping.@Nullable Spread spread;
+  public boolean fusable;
+
+  /** Not negative for the phase that sets aside the bad records of its input. */
+  public long maxRejects = -1;
+
+  @Nullable CodeSpec<Recipe<Operator<?, ?>>> mapperOf(Read read) {
+    return read.mapper() == null ? mapper : read.mapper();
+  }
+
+  /** The code that turns a group into output. A combiner with no reducer also does that. */
+  @Nullable CodeSpec<?> finisher() {
+    return aggregate != null ? aggregate : reducer != null ? reducer : combiner;
+  }
+
+  boolean groups() {
+    return groupBy != null || groupAll || sortBy != null || finisher() != null;
+  }
+
+  /** The name given, else that of the phase's code. It never depends on a line number. */
+  String baseName() {
+    if (name != null) {
+      return name;
+    }
+    List<CodeSpec<?>> code = new ArrayList<>();
+    for (Read read : reads) {
+      CodeSpec<?> own = mapperOf(read);
+      if (own != null) {
+        code.add(own);
+      }
+    }
+    CodeSpec<?> finisher = finisher();
+    if (finisher != null) {
+      code.add(finisher);
+    }
+    for (CodeSpec<?> piece : code) {
+      String className = piece.className();
+      if (className != null) {
+        return className;
+      }
+    }
+    return groups() ? "group" : code.isEmpty() ? "copy" : "map";
+  }
+
+  @Override
+  public String toString() {
+    return "phase " + baseName();
+  }
+}

@@ -1,0 +1,52 @@
+package tap.internal.declare;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tap.format.Format;
+import tap.format.Sink;
+import tap.format.Source;
+import tap.internal.plan.CallSite;
+import tap.internal.plan.Handle;
+import tap.internal.plan.Location;
+import tap.type.RecordType;
+
+/** What has been said about one pipe. */
+public final class PipeSpec {
+  public final Handle handle;
+  public final CallSite site = CallSite.here();
+  public final Problems problems = new Problems();
+  public final List<PhaseSpec> producers = new ArrayList<>();
+  public @Nullable RecordType<?> type;
+  public @Nullable String path;
+  public @Nullable Format format;
+  public boolean allowEmpty;
+  public @Nullable String partitionField;
+  public @Nullable String marker;
+  public @Nullable List<?> values;
+  public @Nullable Source<?> source;
+  public @Nullable Sink<?> sink;
+  public @Nullable PipeSpec rejects;
+
+  public PipeSpec(Handle handle) {
+    this.handle = handle;
+  }
+
+  /** The location as declared. */
+  public Location location() {
+    if (values != null) {
+      return new Location.Values(values);
+    }
+    if (source != null || sink != null) {
+      return new Location.External(source, sink);
+    }
+    return path == null
+        ? new Location.Intermediate()
+        : new Location.Files(List.of(path), format, allowEmpty, partitionField, marker);
+  }
+
+  @Override
+  public String toString() {
+    return path == null ? "the pipe made at " + site : "pipe " + path;
+  }
+}

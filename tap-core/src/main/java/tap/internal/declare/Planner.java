@@ -1,0 +1,214 @@
+package tap.internal.declare;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import tap.internal.plan.Dataset;
+import tap.internal.plan.Fusion;
+import tap.internal.plan.Grouping;
+import tap.internal.plan.Handle;
+import tap.internal.plan.Location;
+import tap.internal.plan.Plan;
+import tap.internal.plan.Step;
+import tap.type.RecordType;
+
+/** Freezes a declaration into a plan, or reports every mistake in it. */
+public final class Planner {
+  private final Problems problems = new Problems();
+  private final Graph graph;
+  private final Typing typing;
+  private final Map<PhaseSpec, String> names = new HashMap<>();
+  private final Map<PipeSpec, Set<Handle>> handles = new HashMap<>();
+  private final Map<PipeSpec, Dataset> datasets = new HashMap<>();
+
+  private Planner(List<PipeSpec> targets, Surroundings surroundings) {
+    graph = new Graph(targets, surroundings, problems);
+    typing = new Typing(graph, surroundings, problems);
+  }
+
+  /**
+   * Plans a run.
+   *
+   * @param outputs pipes to build, each of which a phase must write
+   * @param read pipes of any kind that are about to be read; they end the plan's targets
+   * @param fuse false gives each phase a stage of its own, which must not change any row
+   * @throws DeclarationException with every mistake
+   */
+  public static Plan plan(
+      String name,
+      Class<?> mainClass,
+      List<PipeSpec> outputs,
+      List<PipeSpec> read,
+      Surroundings surroundings,
+      boolean fuse) {
+    List<PipeSpec> targets = new ArrayList<>(outputs);
+    targets.addAll(read);
+    for (PipeSpec pipe : read) {
+      if (pipe.rejects != null && !(surroundings.locate(pipe) instanceof Location.Values)) {
+        targets.add(outputs.size(), pipe.rejects);
+      }
+    }
+    Planner planner = new Planner(targets, surroundings);
+    List<Step> steps = planner.steps(outputs);
+    List<Dataset> wanted = planner.datasets(targets);
+    return new Plan(name, mainClass, Fusion.stages(steps, wanted, fuse), wanted);
+  }
+
+  /**
+   * The record type of a pipe, from what has been declared so far.
+   *
+   * @throws DeclarationException if nothing tells it
+   */
+  public static RecordType<?> typeOf(PipeSpec pipe, Surroundings surroundings) {
+    Planner planner = new Planner(List.of(pipe), surroundings);
+    RecordType<?> type = planner.typing.of(pipe);
+    if (type == null) {
+      planner.problems.throwIfAny();
+    }
+    return Objects.requireNonNull(type);
+  }
+
+  private List<Step> steps(List<PipeSpec> outputs) {
+    for (PipeSpec output : outputs) {
+      if (output.producers.isEmpty() && graph.producer(output) == null && output.path != null) {
+        problems.add(
+            output.site, output + " is to be produced, but no phase writes it. Add writes(pipe)");
+      }
+    }
+    for (PipeSpec pipe : graph.pipes()) {
+      LocationRules.check(pipe, graph, typing.of(pipe), problems);
+      handles.computeIfAbsent(graph.canonical(pipe), unused -> new HashSet<>()).add(pipe.handle);
+    }
+    Set<String> taken = new HashSet<>();
+    for (PhaseSpec phase : graph.phases()) {
+      String name = phase.baseName();
+      for (int rank = 2; !taken.add(name); rank++) {
+        name = phase.baseName() + "-" + rank;
+      }
+      names.put(phase, name);
+    }
+    List<Step> steps = new ArrayList<>();
+    for (PhaseSpec phase : graph.phases()) {
+      steps.add(step(phase, phase));
+    }
+    problems.throwIfAny();
+    return steps;
+  }
+
+  /** The step for a phase, or for one of {@code owner}'s shortcuts. */
+  private Step step(PhaseSpec phase, PhaseSpec owner) {
+    if (phase.reads.isEmpty()) {
+      problems.add(phase.site, phase + " has no input. Add reads(pipe)");
+    }
+    List<Step.Input> inputs = new ArrayList<>();
+    for (PhaseSpec.Read read : phase.reads) {
+      var mapper = phase.mapperOf(read);
+      inputs.add(
+          new Step.Input(
+              dataset(read.pipe()),
+              mapper == null ? null : mapper.prepare(typing.of(phase), problems)));
+      checkReadable(read.pipe(), phase);
+    }
+    phase.sides.forEach(side -> checkReadable(side, phase));
+    Grouping grouping = GroupingRules.check(phase, typing, problems);
+    List<Step.Shortcut> shortcuts = new ArrayList<>();
+    for (PhaseSpec.Shortcut shortcut : phase.shortcuts) {
+      if (isSound(shortcut, phase)) {
+        Step cheaper = step(shortcut.phase(), phase);
+        shortcuts.add(new Step.Shortcut(dataset(shortcut.small()), shortcut.maxBytes(), cheaper));
+      }
+    }
+    Map<String, String> parameters = new TreeMap<>(owner.parameters);
+    parameters.putAll(phase.parameters);
+    return new Step(
+        Objects.requireNonNull(names.get(owner)),
+        owner.site,
+        inputs,
+        grouping,
+        datasets(owner.writes),
+        datasets(phase.sides),
+        datasets(graph.after(phase)),
+        parameters,
+        List.copyOf(phase.files),
+        phase.version,
+        phase.fusable,
+        shortcuts,
+        phase.maxRejects);
+  }
+
+  private void checkReadable(PipeSpec pipe, PhaseSpec reader) {
+    if (graph.producer(pipe) != null
+        && graph.location(pipe) instanceof Location.External external
+        && external.source() == null) {
+      problems.add(reader.site, reader + " reads " + pipe + ", which has no source. Add one");
+    }
+  }
+
+  private boolean isSound(PhaseSpec.Shortcut shortcut, PhaseSpec owner) {
+    PhaseSpec phase = shortcut.phase();
+    problems.addAll(phase.problems);
+    Set<PipeSpec> available = new HashSet<>(owner.sides);
+    owner.reads.forEach(read -> available.add(read.pipe()));
+    boolean sound =
+        !phase.groups()
+            && phase.writes.isEmpty()
+            && phase.shortcuts.isEmpty()
+            && available.contains(shortcut.small())
+            && available.containsAll(phase.sides)
+            && phase.reads.stream().allMatch(read -> available.contains(read.pipe()));
+    if (!sound) {
+      problems.add(
+          phase.site,
+          "whenSmall takes one of its owner's inputs, and a map-only phase that has no writes and"
+              + " reads only pipes that its owner reads");
+    }
+    return sound;
+  }
+
+  private List<Dataset> datasets(List<PipeSpec> pipes) {
+    List<Dataset> list = new ArrayList<>();
+    for (PipeSpec pipe : pipes) {
+      list.add(dataset(pipe));
+    }
+    return List.copyOf(list);
+  }
+
+  private Dataset dataset(PipeSpec declared) {
+    PipeSpec pipe = graph.canonical(declared);
+    Dataset dataset = datasets.get(pipe);
+    if (dataset == null) {
+      // An unknown type has been reported; the stand-in only lets the other checks go on.
+      RecordType<?> type = typing.of(pipe);
+      dataset =
+          new Dataset(
+              name(pipe, graph.producer(pipe)),
+              type == null ? RecordType.any() : type,
+              graph.location(pipe),
+              handles.getOrDefault(pipe, Set.of()),
+              graph.rejects(pipe) != null);
+      datasets.put(pipe, dataset);
+    }
+    return dataset;
+  }
+
+  private String name(PipeSpec pipe, @Nullable PhaseSpec producer) {
+    Location location = graph.location(pipe);
+    if (location instanceof Location.Files files) {
+      return String.join(", ", files.paths());
+    } else if (location instanceof Location.External external) {
+      return external.source() != null
+          ? external.source().describe()
+          : Objects.requireNonNull(external.sink()).describe();
+    } else if (producer == null) {
+      return "values in memory";
+    }
+    int rank = producer.writes.indexOf(pipe);
+    return names.get(producer) + (rank == 0 ? "" : " output " + (rank + 1));
+  }
+}

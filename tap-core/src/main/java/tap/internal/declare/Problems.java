@@ -1,0 +1,30 @@
+package tap.internal.declare;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import tap.internal.plan.CallSite;
+
+/** The mistakes found in a declaration, kept so that all can be reported at once. */
+public final class Problems {
+  private final Set<String> found = new LinkedHashSet<>();
+
+  public void add(CallSite site, String problem) {
+    found.add(site + ": " + problem);
+  }
+
+  void addAll(Problems others) {
+    found.addAll(others.found);
+  }
+
+  boolean isEmpty() {
+    return found.isEmpty();
+  }
+
+  /** Throws a {@link DeclarationException} if there is any mistake. */
+  public void throwIfAny() {
+    if (!found.isEmpty()) {
+      throw new DeclarationException(List.copyOf(found));
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package tap.internal.plan;
+
+import java.util.Set;
+import tap.type.RecordType;
+
+/** A pipe as planned. Datasets are compared by identity. */
+public final class Dataset {
+  private final String name;
+  private final RecordType<?> type;
+  private final Location location;
+  private final Set<Handle> handles;
+  private final boolean skipsBadRecords;
+
+  public Dataset(
+      String name,
+      RecordType<?> type,
+      Location location,
+      Set<Handle> handles,
+      boolean skipsBadRecords) {
+    this.name = name;
+    this.type = type;
+    this.location = location;
+    this.handles = Set.copyOf(handles);
+    this.skipsBadRecords = skipsBadRecords;
+  }
+
+  /**
+   * The path as the user wrote it, a connector's description, or for an intermediate its phase's
+   * name (with a number for a further output), which is stable and unique but may hold any text.
+   */
+  public String name() {
+    return name;
+  }
+
+  public RecordType<?> type() {
+    return type;
+  }
+
+  public Location location() {
+    return location;
+  }
+
+  /** The pipes by which user code may refer to this dataset. */
+  public Set<Handle> handles() {
+    return handles;
+  }
+
+  /** Whether readers pass over bad records, because a step before them has set those aside. */
+  public boolean skipsBadRecords() {
+    return skipsBadRecords;
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

@@ -1,0 +1,39 @@
+package tap.internal.plan;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tap.format.Format;
+import tap.format.Sink;
+import tap.format.Source;
+
+/** Where the records of a dataset are. */
+public sealed interface Location {
+  /**
+   * Files that the user named.
+   *
+   * @param paths one path, or for an input that spans periods several, each of which is required
+   * @param partitionField the field whose values name subfolders
+   * @param marker the name of a file that each path must hold before it may be read
+   */
+  record Files(
+      List<String> paths,
+      @Nullable Format format,
+      boolean allowEmpty,
+      @Nullable String partitionField,
+      @Nullable String marker)
+      implements Location {
+    /** The only path of an output, or the first of an input. */
+    public String path() {
+      return paths.get(0);
+    }
+  }
+
+  /** Avro files that Tap keeps in the work folder, under the dataset's name. */
+  record Intermediate() implements Location {}
+
+  /** Values in memory. */
+  record Values(List<?> values) implements Location {}
+
+  /** A connector: read through its source, written through its sink. */
+  record External(@Nullable Source<?> source, @Nullable Sink<?> sink) implements Location {}
+}

@@ -1,0 +1,53 @@
+package tap.internal.plan;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One declared phase, checked.
+ *
+ * @param outputs the main output, then the further ones
+ * @param sides side inputs
+ * @param after datasets that must be built first although the step does not read them
+ * @param files paths that the step's code opens itself
+ * @param shortcuts cheaper plans for the same rows, in order of preference
+ * @param maxRejects not negative for a step that writes its input's bad records, and nothing else
+ */
+public record Step(
+    String name,
+    CallSite site,
+    List<Input> inputs,
+    @Nullable Grouping grouping,
+    List<Dataset> outputs,
+    List<Dataset> sides,
+    List<Dataset> after,
+    Map<String, String> parameters,
+    List<String> files,
+    @Nullable String version,
+    boolean fusable,
+    List<Shortcut> shortcuts,
+    long maxRejects) {
+
+  /** A main input. Without a mapper its records pass unchanged. */
+  public record Input(Dataset dataset, @Nullable Recipe<Operator<?, ?>> mapper) {}
+
+  /** A map-only step that takes its owner's place when {@code small} has at most so many bytes. */
+  public record Shortcut(Dataset small, long maxBytes, Step step) {}
+
+  public Dataset output() {
+    return outputs.get(0);
+  }
+
+  /** Every dataset that must exist before this step runs, once for each use. */
+  public List<Dataset> needs() {
+    List<Dataset> needs = new ArrayList<>();
+    for (Input input : inputs) {
+      needs.add(input.dataset());
+    }
+    needs.addAll(sides);
+    needs.addAll(after);
+    return needs;
+  }
+}
