@@ -1,0 +1,71 @@
+package tap.internal.shuffle;
+
+import java.util.Arrays;
+
+/**
+ * Bytes allocated from pages and known by an int address: the page's number, then the offset. An
+ * allocation larger than a page gets a page of its own.
+ */
+final class Arena {
+  static final int FULL = -1;
+  // Lets readers take a whole word at the end of a page.
+  private static final int SLACK = 8;
+
+  private final MemoryBudget.Grant memory;
+  private final int shift;
+  private final int pageSize;
+  private byte[][] pages = new byte[8][];
+  private int count;
+  private int filled;
+
+  Arena(MemoryBudget.Grant memory) {
+    this.memory = memory;
+    // At most 256 KB, which no collector treats as a huge object.
+    long size = Math.max(256, Math.min(1 << 18, memory.guaranteed() / 8));
+    pageSize = Integer.highestOneBit((int) size);
+    shift = Integer.numberOfTrailingZeros(pageSize);
+    filled = pageSize;
+  }
+
+  /** The address of so many new bytes, or {@link #FULL}. An empty arena is never full. */
+  int allocate(int size) {
+    if (size > pageSize - filled && !addPage(size)) {
+      return FULL;
+    }
+    int address = (count - 1) << shift | filled;
+    filled += size;
+    return address;
+  }
+
+  private boolean addPage(int needed) {
+    int size = Math.max(pageSize, needed) + SLACK;
+    if (count == 0) {
+      memory.grow(size);
+    } else if (count == Integer.MAX_VALUE >> shift || !memory.tryGrow(size)) {
+      return false;
+    }
+    if (count == pages.length) {
+      pages = Arrays.copyOf(pages, count * 2);
+    }
+    pages[count++] = new byte[size];
+    filled = 0;
+    return true;
+  }
+
+  byte[] page(int address) {
+    return pages[address >>> shift];
+  }
+
+  int offset(int address) {
+    return address & (pageSize - 1);
+  }
+
+  void clear() {
+    for (int i = 0; i < count; i++) {
+      memory.shrink(pages[i].length);
+    }
+    pages = new byte[8][];
+    count = 0;
+    filled = pageSize;
+  }
+}
