@@ -1,0 +1,110 @@
+package tap.internal.task;
+
+import java.io.IOException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import tap.format.ReadContext;
+import tap.format.RecordReader;
+import tap.internal.plan.Grouping;
+import tap.internal.shuffle.RecordSink;
+
+/**
+ * Maps consecutive units of a job on one thread. Each split gets new copies of the mappers, so rows
+ * never depend on how units were dealt to tasks; the combining table lasts for all of them.
+ */
+public final class MapTask implements AutoCloseable {
+  private final Job job;
+  private final TaskState task;
+  private final @Nullable Collector collector;
+
+  /** {@code sink} gets the shuffle's records, and is null for a map-only job. */
+  public MapTask(Job job, TaskHost host, @Nullable RecordSink sink) {
+    this.job = job;
+    task = new TaskState(job, host, false);
+    try {
+      collector = job.shuffle() == null ? null : collector(job.shuffle(), Objects.requireNonNull(sink));
+    } catch (IOException | RuntimeException e) {
+      throw task.fail(job.name(), e);
+    }
+  }
+
+  private Collector collector(Job.Shuffle shuffle, RecordSink sink) throws IOException {
+    Grouping grouping = shuffle.grouping();
+    if (grouping.aggregation() != null) {
+      return new AggregatingCollector(task, shuffle, sink);
+    }
+    return grouping.combiner() != null
+        ? new CombiningCollector(task, shuffle, sink)
+        : new Collector(shuffle, sink);
+  }
+
+  /** Maps one unit, and closes the parts that it wrote. */
+  public void run(Job.Unit unit) {
+    task.beginPart(unit.part());
+    try {
+      Output end = collector != null ? collector : task.openPart(job.output(), unit.part());
+      for (Job.Slice slice : unit.slices()) {
+        map(task, slice, end, () -> false);
+      }
+    } catch (Exception | Error e) {
+      throw task.fail(job.name(), e);
+    } finally {
+      task.closeResources();
+    }
+  }
+
+  /** Maps a split into {@code end}, until there is {@code enough}. */
+  static void map(TaskState task, Job.Slice slice, Output end, BooleanSupplier enough)
+      throws Exception {
+    Job.Branch branch = task.job.branches().get(slice.branch());
+    String path = slice.split().path();
+    task.inputPath = path;
+    task.splitId = slice.branch() + ":" + slice.split().id();
+    task.splitIndex = slice.index();
+    task.where = () -> "at the start of " + path;
+    boolean rejecting = branch.maxRejects() >= 0;
+    Chain chain = new Chain(task, null, branch.chain(), rejecting ? record -> {} : end);
+    ReadContext reading =
+        rejecting
+            ? new Rejecting(task, end, branch.maxRejects())
+            : new Reading(task, branch.skipsBadRecords());
+    chain.open();
+    RecordReader<?> reader = task.hold(slice.split().open(reading));
+    task.where = () -> "at " + path + ", " + reader.position();
+    Output head = chain.head();
+    long count = 0;
+    for (; !enough.getAsBoolean() && reader.next(); count++) {
+      head.write(reader.record());
+      task.check();
+    }
+    task.recordsIn += count;
+    task.where = () -> "at the end of " + path;
+    task.release(reader);
+    chain.close();
+    task.check();
+  }
+
+  /** Sends the records still held back, and gives the task's counts. */
+  public StageResult finish() {
+    task.where = () -> "";
+    try {
+      if (collector != null) {
+        collector.finish();
+      }
+    } catch (IOException | RuntimeException | Error e) {
+      throw task.fail(job.name(), e);
+    } finally {
+      task.closeResources();
+    }
+    return task.result(Map.of());
+  }
+
+  @Override
+  public void close() {
+    if (collector != null) {
+      collector.close();
+    }
+  }
+}

@@ -1,0 +1,21 @@
+package tap.internal.task;
+
+import java.io.IOException;
+import tap.format.FormatException;
+import tap.format.ReadContext;
+import tap.format.WriteContext;
+
+/** What becomes of counts and bad records while an input is read for its good records. */
+record Reading(WriteContext counts, boolean skipsBadRecords) implements ReadContext {
+  @Override
+  public void count(String name, long n) {
+    counts.count(name, n);
+  }
+
+  @Override
+  public void reject(FormatException problem, String rawText) throws IOException {
+    if (!skipsBadRecords) {
+      throw problem;
+    }
+  }
+}

@@ -1,0 +1,191 @@
+package tap.internal.task;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import tap.format.FormatException;
+import tap.format.Source;
+import tap.format.Split;
+import tap.internal.files.FileSource;
+import tap.internal.files.FormatChoice;
+import tap.internal.files.InputListing;
+import tap.internal.files.PartFiles;
+import tap.internal.plan.Dataset;
+import tap.internal.plan.Grouping;
+import tap.internal.plan.Stage;
+import tap.internal.plan.Step;
+import tap.internal.storage.PathNames;
+
+/**
+ * Runs one stage. It is usually one job. A further job is run only to measure or to index a dataset
+ * inside the stage, or to end one shuffle before another begins.
+ */
+public final class StageRunner {
+  private final Stage stage;
+  private final Map<Dataset, ? extends Source<?>> inputs;
+  private final Engine engine;
+  private final Workspace workspace;
+  private final Progress progress;
+  private final Jobs jobs;
+  private final Map<Dataset, Flow> flows = new HashMap<>();
+  private StageResult result = StageResult.NONE;
+  private long innerRecords;
+  private int innerFolders;
+
+  private StageRunner(
+      Stage stage,
+      Map<Dataset, ? extends Source<?>> inputs,
+      Engine engine,
+      Workspace workspace,
+      Progress progress) {
+    this.stage = stage;
+    this.inputs = inputs;
+    this.engine = engine;
+    this.workspace = workspace;
+    this.progress = progress;
+    jobs = new Jobs(workspace);
+  }
+
+  /**
+   * Writes at least one part of each output. Returns, or throws, only when all tasks have stopped.
+   *
+   * @param inputs a source for each of the stage's inputs
+   * @param outputs an empty folder for each of its outputs
+   * @throws TaskFailure if a task failed
+   */
+  public static StageResult run(
+      Stage stage,
+      Map<Dataset, ? extends Source<?>> inputs,
+      Map<Dataset, ? extends PartFiles<?>> outputs,
+      Engine engine,
+      Workspace workspace,
+      Progress progress)
+      throws IOException, InterruptedException {
+    return new StageRunner(stage, inputs, engine, workspace, progress).write(outputs);
+  }
+
+  private StageResult write(Map<Dataset, ? extends PartFiles<?>> outputs)
+      throws IOException, InterruptedException {
+    Step last = stage.last();
+    List<Job.Outlet> further = new ArrayList<>();
+    for (Dataset output : last.outputs().subList(1, last.outputs().size())) {
+      further.add(new Job.Outlet(output.handles(), Objects.requireNonNull(outputs.get(output))));
+    }
+    PartFiles<?> main = Objects.requireNonNull(outputs.get(last.output()));
+    Job job = jobs.make(stage.name(), flow(last.output()), last.maxRejects(), main, further);
+    StageResult own = engine.run(job, workspace, progress);
+    long rejected = own.counters().getOrDefault(Rejecting.COUNTER, 0L);
+    if (last.maxRejects() >= 0 && rejected > last.maxRejects()) {
+      String input = last.inputs().get(0).dataset().name();
+      throw new TaskFailure(
+          stage.name(), "", new FormatException(input, "", Rejecting.tooMany(last.maxRejects())));
+    }
+    for (PartFiles<?> output : outputs.values()) {
+      output.ensureNotEmpty();
+    }
+    StageResult all = result.plus(own);
+    return all.withRecords(Math.max(0, all.recordsIn() - innerRecords), own.recordsOut());
+  }
+
+  private Flow flow(Dataset dataset) throws IOException, InterruptedException {
+    Flow flow = flows.get(dataset);
+    if (flow == null) {
+      Step producer = stage.producer(dataset);
+      flow =
+          producer == null
+              ? read(Objects.requireNonNull(inputs.get(dataset)), dataset)
+              : lower(choose(producer));
+      flows.put(dataset, flow);
+    }
+    return flow;
+  }
+
+  @SuppressWarnings("unchecked")
+  private Flow read(Source<?> source, Dataset dataset) throws IOException {
+    List<Split<Object>> splits =
+        ((Source<Object>) source).splits(dataset.type().erased(), jobs.splitBytes());
+    return Flow.of(splits, dataset.skipsBadRecords());
+  }
+
+  /**
+   * The step or its shortcut. An input that is still to be computed is written out to be measured,
+   * but only if it starts from the fewest bytes: that bounds the cost of finding it too large.
+   */
+  private Step choose(Step step) throws IOException, InterruptedException {
+    Map<Dataset, Long> sizes = new HashMap<>();
+    for (Step.Shortcut shortcut : step.shortcuts()) {
+      sizes.put(shortcut.small(), flow(shortcut.small()).bytes());
+    }
+    List<Step.Shortcut> shortcuts = new ArrayList<>(step.shortcuts());
+    shortcuts.sort(Comparator.comparing(shortcut -> Objects.requireNonNull(sizes.get(shortcut.small()))));
+    for (int i = 0; i < shortcuts.size(); i++) {
+      Step.Shortcut shortcut = shortcuts.get(i);
+      if ((i == 0 || flow(shortcut.small()).isStored())
+          && stored(shortcut.small()).bytes() <= shortcut.maxBytes()) {
+        return shortcut.step();
+      }
+    }
+    return step;
+  }
+
+  private Flow lower(Step step) throws IOException, InterruptedException {
+    List<Job.Side> sides = new ArrayList<>();
+    for (Dataset side : step.sides()) {
+      Flow.Strand strand = stored(side).strands().get(0);
+      sides.add(new Job.Side(side.handles(), side.type(), strand.splits(), strand.skipsBadRecords()));
+    }
+    Job.Scope scope = new Job.Scope(step.name(), step.parameters(), sides);
+    Grouping grouping = step.grouping();
+    Dataset output = step.output();
+    boolean alone = grouping == null && step.inputs().size() == 1;
+    List<Flow.Strand> strands = new ArrayList<>();
+    for (Step.Input input : step.inputs()) {
+      Flow flow = flow(input.dataset());
+      if (flow.tail() != null && !alone) {
+        flow = stored(input.dataset());
+      }
+      if (input.mapper() != null) {
+        flow =
+            flow.then(
+                grouping == null
+                    ? new Job.Mapping(scope, input.mapper(), output.type(), output.handles())
+                    : new Job.Mapping(scope, input.mapper(), grouping.type(), Set.of()));
+      }
+      if (alone) {
+        return flow;
+      }
+      strands.addAll(flow.strands());
+    }
+    return new Flow(
+        strands,
+        grouping == null
+            ? null
+            : new Flow.Tail(scope, grouping, output.type(), output.handles(), List.of()));
+  }
+
+  /** The dataset as stored records, for which a job is run if need be. */
+  private Flow stored(Dataset dataset) throws IOException, InterruptedException {
+    Flow flow = flow(dataset);
+    if (flow.isStored()) {
+      return flow;
+    }
+    String folder = PathNames.child(workspace.shared(), "inner-" + innerFolders++);
+    PartFiles<?> parts =
+        new PartFiles<>(
+            workspace.storages(), folder, dataset.type(), FormatChoice.forOutput("avro", null), null);
+    StageResult inner =
+        engine.run(jobs.make(stage.name(), flow, -1, parts, List.of()), workspace, (done, bytes) -> {});
+    result = result.plus(inner);
+    innerRecords += inner.recordsOut();
+    parts.ensureNotEmpty();
+    InputListing listing = InputListing.list(workspace.storages().of(folder), folder, false);
+    Flow written = read(new FileSource<>(listing, null, workspace.storages()), dataset);
+    flows.put(dataset, written);
+    return written;
+  }
+}
