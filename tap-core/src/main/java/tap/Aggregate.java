@@ -2,6 +2,8 @@ package tap;
 
 import java.io.Serializable;
 import java.lang.reflect.Type;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import tap.internal.declare.JavaTypes;
 import tap.type.RecordType;
 
@@ -23,6 +25,9 @@ import tap.type.RecordType;
  * @param <Out> the result
  */
 public interface Aggregate<In, Acc, Out> extends Serializable {
+  /** Runs first on each task's copy. {@code parameters} answers as {@link TapContext#get} does. */
+  default void setup(Function<String, @Nullable String> parameters) {}
+
   /** The accumulator of no records. */
   Acc create();
 

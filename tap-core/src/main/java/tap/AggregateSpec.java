@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.lang.reflect.Type;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tap.internal.declare.CodeSpec;
 import tap.internal.declare.JavaTypes;
@@ -87,6 +88,11 @@ final class AggregateSpec implements CodeSpec<Grouping.Aggregation> {
       Aggregate.@Nullable Finisher<@Nullable Object, Object, Object> finisher)
       implements Fold, Serializable {
     private static final String NEVER_NULL = "an aggregate's accumulator must not be null";
+
+    @Override
+    public void setup(Function<String, @Nullable String> parameters) {
+      aggregate.setup(parameters);
+    }
 
     @Override
     public Object create() {

@@ -159,7 +159,7 @@ public final class Pipe<T> extends PipeReference {
     try {
       return (RecordType<T>) (given != null ? given : Planner.typeOf(spec(), new AsDeclared()));
     } catch (DeclarationException e) {
-      throw new TapException(e);
+      throw new TapException(String.valueOf(e.getMessage()));
     }
   }
 

@@ -1,6 +1,7 @@
 package tap.internal.declare;
 
-import java.util.List;
+import java.io.IOException;
+import tap.internal.files.PartFiles;
 import org.jspecify.annotations.Nullable;
 import tap.format.Sink;
 import tap.format.Source;
@@ -19,14 +20,14 @@ final class LocationRules {
       if (problem != null) {
         problems.add(pipe.site, pipe + " " + problem);
       }
-    } catch (IllegalArgumentException | TypeException e) {
+    } catch (IOException | IllegalArgumentException e) {
       problems.add(pipe.site, pipe + ": " + e.getMessage());
     }
   }
 
   @SuppressWarnings("unchecked")
   private static @Nullable String problem(
-      PipeSpec pipe, Location location, boolean written, @Nullable RecordType<?> type) {
+      PipeSpec pipe, Location location, boolean written, @Nullable RecordType<?> type) throws IOException {
     if (written && pipe.rejects != null) {
       return "is written by a phase, so it has no bad records. Name rejects on an input";
     }
@@ -56,14 +57,13 @@ final class LocationRules {
       if (files.paths().size() > 1 || files.path().contains("*")) {
         return "is an output, so it needs one plain path, with no glob or span";
       }
-      FormatChoice.forOutput(files.path(), files.format()).format().check(type);
-    } else if (files.format() != null) {
-      files.format().check(type);
-    }
-    List<String> fields = type.fields().stream().map(field -> field.name()).toList();
-    if (files.partitionField() != null && !fields.contains(files.partitionField())) {
-      return "is partitioned by %s, but %s has no such field. Its fields: %s"
-          .formatted(files.partitionField(), type, String.join(", ", fields));
+      PartFiles.check(
+          type, FormatChoice.forOutput(files.path(), files.format()), files.partitionField());
+    } else {
+      FormatChoice choice = FormatChoice.forInput(files.path(), files.format());
+      if (files.format() != null || choice.oneFile()) {
+        choice.format().check(type);
+      }
     }
     return null;
   }

@@ -1,9 +1,12 @@
 package tap.internal.plan;
 
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A mergeable aggregate as a task sees it. */
 public interface Fold {
+  void setup(Function<String, @Nullable String> parameters);
+
   Object create();
 
   Object add(Object accumulator, @Nullable Object record);

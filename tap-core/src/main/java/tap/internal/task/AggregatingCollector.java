@@ -40,7 +40,7 @@ final class AggregatingCollector extends TableCollector {
   AggregatingCollector(TaskState task, Job.Shuffle shuffle, RecordSink sink) throws IOException {
     super(task, shuffle, sink);
     Grouping.Aggregation aggregation = Objects.requireNonNull(shuffle.grouping().aggregation());
-    fold = aggregation.fold().create();
+    fold = task.fold(shuffle);
     type = shuffle.grouping().type().erased();
     grows = !aggregation.accumulator().isFixedSize();
   }

@@ -165,12 +165,7 @@ class Link implements StepContext<@Nullable Object> {
 
   @Override
   public @Nullable String get(String key) {
-    String parameter = mapping.scope().parameters().get(key);
-    if (parameter != null) {
-      return parameter;
-    }
-    task.settingsRead.add(key);
-    return task.job.settings().get(key);
+    return task.parameter(mapping.scope(), key);
   }
 
   @Override

@@ -54,7 +54,7 @@ public final class ReduceTask {
     task.where = () -> "before its first group";
     after.open();
     if (grouping.aggregation() != null) {
-      aggregate(grouping.aggregation().fold().create(), after.head());
+      aggregate(task.fold(shuffle), after.head());
     } else if (grouping.reducer() != null) {
       Job.Mapping reducer =
           new Job.Mapping(shuffle.scope(), grouping.reducer(), shuffle.output(), shuffle.writes());

@@ -12,6 +12,8 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import tap.internal.plan.Fold;
 import tap.format.FormatException;
 import tap.format.RecordWriter;
 import tap.format.WriteContext;
@@ -24,7 +26,6 @@ import tap.internal.files.PartFiles;
 final class TaskState implements WriteContext {
   final Job job;
   final TaskHost host;
-  final Set<String> settingsRead = new HashSet<>();
   long recordsIn;
   @Nullable String inputPath;
   String splitId = "";
@@ -34,6 +35,7 @@ final class TaskState implements WriteContext {
   Supplier<String> where = () -> "";
 
   private final boolean trial;
+  private final Set<String> settingsRead = new HashSet<>();
   private final Map<String, long[]> counters = new HashMap<>();
   private final Map<Job.Outlet, Output> further = new IdentityHashMap<>();
   private final List<Closeable> resources = new ArrayList<>();
@@ -56,6 +58,23 @@ final class TaskState implements WriteContext {
       counters.put(name, counter);
     }
     counter[0] = Math.addExact(counter[0], amount);
+  }
+
+  /** A phase's parameter, else the run's setting, on which the result then depends. */
+  @Nullable String parameter(Job.Scope scope, String key) {
+    String parameter = scope.parameters().get(key);
+    if (parameter != null) {
+      return parameter;
+    }
+    settingsRead.add(key);
+    return job.settings().get(key);
+  }
+
+  /** This task's copy of a shuffle's aggregate. */
+  Fold fold(Job.Shuffle shuffle) {
+    Fold fold = Objects.requireNonNull(shuffle.grouping().aggregation()).fold().create();
+    fold.setup(key -> parameter(shuffle.scope(), key));
+    return fold;
   }
 
   /** Records the task's failure, unless it already has one, and gives it to be thrown. */

@@ -15,7 +15,9 @@ import tap.format.Split;
 import tap.internal.codec.ByteSink;
 import tap.internal.codec.ByteSource;
 import tap.internal.codec.Codec;
-import tap.internal.shuffle.Bytes;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
 import tap.type.RecordType;
 
 /** Values in memory. They are held encoded, so they need not be serializable and are read fresh. */
@@ -46,7 +48,12 @@ public final class ValuesSource<T> implements Source<T> {
 
   @Override
   public Optional<String> version() {
-    return Optional.of(starts.length - 1 + ":" + Long.toHexString(Bytes.hash(bytes, 0, bytes.length)));
+    try {
+      byte[] digest = MessageDigest.getInstance("SHA-256").digest(bytes);
+      return Optional.of((starts.length - 1) + " values, " + HexFormat.of().formatHex(digest, 0, 16));
+    } catch (NoSuchAlgorithmException e) {
+      throw new AssertionError("every JVM has SHA-256", e);
+    }
   }
 
   @Override
