@@ -83,6 +83,7 @@ final class AggregateSpec implements CodeSpec<Grouping.Aggregation> {
     }
   }
 
+  @SuppressWarnings("NullAway") // Null only where the record type allows it.
   private record UserFold(
       Aggregate<@Nullable Object, Object, Object> aggregate,
       Aggregate.@Nullable Finisher<@Nullable Object, Object, Object> finisher)

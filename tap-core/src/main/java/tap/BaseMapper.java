@@ -4,11 +4,11 @@ import java.io.Serializable;
 
 /**
  * Turns each input record into any number of records. Override exactly one {@code map}: with {@code
- * out} when {@code Out} is a mutable class, without it when {@code Out} is immutable (a Java record,
- * a string, a Protobuf message).
+ * out} when {@code Out} is a mutable class, without it when {@code Out} is immutable (a Java
+ * record, a string, a Protobuf message).
  *
- * <p>Each split of the input gets its own copy of the mapper, so fields need no locking. Each {@code
- * in} is a fresh object that may be kept.
+ * <p>Each split of the input gets its own copy of the mapper, so fields need no locking. Each
+ * {@code in} is a fresh object that may be kept.
  */
 public abstract class BaseMapper<In, Out> implements Serializable {
   private static final long serialVersionUID = 1;

@@ -6,9 +6,9 @@ import java.io.Serializable;
  * Turns each group of records into any number of records. Override exactly one {@code reduce}: with
  * {@code out} when {@code Out} is a mutable class, without it when {@code Out} is immutable.
  *
- * <p>A group's records come in the order of {@code sortBy}, then in input order, each a fresh object
- * that may be kept. A group may be larger than memory, so it can be iterated only once; to go over
- * it again, add it to a {@link TapContext#spool spool}.
+ * <p>A group's records come in the order of {@code sortBy}, then in input order, each a fresh
+ * object that may be kept. A group may be larger than memory, so it can be iterated only once; to
+ * go over it again, add it to a {@link TapContext#spool spool}.
  *
  * <p>As a combiner, a reducer runs zero or more times on parts of a group. It must then be
  * associative and commutative, and write records with the group's key.

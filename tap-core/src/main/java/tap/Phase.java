@@ -100,7 +100,9 @@ public final class Phase {
     return this;
   }
 
-  /** Sets the reducer: a {@link BaseReducer} subclass. Without one, groups are written as they are. */
+  /**
+   * Sets the reducer: a {@link BaseReducer} subclass. Without one, groups are written as they are.
+   */
   public Phase reduce(Class<?> reducer) {
     spec.reducer = operator(BaseReducer.class, reducer);
     return this;
@@ -159,8 +161,8 @@ public final class Phase {
   }
 
   /**
-   * Orders each group by fields, as in {@code "count desc, name"}; ties keep input order. In a phase
-   * with no groups it sorts the whole output, across its parts.
+   * Orders each group by fields, as in {@code "count desc, name"}; ties keep input order. In a
+   * phase with no groups it sorts the whole output, across its parts.
    */
   public Phase sortBy(String fields) {
     spec.sortBy = fields("sortBy", fields);
@@ -201,8 +203,8 @@ public final class Phase {
   }
 
   /**
-   * Adds outputs. The first gets what {@code context.write(out)} writes; the others are written with
-   * {@code context.write(pipe, record)}.
+   * Adds outputs. The first gets what {@code context.write(out)} writes; the others are written
+   * with {@code context.write(pipe, record)}.
    */
   public Phase writes(Pipe<?> pipe, Pipe<?>... further) {
     spec.writes.add(pipe.spec());

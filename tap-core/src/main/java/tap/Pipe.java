@@ -32,12 +32,16 @@ public final class Pipe<T> extends PipeReference {
 
   private Pipe() {}
 
-  /** A pipe at a path. Its type is that of the code that reads or writes it, else its files' own. */
+  /**
+   * A pipe at a path. Its type is that of the code that reads or writes it, else its files' own.
+   */
   public Pipe(String path) {
     at(path);
   }
 
-  /** An intermediate of a class. For {@code GenericRecord}, the schema comes from the files read. */
+  /**
+   * An intermediate of a class. For {@code GenericRecord}, the schema comes from the files read.
+   */
   public static <T> Pipe<T> of(Class<T> type) {
     Pipe<T> pipe = new Pipe<>();
     try {
@@ -89,8 +93,8 @@ public final class Pipe<T> extends PipeReference {
   }
 
   /**
-   * Puts the pipe at a local path or a Hadoop URI. An input is a file, a folder or a glob. An output
-   * is one file if its name ends in a format's extension, else a folder of parts.
+   * Puts the pipe at a local path or a Hadoop URI. An input is a file, a folder or a glob. An
+   * output is one file if its name ends in a format's extension, else a folder of parts.
    */
   public Pipe<T> at(String path) {
     if (path.isBlank()) {
@@ -120,8 +124,8 @@ public final class Pipe<T> extends PipeReference {
   }
 
   /**
-   * Keeps up to {@code max} records that cannot be read in another pipe, instead of failing. A phase
-   * of its own checks the input first, and counts them as "rejected records".
+   * Keeps up to {@code max} records that cannot be read in another pipe, instead of failing. A
+   * phase of its own checks the input first, and counts them as "rejected records".
    */
   public Pipe<T> rejects(Pipe<Rejected> rejects, long max) {
     PhaseSpec check = new PhaseSpec();

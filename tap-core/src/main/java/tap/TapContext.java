@@ -30,7 +30,9 @@ public interface TapContext<Out> {
   <P, T> Lookup<P, T> lookup(
       Pipe<T> pipe, Key<T, ?> key, RecordType<P> probeType, Key<P, ?> probeKey);
 
-  /** An empty list that may outgrow memory. Make it once, in {@code setup}, and clear it for reuse. */
+  /**
+   * An empty list that may outgrow memory. Make it once, in {@code setup}, and clear it for reuse.
+   */
   <T> Spool<T> spool(RecordType<T> type);
 
   /** Adds to a counter. A combiner's counts are dropped, as it runs any number of times. */

@@ -3,7 +3,9 @@ package tap;
 import org.jspecify.annotations.Nullable;
 import tap.internal.plan.CallSite;
 
-/** A pipeline was declared wrongly, or its run failed. The message says what, where and what to do. */
+/**
+ * A pipeline was declared wrongly, or its run failed. The message says what, where and what to do.
+ */
 public class TapException extends RuntimeException {
   private static final long serialVersionUID = 1;
 

@@ -49,7 +49,8 @@ final class GroupingRules {
         && (phase.reducer != null || phase.combiner != null || phase.sortBy != null)) {
       problems.add(
           phase.aggregate.site(),
-          phase + " has an aggregate, which leaves no place for combine, reduce or sortBy."
+          phase
+              + " has an aggregate, which leaves no place for combine, reduce or sortBy."
               + " Remove them, or use a reducer instead");
     }
     if (phase.spread != null && !phase.groups()) {

@@ -1,14 +1,13 @@
 package tap.internal.declare;
 
 import java.io.IOException;
-import tap.internal.files.PartFiles;
 import org.jspecify.annotations.Nullable;
 import tap.format.Sink;
 import tap.format.Source;
 import tap.internal.files.FormatChoice;
+import tap.internal.files.PartFiles;
 import tap.internal.plan.Location;
 import tap.type.RecordType;
-import tap.type.TypeException;
 
 /** Checks that a pipe's location suits its type and its role as an input or an output. */
 final class LocationRules {
@@ -27,7 +26,8 @@ final class LocationRules {
 
   @SuppressWarnings("unchecked")
   private static @Nullable String problem(
-      PipeSpec pipe, Location location, boolean written, @Nullable RecordType<?> type) throws IOException {
+      PipeSpec pipe, Location location, boolean written, @Nullable RecordType<?> type)
+      throws IOException {
     if (written && pipe.rejects != null) {
       return "is written by a phase, so it has no bad records. Name rejects on an input";
     }
@@ -39,7 +39,9 @@ final class LocationRules {
     }
     if (location instanceof Location.External external) {
       if (written ? external.sink() == null : external.source() == null) {
-        return written ? "is written but has no sink. Add one" : "is read but has no source. Add one";
+        return written
+            ? "is written but has no sink. Add one"
+            : "is read but has no source. Add one";
       }
       if (type != null && written && external.sink() != null) {
         ((Sink<Object>) external.sink()).check((RecordType<Object>) type);

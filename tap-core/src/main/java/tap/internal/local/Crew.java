@@ -7,7 +7,10 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import tap.internal.task.TaskHost;
 
-/** The workers of one pass of a job, in the shared pool. The first failure, or an interrupt, stops them all. */
+/**
+ * The workers of one pass of a job, in the shared pool. The first failure, or an interrupt, stops
+ * them all.
+ */
 final class Crew {
   interface Work {
     void run() throws IOException;

@@ -85,7 +85,8 @@ final class LocalJob implements Closeable {
     reduced += parts;
     double read = inputBytes == 0 ? 1 : (double) bytesRead / inputBytes;
     double mapShare = job.shuffle() == null ? 1 : job.shuffle().grouping().combines() ? 0.9 : 0.5;
-    progress.update(read * mapShare + (1 - mapShare) * reduced / Math.max(1, partitions), bytesRead);
+    progress.update(
+        read * mapShare + (1 - mapShare) * reduced / Math.max(1, partitions), bytesRead);
   }
 
   @Override

@@ -1,4 +1,6 @@
-/** The embedded engine: tasks on this process's threads, and a shuffle through memory and spills. */
+/**
+ * The embedded engine: tasks on this process's threads, and a shuffle through memory and spills.
+ */
 @NullMarked
 package tap.internal.local;
 

@@ -28,7 +28,7 @@ public final class Fusion {
         uses.merge(need, 1, Integer::sum);
       }
     }
-    Map<Step, List<Step>> trees = new IdentityHashMap<>();
+    IdentityHashMap<Step, List<Step>> trees = new IdentityHashMap<>();
     Map<Dataset, Step> absorbable = new HashMap<>();
     for (Step step : steps) {
       List<Step> tree = new ArrayList<>();

@@ -13,8 +13,8 @@ import tap.internal.codec.ByteSink;
  * while the budget lasts and in a mapped file after that, so it works at any size.
  *
  * <p>An entry is a long (the next entry with its key, in a ring), two ints (the lengths of key and
- * value), the key and the value. An address is a page's number above 18 bits of offset. A slot is 16
- * bits of hash above the address of its key's last entry plus one, or 0.
+ * value), the key and the value. An address is a page's number above 18 bits of offset. A slot is
+ * 16 bits of hash above the address of its key's last entry plus one, or 0.
  */
 public final class HashIndex implements Closeable {
   /** The address of no entry. */
@@ -101,7 +101,8 @@ public final class HashIndex implements Closeable {
     if (last != NONE) {
       page(last).putLong(offset(last), address);
     }
-    slots[(int) (slot >>> SLOTS_SHIFT)].putLong(offset(slot << 3), (hash & ~ADDRESS) | (address + 1));
+    slots[(int) (slot >>> SLOTS_SHIFT)].putLong(
+        offset(slot << 3), (hash & ~ADDRESS) | (address + 1));
   }
 
   /** The last entry with the key at the start of {@code key}, or {@link #NONE}. */

@@ -17,7 +17,8 @@ public final class MemoryBudget {
 
   /** A budget of {@code bytes}, cut to what the heap can bear; 0 asks for that much. */
   public MemoryBudget(long bytes, int slots) {
-    long bearable = Math.max(HEAP_RESERVE / 4, (Runtime.getRuntime().maxMemory() - HEAP_RESERVE) / 2);
+    long bearable =
+        Math.max(HEAP_RESERVE / 4, (Runtime.getRuntime().maxMemory() - HEAP_RESERVE) / 2);
     long total = bytes <= 0 ? bearable : Math.min(bytes, bearable);
     share = Math.max(LEAST_SHARE, total / 2 / slots);
     pool = new AtomicLong(total / 2);

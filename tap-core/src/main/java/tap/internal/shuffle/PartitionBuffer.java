@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The output of a run of map tasks: unsorted frames, in a list of pages for each partition. When
- * memory runs out, all pages go to one file, partition by partition. Sorting is left to the reducer,
- * which usually holds its whole partition and so needs no merge.
+ * memory runs out, all pages go to one file, partition by partition. Sorting is left to the
+ * reducer, which usually holds its whole partition and so needs no merge.
  */
 public final class PartitionBuffer implements RecordSink, Closeable {
   private static final byte[] NO_PAGE = new byte[0];

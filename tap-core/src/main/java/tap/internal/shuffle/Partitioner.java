@@ -15,7 +15,9 @@ public sealed interface Partitioner extends Serializable {
   record Hash(int partitions) implements Partitioner {
     @Override
     public int partition(byte[] key, int from, int length) {
-      return partitions == 1 ? 0 : (int) ((Bytes.hash(key, from, length) >>> 32) * partitions >>> 32);
+      return partitions == 1
+          ? 0
+          : (int) (((Bytes.hash(key, from, length) >>> 32) * partitions) >>> 32);
     }
   }
 
@@ -28,7 +30,8 @@ public sealed interface Partitioner extends Serializable {
       List<byte[]> bounds = new ArrayList<>();
       for (int i = 1; i < partitions && !sorted.isEmpty(); i++) {
         byte[] bound = sorted.get((int) ((long) sorted.size() * i / partitions));
-        if (!Arrays.equals(bound, bounds.isEmpty() ? sorted.get(0) : bounds.get(bounds.size() - 1))) {
+        if (!Arrays.equals(
+            bound, bounds.isEmpty() ? sorted.get(0) : bounds.get(bounds.size() - 1))) {
           bounds.add(bound);
         }
       }

@@ -3,8 +3,8 @@ package tap.internal.shuffle;
 import java.util.Arrays;
 
 /**
- * A stable radix sort of records by their keys' bytes. It moves only an 8-byte slice of each key and
- * the record's address, and goes back to the records for the next slice only where slices tie.
+ * A stable radix sort of records by their keys' bytes. It moves only an 8-byte slice of each key
+ * and the record's address, and goes back to the records for the next slice only where slices tie.
  *
  * <p>No key is a prefix of another, so padding a short slice with zeros never makes different keys
  * tie, and keys that tie up to the end of one of them are equal.

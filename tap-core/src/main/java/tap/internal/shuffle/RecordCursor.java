@@ -72,9 +72,16 @@ public abstract class RecordCursor {
 
   /** Writes a frame and gives its end. */
   static int frame(
-      byte[] page, int at, byte[] bytes, int from, int groupLength, int sortLength, int valueLength) {
+      byte[] page,
+      int at,
+      byte[] bytes,
+      int from,
+      int groupLength,
+      int sortLength,
+      int valueLength) {
     int start =
-        writeLength(page, writeLength(page, writeLength(page, at, groupLength), sortLength), valueLength);
+        writeLength(
+            page, writeLength(page, writeLength(page, at, groupLength), sortLength), valueLength);
     int length = groupLength + sortLength + valueLength;
     System.arraycopy(bytes, from, page, start, length);
     return start + length;

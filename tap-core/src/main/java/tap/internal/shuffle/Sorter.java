@@ -39,7 +39,12 @@ public final class Sorter implements Closeable {
   /** Copies all the remaining records of a cursor. */
   public void addAll(RecordCursor records) throws IOException {
     while (records.next()) {
-      add(records.bytes, records.from, records.groupLength, records.sortLength, records.valueLength);
+      add(
+          records.bytes,
+          records.from,
+          records.groupLength,
+          records.sortLength,
+          records.valueLength);
     }
   }
 
@@ -56,7 +61,13 @@ public final class Sorter implements Closeable {
       address = arena.allocate(size);
     }
     RecordCursor.frame(
-        arena.page(address), arena.offset(address), bytes, from, groupLength, sortLength, valueLength);
+        arena.page(address),
+        arena.offset(address),
+        bytes,
+        from,
+        groupLength,
+        sortLength,
+        valueLength);
     prefixes[count] = Bytes.prefix(bytes, from, groupLength + sortLength);
     addresses[count++] = address;
   }
@@ -127,7 +138,8 @@ public final class Sorter implements Closeable {
     byte[] buffer = new byte[(int) Math.min(RUN_BUFFER, memory.guaranteed())];
     int filled = 0;
     while (records.next()) {
-      int size = RecordCursor.frameSize(records.groupLength, records.sortLength, records.valueLength);
+      int size =
+          RecordCursor.frameSize(records.groupLength, records.sortLength, records.valueLength);
       if (size > buffer.length - filled) {
         file.append(buffer, 0, filled);
         filled = 0;

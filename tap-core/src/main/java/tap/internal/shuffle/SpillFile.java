@@ -44,12 +44,14 @@ final class SpillFile implements Closeable {
     }
     try {
       for (int done = 0; done < length; ) {
-        ByteBuffer piece = ByteBuffer.wrap(bytes, from + done, Math.min(length - done, MAX_TRANSFER));
+        ByteBuffer piece =
+            ByteBuffer.wrap(bytes, from + done, Math.min(length - done, MAX_TRANSFER));
         done += channel.write(piece, size + done);
       }
     } catch (IOException e) {
       throw new IOException(
-          "cannot spill to " + folder + ": " + e.getMessage() + ". Free space, or use --work-dir", e);
+          "cannot spill to " + folder + ": " + e.getMessage() + ". Free space, or use --work-dir",
+          e);
     }
     size += length;
   }

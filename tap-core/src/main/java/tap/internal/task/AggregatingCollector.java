@@ -109,7 +109,8 @@ final class AggregatingCollector extends TableCollector {
     for (int i = 0; i < accumulators.size(); i += stride) {
       encoded += i == latest ? 0 : encodedSize(i) * stride;
     }
-    long more = encoded * HEAP_PER_ENCODED_BYTE + (long) OBJECT_BYTES * accumulators.size() - reserved;
+    long more =
+        encoded * HEAP_PER_ENCODED_BYTE + (long) OBJECT_BYTES * accumulators.size() - reserved;
     weighAt = addedSinceFlush + Math.max(1, addedSinceFlush / 4);
     // Never so rarely that records of a usual size could fill the task's share in between.
     weighAt = Math.min(weighAt, addedSinceFlush + Math.max(16, memory.guaranteed() / 256));

@@ -1,10 +1,10 @@
 package tap.internal.task;
 
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import tap.internal.codec.ByteSink;
 import tap.internal.shuffle.Partitioner;
 import tap.internal.shuffle.RecordSink;
-import org.jspecify.annotations.Nullable;
 
 /** The end of a map task's chain in a job with a shuffle. This one combines nothing. */
 class Collector implements Output {

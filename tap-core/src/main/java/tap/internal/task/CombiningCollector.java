@@ -87,7 +87,9 @@ final class CombiningCollector extends TableCollector {
     }
     combine();
     int needed = combined.size() + length;
-    if (needed > capacity / 2 && !table.enlarge(Math.max(capacity, needed) * 2) && needed > capacity) {
+    if (needed > capacity / 2
+        && !table.enlarge(Math.max(capacity, needed) * 2)
+        && needed > capacity) {
       return false;
     }
     table.replace(combined.array(), combined.size());

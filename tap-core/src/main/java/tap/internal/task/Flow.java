@@ -9,7 +9,9 @@ import tap.internal.plan.Grouping;
 import tap.internal.plan.Handle;
 import tap.type.RecordType;
 
-/** The records of a dataset, as work that has not been started: a job that lacks only its output. */
+/**
+ * The records of a dataset, as work that has not been started: a job that lacks only its output.
+ */
 record Flow(List<Strand> strands, @Nullable Tail tail) {
   /** Stored records and the mappers that they go through. */
   record Strand(List<Split<?>> splits, List<Job.Mapping> chain, boolean skipsBadRecords) {}
@@ -47,11 +49,16 @@ record Flow(List<Strand> strands, @Nullable Tail tail) {
       return new Flow(
           strands,
           new Tail(
-              tail.scope(), tail.grouping(), tail.output(), tail.writes(), plus(tail.after(), mapping)));
+              tail.scope(),
+              tail.grouping(),
+              tail.output(),
+              tail.writes(),
+              plus(tail.after(), mapping)));
     }
     List<Strand> longer = new ArrayList<>();
     for (Strand strand : strands) {
-      longer.add(new Strand(strand.splits(), plus(strand.chain(), mapping), strand.skipsBadRecords()));
+      longer.add(
+          new Strand(strand.splits(), plus(strand.chain(), mapping), strand.skipsBadRecords()));
     }
     return new Flow(longer, null);
   }

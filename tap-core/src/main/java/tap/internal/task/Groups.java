@@ -120,7 +120,8 @@ final class Groups {
   Map<String, Long> heaviest() {
     Map<String, Long> keys = new LinkedHashMap<>();
     for (Heavy heavy : heaviest) {
-      keys.putIfAbsent(show(heavy.first(), heavy.keyLength(), heavy.first().length), heavy.weight());
+      keys.putIfAbsent(
+          show(heavy.first(), heavy.keyLength(), heavy.first().length), heavy.weight());
     }
     return keys;
   }

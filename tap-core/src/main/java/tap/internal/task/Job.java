@@ -17,7 +17,8 @@ import tap.type.RecordType;
 
 /**
  * One pass of map tasks and, if it has a shuffle, one of reduce tasks. A map-only job writes a part
- * for each unit, and any other job a part for each partition, so every engine writes the same parts.
+ * for each unit, and any other job a part for each partition, so every engine writes the same
+ * parts.
  *
  * @param units the input in order; a unit is never divided between tasks
  * @param further outputs that user code writes by naming their pipe

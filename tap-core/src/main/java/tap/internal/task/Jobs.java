@@ -80,7 +80,9 @@ final class Jobs {
     long each = splitBytes() * (grouping.combines() ? SHRINKING_BY_COMBINING : 1);
     int most = splitBytes() < 1 << 16 ? MAX_TINY_PARTITIONS : MAX_PARTITIONS;
     int partitions = 1;
-    while (grouping.spread() != Grouping.Spread.SINGLE && partitions < most && bytes / partitions > each) {
+    while (grouping.spread() != Grouping.Spread.SINGLE
+        && partitions < most
+        && bytes / partitions > each) {
       partitions *= 2;
     }
     return partitions;

@@ -46,6 +46,7 @@ class Link implements StepContext<@Nullable Object> {
   }
 
   /** Passes a record, or a group's records, to the user's code. */
+  @SuppressWarnings("NullAway") // Null only where the record type allows it.
   final void accept(@Nullable Object input) {
     try {
       operator.accept(input);
@@ -123,7 +124,8 @@ class Link implements StepContext<@Nullable Object> {
         return side;
       }
     }
-    throw fail(new Misuse("read a pipe that is not a side input. Add dependsOn(pipe) to the phase"));
+    throw fail(
+        new Misuse("read a pipe that is not a side input. Add dependsOn(pipe) to the phase"));
   }
 
   @Override

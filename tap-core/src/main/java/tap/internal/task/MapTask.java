@@ -24,7 +24,8 @@ public final class MapTask implements AutoCloseable {
     this.job = job;
     task = new TaskState(job, host, false);
     try {
-      collector = job.shuffle() == null ? null : collector(job.shuffle(), Objects.requireNonNull(sink));
+      collector =
+          job.shuffle() == null ? null : collector(job.shuffle(), Objects.requireNonNull(sink));
     } catch (IOException | RuntimeException e) {
       throw task.fail(job.name(), e);
     }

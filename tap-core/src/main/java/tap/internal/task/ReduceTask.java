@@ -2,10 +2,8 @@ package tap.internal.task;
 
 import java.io.IOException;
 import java.util.Iterator;
-import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import tap.internal.codec.ByteSource;
 import tap.internal.plan.Fold;
 import tap.internal.plan.Grouping;
@@ -111,7 +109,8 @@ public final class ReduceTask {
             total = total == null ? partial : fold.merge(total, partial);
           }
           Object record = fold.finish(key, total == null ? fold.create() : total);
-          output.write(shuffle.output().isNullable() ? record : Link.present(record, shuffle.output()));
+          output.write(
+              shuffle.output().isNullable() ? record : Link.present(record, shuffle.output()));
         });
   }
 

@@ -40,7 +40,10 @@ final class Sampler {
             };
         try {
           MapTask.map(
-              task, slice, keep, () -> keys.size() >= wanted || Thread.currentThread().isInterrupted());
+              task,
+              slice,
+              keep,
+              () -> keys.size() >= wanted || Thread.currentThread().isInterrupted());
         } catch (Exception e) {
           throw task.fail(job.name(), e);
         } finally {

@@ -45,7 +45,8 @@ final class ShuffleCodec {
     whole =
         grouped != null
             ? null
-            : Codec.of((aggregates ? grouping.aggregation().accumulator() : grouping.type()).erased());
+            : Codec.of(
+                (aggregates ? grouping.aggregation().accumulator() : grouping.type()).erased());
     keyValue = key != null && aggregates ? Codec.of(key.type().nullable().erased()) : null;
   }
 
@@ -112,9 +113,7 @@ final class ShuffleCodec {
       return "(all)";
     }
     String text =
-        value instanceof byte[] bytes
-            ? HexFormat.of().formatHex(bytes)
-            : Objects.toString(value);
+        value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : Objects.toString(value);
     return text.length() > SHOWN_CHARS ? text.substring(0, SHOWN_CHARS) + "..." : text;
   }
 

@@ -30,11 +30,13 @@ final class SideIndex<P, T> implements StepContext.Index<P, T> {
     BoundKey<T, ?> bound = key.bind(type);
     if (!bound.canEqual(probe)) {
       throw new Misuse(
-          "lookup: keys of %s and %s are never equal. Convert one".formatted(bound.type(), probe.type()));
+          "lookup: keys of %s and %s are never equal. Convert one"
+              .formatted(bound.type(), probe.type()));
     }
     probeKey = KeyWriter.of(probe);
     codec = GroupedCodec.of(type, bound);
-    index = task.host.index(side, Frozen.of(key), empty -> fill(empty, records, KeyWriter.of(bound)));
+    index =
+        task.host.index(side, Frozen.of(key), empty -> fill(empty, records, KeyWriter.of(bound)));
   }
 
   private void fill(HashIndex empty, Iterable<T> records, KeyWriter<T> key) throws IOException {

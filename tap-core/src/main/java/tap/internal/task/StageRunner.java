@@ -122,7 +122,8 @@ public final class StageRunner {
       sizes.put(shortcut.small(), flow(shortcut.small()).bytes());
     }
     List<Step.Shortcut> shortcuts = new ArrayList<>(step.shortcuts());
-    shortcuts.sort(Comparator.comparing(shortcut -> Objects.requireNonNull(sizes.get(shortcut.small()))));
+    shortcuts.sort(
+        Comparator.comparing(shortcut -> Objects.requireNonNull(sizes.get(shortcut.small()))));
     for (int i = 0; i < shortcuts.size(); i++) {
       Step.Shortcut shortcut = shortcuts.get(i);
       if ((i == 0 || flow(shortcut.small()).isStored())
@@ -137,7 +138,8 @@ public final class StageRunner {
     List<Job.Side> sides = new ArrayList<>();
     for (Dataset side : step.sides()) {
       Flow.Strand strand = stored(side).strands().get(0);
-      sides.add(new Job.Side(side.handles(), side.type(), strand.splits(), strand.skipsBadRecords()));
+      sides.add(
+          new Job.Side(side.handles(), side.type(), strand.splits(), strand.skipsBadRecords()));
     }
     Job.Scope scope = new Job.Scope(step.name(), step.parameters(), sides);
     Grouping grouping = step.grouping();
@@ -177,9 +179,14 @@ public final class StageRunner {
     String folder = PathNames.child(workspace.shared(), "inner-" + innerFolders++);
     PartFiles<?> parts =
         new PartFiles<>(
-            workspace.storages(), folder, dataset.type(), FormatChoice.forOutput("avro", null), null);
+            workspace.storages(),
+            folder,
+            dataset.type(),
+            FormatChoice.forOutput("avro", null),
+            null);
     StageResult inner =
-        engine.run(jobs.make(stage.name(), flow, -1, parts, List.of()), workspace, (done, bytes) -> {});
+        engine.run(
+            jobs.make(stage.name(), flow, -1, parts, List.of()), workspace, (done, bytes) -> {});
     result = result.plus(inner);
     innerRecords += inner.recordsOut();
     parts.ensureNotEmpty();

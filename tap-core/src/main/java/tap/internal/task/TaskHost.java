@@ -11,7 +11,9 @@ import tap.internal.plan.Handle;
 import tap.internal.shuffle.HashIndex;
 import tap.internal.shuffle.MemoryBudget;
 
-/** What the tasks of one job share in one process: memory, scratch space and indexed side inputs. */
+/**
+ * What the tasks of one job share in one process: memory, scratch space and indexed side inputs.
+ */
 public final class TaskHost implements Closeable {
   private record IndexName(Set<Handle> side, Frozen<?> key) {}
 

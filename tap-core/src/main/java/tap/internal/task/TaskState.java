@@ -8,16 +8,16 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import tap.internal.plan.Fold;
 import tap.format.FormatException;
 import tap.format.RecordWriter;
 import tap.format.WriteContext;
 import tap.internal.files.PartFiles;
+import tap.internal.plan.Fold;
 
 /**
  * One task's counts, place in the input, open files and first failure. The failure is kept here
@@ -37,7 +37,7 @@ final class TaskState implements WriteContext {
   private final boolean trial;
   private final Set<String> settingsRead = new HashSet<>();
   private final Map<String, long[]> counters = new HashMap<>();
-  private final Map<Job.Outlet, Output> further = new IdentityHashMap<>();
+  private final IdentityHashMap<Job.Outlet, Output> further = new IdentityHashMap<>();
   private final List<Closeable> resources = new ArrayList<>();
   private long recordsOut;
   private int furtherPart;
@@ -109,7 +109,7 @@ final class TaskState implements WriteContext {
   }
 
   /** Opens a part that stays open until {@link #closeResources}. */
-  @SuppressWarnings("unchecked")
+  @SuppressWarnings({"unchecked", "NullAway"}) // Null only where the record type allows it.
   Output openPart(PartFiles<?> files, int part) throws IOException {
     RecordWriter<@Nullable Object> writer =
         hold((RecordWriter<@Nullable Object>) files.open(part, this));

@@ -1,11 +1,11 @@
 package tap.internal.task;
 
-import java.io.IOException;
-import java.io.Serializable;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tap.format.ReadContext;
@@ -15,9 +15,6 @@ import tap.format.Split;
 import tap.internal.codec.ByteSink;
 import tap.internal.codec.ByteSource;
 import tap.internal.codec.Codec;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import tap.type.RecordType;
 
 /** Values in memory. They are held encoded, so they need not be serializable and are read fresh. */
@@ -50,7 +47,8 @@ public final class ValuesSource<T> implements Source<T> {
   public Optional<String> version() {
     try {
       byte[] digest = MessageDigest.getInstance("SHA-256").digest(bytes);
-      return Optional.of((starts.length - 1) + " values, " + HexFormat.of().formatHex(digest, 0, 16));
+      return Optional.of(
+          (starts.length - 1) + " values, " + HexFormat.of().formatHex(digest, 0, 16));
     } catch (NoSuchAlgorithmException e) {
       throw new AssertionError("every JVM has SHA-256", e);
     }
