@@ -161,14 +161,9 @@
         <version>1.10</version>
       </dependency>
       <dependency>
-        <groupId>de.siegmar</groupId>
-        <artifactId>fastcsv</artifactId>
-        <version>4.4.0</version>
-      </dependency>
-      <dependency>
-        <groupId>us.bpsm</groupId>
-        <artifactId>edn-java</artifactId>
-        <version>0.7.1</version>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-compress</artifactId>
+        <version>1.28.0</version>
       </dependency>
       <dependency>
         <groupId>com.google.protobuf</groupId>
