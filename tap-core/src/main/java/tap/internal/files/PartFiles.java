@@ -39,8 +39,7 @@ public record PartFiles<T>(
    *
    * @throws IllegalArgumentException with the cause and the fix
    */
-  public static void check(
-      RecordType<?> type, FormatChoice choice, @Nullable String partitionField) {
+  public static void check(RecordType<?> type, FormatChoice choice, @Nullable String partitionField) {
     choice.format().check(type);
     if (partitionField != null) {
       PartitionFields.forOutput(type, choice.format(), partitionField);
@@ -59,10 +58,10 @@ public record PartFiles<T>(
 
   /** Starts {@code part-00000.EXT}, or one such file in each partition that gets a record. */
   public RecordWriter<T> open(int part, WriteContext context) throws IOException {
-    if (partitionField != null) {
-      throw new UnsupportedOperationException("partitioned outputs");
-    }
-    return create("", part, type, context);
+    return partitionField == null
+        ? create("", part, type, context)
+        : new PartitionedWriter<>(
+            this, PartitionFields.forOutput(type, choice.format(), partitionField), part, context);
   }
 
   /** Writes a part without records if there is no part, so that the output can be read. */
@@ -104,8 +103,7 @@ public record PartFiles<T>(
         "part-"
             + "0".repeat(Math.max(0, 5 - number.length()))
             + number
-            + new FormatChoice(choice.format(), partsGzipped(), false, choice.bareNames())
-                .extension();
+            + new FormatChoice(choice.format(), partsGzipped(), false, choice.bareNames()).extension();
     OutputStream out =
         stream(PathNames.child(PathNames.child(folder, subfolder), name), partsGzipped());
     try {
