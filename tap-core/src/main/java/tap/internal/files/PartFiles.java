@@ -39,7 +39,8 @@ public record PartFiles<T>(
    *
    * @throws IllegalArgumentException with the cause and the fix
    */
-  public static void check(RecordType<?> type, FormatChoice choice, @Nullable String partitionField) {
+  public static void check(
+      RecordType<?> type, FormatChoice choice, @Nullable String partitionField) {
     choice.format().check(type);
     if (partitionField != null) {
       PartitionFields.forOutput(type, choice.format(), partitionField);
@@ -103,7 +104,8 @@ public record PartFiles<T>(
         "part-"
             + "0".repeat(Math.max(0, 5 - number.length()))
             + number
-            + new FormatChoice(choice.format(), partsGzipped(), false, choice.bareNames()).extension();
+            + new FormatChoice(choice.format(), partsGzipped(), false, choice.bareNames())
+                .extension();
     OutputStream out =
         stream(PathNames.child(PathNames.child(folder, subfolder), name), partsGzipped());
     try {

@@ -23,8 +23,8 @@ import tap.internal.storage.Storage;
 /**
  * Writes one part into a folder for each value of a field, with few files open however many values
  * there are. The first values get their files at once. Records with other values are dealt by hash
- * into overflow files, and each of those is written out the same way at the end. So a partition gets
- * one file from each task, with its records in order.
+ * into overflow files, and each of those is written out the same way at the end. So a partition
+ * gets one file from each task, with its records in order.
  */
 final class PartitionedWriter<T> implements RecordWriter<T> {
   private static final int OPEN_PARTITIONS = 8;
@@ -121,7 +121,8 @@ final class PartitionedWriter<T> implements RecordWriter<T> {
     ByteSource source = new ByteSource();
     try (RecordWriter<T> next = new PartitionedWriter<>(files, fields, part, context, round + 1);
         DataInputStream in =
-            new DataInputStream(new BufferedInputStream(Channels.newInputStream(storage.read(path))))) {
+            new DataInputStream(
+                new BufferedInputStream(Channels.newInputStream(storage.read(path))))) {
       for (int high = in.read(); high >= 0; high = in.read()) {
         byte[] bytes = new byte[high << 24 | in.readUnsignedByte() << 16 | in.readUnsignedShort()];
         in.readFully(bytes);

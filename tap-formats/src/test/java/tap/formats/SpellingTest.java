@@ -1,0 +1,118 @@
+package tap.formats;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.DayOfWeek;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Numbers and dates as people spell them. */
+class SpellingTest {
+  private static final DelimitedFormat TSV = new TsvFormat().withoutHeader();
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "2026-03-04",
+        "2026/3/4",
+        "20260304",
+        "04.03.2026",
+        "4 Mar 2026",
+        "4-MAR-2026",
+        "March 4, 2026",
+        " 2026-03-04 00:00:00"
+      })
+  void datesWithOneMeaningAreRead(String text) throws IOException {
+    assertThat(one(TSV, text, LocalDate.class)).isEqualTo(LocalDate.of(2026, 3, 4));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "2026-03-04T10:00Z",
+        "2026-03-04 10:00:00+00",
+        "2026-03-04T15:30:00+0530",
+        "2026-03-04 05:00:00.000 -05:00",
+        "4 Mar 2026, 10:00 AM UTC",
+        "2026-03-04T11:00+01:00[Europe/Paris]"
+      })
+  void instantsAreReadAtAnyOffset(String text) throws IOException {
+    assertThat(one(TSV, text, Instant.class)).isEqualTo(Instant.parse("2026-03-04T10:00:00Z"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"-1200", " -1200 ", "-01200", "-1200.0", "-1.2E+3", "\u22121200", "\u00a0-1200"})
+  void wholeNumbersAreReadWhenExact(String text) throws IOException {
+    assertThat(one(TSV, text, Long.class)).isEqualTo(-1200);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          java.time.LocalDate     | 03/04/2026           | not guessed. Say which, as in datePattern(
+          java.time.LocalDate     | 2026-02-30           | is not a date
+          java.time.LocalDate     | 46085                | serial number
+          java.time.LocalDate     | 2026-03-04 10:00     | has a time of day
+          java.time.LocalDateTime | 2026-03-04T10:00Z    | has a time zone
+          java.time.Instant       | 2026-03-04 10:00:00  | zone(...)
+          java.lang.Long          | 9223372036854775808  | overflows a long
+          java.lang.Long          | -9223372036854775809 | overflows a long
+          java.lang.Long          | 1e999999999          | overflows
+          java.lang.Long          | 1e-999999999         | has a fraction
+          java.lang.Long          | 4.000                | numberMarks(
+          java.lang.Long          | 1,234                | numberMarks(
+          java.lang.Long          | (12)                 | is not a number
+          java.lang.Byte          | 128                  | overflows a byte
+          java.lang.Double        | 1,5                  | numberMarks(
+          java.lang.Double        | 1.5d                 | is not a number
+          java.lang.Double        | 1e999                | range of a double
+          java.lang.Float         | 1e-99                | range of a float
+          java.lang.Boolean       | maybe                | is not true or false
+          java.time.DayOfWeek     | someday              | is none of [MONDAY
+          """)
+  void whatIsNotExactIsRefusedWithItsCause(Class<?> type, String text, String cause) {
+    assertThatThrownBy(() -> one(TSV, text, type))
+        .hasMessageContainingAll("in, line 1", text, cause);
+  }
+
+  @Test
+  void optionsSettleWhatIsAmbiguous() throws IOException {
+    assertThat(one(TSV.datePattern("dd/MM/yyyy"), "03/04/2026", LocalDate.class))
+        .isEqualTo(LocalDate.of(2026, 4, 3));
+    assertThat(one(TSV.datePattern("M/d/uuuu"), "03/04/2026 2:05 PM", LocalDateTime.class))
+        .isEqualTo(LocalDateTime.of(2026, 3, 4, 14, 5));
+    DelimitedFormat paris = TSV.zone(ZoneId.of("Europe/Paris"));
+    assertThat(one(paris, "2026-07-01 12:00", Instant.class))
+        .isEqualTo(Instant.parse("2026-07-01T10:00:00Z"));
+    assertThatThrownBy(() -> one(paris, "2026-10-25 02:30", Instant.class))
+        .hasMessageContaining("clocks change");
+    assertThat(one(TSV.numberMarks(',', '.'), "4.000", Long.class)).isEqualTo(4000);
+    assertThat(one(TSV.numberMarks(',', ' '), "1\u00a0234,50", BigDecimal.class))
+        .isEqualTo(new BigDecimal("1234.50"));
+    assertThatThrownBy(() -> one(TSV.numberMarks(',', '.'), "1.5", Double.class))
+        .hasMessageContaining("numberMarks(");
+  }
+
+  @Test
+  void wordsAreReadInAnyCase() throws IOException {
+    assertThat(one(TSV, "TRUE", Boolean.class)).isTrue();
+    assertThat(one(TSV, "Monday", DayOfWeek.class)).isEqualTo(DayOfWeek.MONDAY);
+    assertThat(one(TSV, "-inf", Double.class)).isEqualTo(Double.NEGATIVE_INFINITY);
+  }
+
+  private static <T> T one(DelimitedFormat format, String text, Class<T> type) throws IOException {
+    return InMemory.read(format, text, type).get(0);
+  }
+}
