@@ -32,4 +32,9 @@ public record FileState(
         && inode == now.inode()
         && !digest.equals(TORN);
   }
+
+  /** Returns whether two states of one file have the same times and inode. */
+  public boolean isStoredAs(FileState other) {
+    return modified == other.modified && changed == other.changed && inode == other.inode;
+  }
 }

@@ -7,7 +7,8 @@ package tap.internal.manifest;
  * @param name its path as the user wrote it, or its description
  * @param path its absolute path at the time; "" if it has none
  * @param moved where that path is now if it has moved along with the manifest
- * @param version for an earlier phase's output its content id; else a digest of its version
+ * @param version for an earlier phase's output its content id; for files a digest of their format;
+ *     else a digest of its values or version
  * @param files the listing of a {@link Kind#FILES} input
  */
 public record InputState(

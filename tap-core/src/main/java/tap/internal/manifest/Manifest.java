@@ -9,7 +9,6 @@ import java.util.List;
  * @param output which of that phase's outputs it is
  * @param period the period that owns these files in a shared partitioned output; else ""
  * @param layout a digest of its record type and format
- * @param records how many records it holds
  * @param files its files, sorted by name
  * @param upstream the builds of the intermediates that it was made from, so that it can be found up
  *     to date when they are gone
@@ -19,7 +18,6 @@ public record Manifest(
     int output,
     String period,
     String layout,
-    long records,
     List<FileState> files,
     List<Build> upstream) {
 
@@ -30,6 +28,6 @@ public record Manifest(
 
   /** Returns this manifest with newer descriptions of the same things. */
   public Manifest with(Build buildNow, List<FileState> filesNow, List<Build> upstreamNow) {
-    return new Manifest(buildNow, output, period, layout, records, filesNow, upstreamNow);
+    return new Manifest(buildNow, output, period, layout, filesNow, upstreamNow);
   }
 }

@@ -95,7 +95,7 @@ public final class ManifestReader {
     int output = (int) number("output");
     String period = text("period");
     String layout = text("layout");
-    long records = number("records");
+
     member("files");
     List<FileState> files = files(json);
     member("build");
@@ -105,7 +105,7 @@ public final class ManifestReader {
     while (json.nextToken() == JsonToken.START_OBJECT) {
       upstream.add(build());
     }
-    return new Manifest(build, output, period, layout, records, files, upstream);
+    return new Manifest(build, output, period, layout, files, upstream);
   }
 
   private Build build() throws IOException {
@@ -141,7 +141,7 @@ public final class ManifestReader {
         members.getOrDefault("name", ""),
         members.getOrDefault("path", ""),
         relative == null ? "" : PathNames.resolve(anchor, relative),
-        members.getOrDefault("content", ""),
+        members.getOrDefault("digest", ""),
         stamp == null ? FileSet.EMPTY : FileSet.stored(stamp, new Listing(bytes, stamp)));
   }
 

@@ -64,7 +64,7 @@ public final class ManifestWriter {
     json.writeNumberField("output", manifest.output());
     json.writeStringField("period", manifest.period());
     json.writeStringField("layout", manifest.layout());
-    json.writeNumberField("records", manifest.records());
+
     files("files", manifest.files());
     json.writeFieldName("build");
     build(manifest.build());
@@ -111,11 +111,10 @@ public final class ManifestWriter {
       json.writeStringField("path", input.path());
       json.writeStringField("relative", PathNames.relative(anchor, input.path()));
     }
+    json.writeStringField("digest", input.version());
     if (input.kind() == InputState.Kind.FILES) {
       json.writeStringField("listing", input.files().stamp());
       listings.putIfAbsent(input.files().stamp(), input.files());
-    } else {
-      json.writeStringField("content", input.version());
     }
     json.writeEndObject();
   }

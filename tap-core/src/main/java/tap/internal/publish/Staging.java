@@ -3,6 +3,7 @@ package tap.internal.publish;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import tap.internal.manifest.FileState;
 import tap.internal.storage.FileEntry;
@@ -34,9 +35,15 @@ public final class Staging {
     return place.shape() == Place.Shape.FILE ? PathNames.child(folder, "parts") : result();
   }
 
-  /** Returns the file or folder that will become the output. */
+  /** Returns the file or folder that will become the output. Its name says if it is gzipped. */
   public String result() {
-    return PathNames.child(folder, "new");
+    return PathNames.child(
+        folder, place.path().toLowerCase(Locale.ROOT).endsWith(".gz") ? "new.gz" : "new");
+  }
+
+  /** Returns a folder for records that pass between the jobs of one phase. */
+  public String between() {
+    return PathNames.child(folder, "between");
   }
 
   /** Where the previous output waits to be sorted into what is deleted and what is kept. */
@@ -55,6 +62,7 @@ public final class Staging {
 
   /** Clears away what engines leave among the parts, and returns the result's files. */
   public List<FileState> seal() throws IOException {
+    storage.delete(between());
     if (place.shape() == Place.Shape.FILE) {
       storage.delete(parts());
     } else {
@@ -67,8 +75,15 @@ public final class Staging {
       storage.delete(hidden.path());
     }
     if (!place.period().isEmpty()) {
-      for (FileEntry part : tree.files().values()) {
-        storage.rename(part.path(), PeriodFiles.mark(part.path(), place.period()));
+      for (Map.Entry<String, FileEntry> part : tree.files().entrySet()) {
+        String path = part.getValue().path();
+        if (part.getKey().contains("/")) {
+          storage.rename(path, PeriodFiles.mark(path, place.period()));
+        } else {
+          // The stand-in for an empty result. Beside other periods' partitions it would trip
+          // readers.
+          storage.delete(path);
+        }
       }
       tree = Tree.at(storage, result());
       tree.takeMarker();

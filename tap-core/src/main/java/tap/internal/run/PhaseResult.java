@@ -14,6 +14,7 @@ import tap.internal.resolve.Reason;
  * @param status what happened
  * @param reason why it ran, or did not
  * @param tally its counters, records and bytes; for a skipped phase, the stored ones
+ * @param heaviestKeys the groups with the most records, heaviest first; empty unless it ran
  * @param started when it began, or was decided if it did not run
  * @param elapsed how long it ran
  * @param unchanged it ran and gave the rows that its outputs already held
@@ -24,6 +25,7 @@ public record PhaseResult(
     Status status,
     Reason reason,
     Tally tally,
+    Map<String, Long> heaviestKeys,
     Instant started,
     Duration elapsed,
     boolean unchanged,
