@@ -1,0 +1,93 @@
+package tap.relational;
+
+import java.io.Serializable;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tap.Aggregate;
+import tap.type.BoundKey;
+import tap.type.Key;
+import tap.type.RecordType;
+
+/**
+ * What {@link Aggregates} returns: a recipe that a relation fits to its record type. In a
+ * hand-written phase, where that type is not known, it works on self-describing values.
+ */
+final class BuiltIn<T, R> implements Aggregate<T, Object, R> {
+  private static final long serialVersionUID = 1;
+
+  /** Makes the aggregate for an input type, or throws {@link TypeException}. */
+  interface Recipe<T, R> extends Serializable {
+    Typed<T, R> bind(RecordType<T> input);
+  }
+
+  private final Recipe<T, R> recipe;
+  private final @Nullable Key<T, ?> distinctValues;
+  private transient @Nullable Aggregate<T, Object, R> untyped;
+
+  BuiltIn(Recipe<T, R> recipe) {
+    this(recipe, null);
+  }
+
+  BuiltIn(Recipe<T, R> recipe, @Nullable Key<T, ?> distinctValues) {
+    this.recipe = recipe;
+    this.distinctValues = distinctValues;
+  }
+
+  /** A recipe that aggregates a key of each record in place of the record. */
+  static <T, V, R> Recipe<T, R> over(Key<T, V> value, boolean skipsNulls, Recipe<V, R> inner) {
+    return input -> {
+      BoundKey<T, V> bound = value.bind(input);
+      Typed<V, R> typed = inner.bind(bound.type());
+      return new Typed<>(
+          typed.name(),
+          new Combinations.Mapped<>(bound, typed.aggregate(), skipsNulls),
+          typed.result());
+    };
+  }
+
+  Typed<T, R> bind(RecordType<T> input) {
+    return recipe.bind(input);
+  }
+
+  /** For a distinct count, what it counts. */
+  @Nullable Key<T, ?> distinctValues() {
+    return distinctValues;
+  }
+
+  private Aggregate<T, Object, R> untyped() {
+    if (untyped == null) {
+      untyped = recipe.bind(Erased.cast(RecordType.any())).aggregate();
+    }
+    return untyped;
+  }
+
+  @Override
+  public void setup(Function<String, @Nullable String> parameters) {
+    untyped().setup(parameters);
+  }
+
+  @Override
+  public Object create() {
+    return untyped().create();
+  }
+
+  @Override
+  public Object add(Object accumulator, T record) {
+    return untyped().add(accumulator, record);
+  }
+
+  @Override
+  public Object merge(Object earlier, Object later) {
+    return untyped().merge(earlier, later);
+  }
+
+  @Override
+  public R finish(Object accumulator) {
+    return untyped().finish(accumulator);
+  }
+
+  @Override
+  public RecordType<Object> accumulatorType() {
+    return untyped().accumulatorType();
+  }
+}

@@ -1,0 +1,40 @@
+package tap.relational;
+
+import java.util.function.Supplier;
+import tap.TapException;
+import tap.type.BoundKey;
+import tap.type.Key;
+import tap.type.RecordType;
+import tap.type.TypeException;
+
+/** Checks what the user declares, and refuses a mistake with the line that made it. */
+final class Declared {
+  private Declared() {}
+
+  static <T> RecordType<T> type(Class<T> type) {
+    return checked(type.getSimpleName(), () -> RecordType.of(type));
+  }
+
+  static <T, K> BoundKey<T, K> key(String step, Key<T, K> key, RecordType<T> type) {
+    return checked(step + "(" + key + ")", () -> key.bind(type));
+  }
+
+  static <V> V checked(String step, Supplier<V> declaration) {
+    try {
+      return declaration.get();
+    } catch (TypeException e) {
+      throw TapException.declaration(step + ": " + e.getMessage());
+    }
+  }
+
+  static void notNegative(String step, long n) {
+    if (n < 0) {
+      throw TapException.declaration(step + "(" + n + "): give a number that is 0 or more");
+    }
+  }
+
+  /** A type's short name, for the name of a phase. */
+  static String label(RecordType<?> type) {
+    return type.javaClass().getSimpleName();
+  }
+}

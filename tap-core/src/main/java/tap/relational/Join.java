@@ -1,0 +1,79 @@
+package tap.relational;
+
+import java.util.ArrayList;
+import java.util.List;
+import tap.Phase;
+import tap.type.Key;
+import tap.type.KeyPart;
+import tap.type.RecordType;
+import tap.type.Row;
+
+/** Declares a join: a sort-merge phase, and hash joins that replace it when a side is small. */
+final class Join {
+  private Join() {}
+
+  static <L, R, O> Relation<O> of(
+      JoinKind kind,
+      Relation<L> left,
+      Relation<R> right,
+      On<? super L, ? super R> keys,
+      RecordType<O> result,
+      PairFunction<L, R, O> function) {
+    On<L, R> on = Erased.cast(keys);
+    Side<L> leftSide = Side.of(kind.step, left, on.left, on.nullsMatch);
+    Side<R> rightSide = Side.of(kind.step, right, on.right, on.nullsMatch);
+    leftSide.requireComparable(kind.step, rightSide);
+    Pairing<L, R, O> pairing = new Pairing<>(kind, leftSide, rightSide, function);
+    return left.result(phase(name(kind, left, right), left.rewrites(), pairing), result);
+  }
+
+  /** A semi-join or anti-join, which needs only the keys of its right side. */
+  static <L, R> Relation<L> filter(
+      JoinKind kind, Relation<L> left, Relation<R> right, On<? super L, ? super R> given) {
+    On<L, R> on = Erased.cast(given);
+    Side<R> rightSide = Side.of(kind.step, right, on.right, on.nullsMatch);
+    Side.of(kind.step, left, on.left, on.nullsMatch).requireComparable(kind.step, rightSide);
+    List<String> names = new ArrayList<>();
+    List<RecordType<?>> types = new ArrayList<>();
+    Key<Row, ?> columns = Key.none();
+    for (KeyPart<R> part : rightSide.bound().parts()) {
+      Key<Row, ?> column = Key.field("key" + names.size());
+      columns = columns.then(part.isDescending() ? column.descending() : column);
+      names.add("key" + names.size());
+      types.add(part.type());
+    }
+    Relation<Row> keys =
+        Projection.pick(
+            right,
+            "keys of " + Declared.label(right.type()),
+            rightSide.bound().parts(),
+            RecordType.tuple(names, types));
+    On<L, Row> onKeys = On.keys(on.left, columns);
+    return of(
+            kind,
+            left,
+            keys,
+            on.nullsMatch ? onKeys.matchingNulls() : onKeys,
+            left.type(),
+            (record, unused) -> record)
+        .named(name(kind, left, right));
+  }
+
+  private static <L, R, O> Phase phase(String name, Rewrites rewrites, Pairing<L, R, O> pairing) {
+    JoinKind kind = pairing.kind();
+    Phase phase = rewrites.phase(name);
+    Tagged.read(phase, pairing.right(), MergeJoin.RIGHT, 2, kind.keepsUnmatchedRight);
+    Tagged.read(phase, pairing.left(), MergeJoin.LEFT, 2, kind.keepsUnmatchedLeft);
+    Tagged.group(phase, List.of(pairing.right(), pairing.left()));
+    phase.reduce(new MergeJoin<>(pairing));
+    HashJoin.offer(phase, pairing, rewrites.smallRight());
+    if (!kind.filters()) {
+      HashJoin.offer(phase, pairing.swapped(), rewrites.smallLeft());
+    }
+    return phase;
+  }
+
+  private static String name(JoinKind kind, Relation<?> left, Relation<?> right) {
+    return kind.step + " " + Declared.label(left.type()) + " with " + Declared.label(right.type());
+  }
+}

@@ -1,0 +1,35 @@
+package tap.relational;
+
+import java.io.Serializable;
+import java.util.Iterator;
+import tap.TapContext;
+
+/** What a join writes for a record, once a strategy has found its matches. */
+record Pairing<L, R, O>(JoinKind kind, Side<L> left, Side<R> right, PairFunction<L, R, O> function)
+    implements Serializable {
+
+  Pairing<R, L, O> swapped() {
+    PairFunction<L, R, O> original = function;
+    return new Pairing<>(
+        kind.swapped(), right, left, (second, first) -> original.apply(first, second));
+  }
+
+  void matched(L record, Iterator<R> matches, TapContext<O> out) {
+    while (matches.hasNext()) {
+      R match = matches.next();
+      // The function may change its arguments, so each call gets its own.
+      out.write(function.apply(matches.hasNext() ? left.type().copy(record) : record, match));
+    }
+  }
+
+  /** Handles a record that is unmatched, or whose matches do not matter. */
+  void alone(L record, boolean hasMatch, TapContext<O> out) {
+    if (hasMatch ? kind == JoinKind.SEMI : kind.keepsUnmatchedLeft) {
+      out.write(function.apply(record, Erased.cast(null)));
+    }
+  }
+
+  void unmatchedRight(R record, TapContext<O> out) {
+    out.write(function.apply(Erased.cast(null), record));
+  }
+}
