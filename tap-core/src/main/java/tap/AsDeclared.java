@@ -3,13 +3,13 @@ package tap;
 import java.io.IOException;
 import tap.internal.declare.PipeSpec;
 import tap.internal.declare.Surroundings;
-import tap.internal.files.FileSource;
-import tap.internal.files.InputListing;
+import tap.internal.launch.RunSurroundings;
 import tap.internal.plan.Location;
 import tap.internal.storage.Storages;
+import tap.internal.time.TimePath;
 import tap.type.RecordType;
 
-/** The surroundings of a pipe outside any run: paths mean what they say. */
+/** The surroundings of a pipe outside any run: paths mean what they say, and a date is any date. */
 final class AsDeclared implements Surroundings {
   @Override
   public Location locate(PipeSpec pipe) {
@@ -18,8 +18,8 @@ final class AsDeclared implements Surroundings {
 
   @Override
   public RecordType<?> typeOf(Location.Files files) throws IOException {
-    Storages storages = Storages.standard();
-    InputListing listing = InputListing.list(storages.of(files.path()), files.path(), false);
-    return new FileSource<>(listing, files.format(), storages).recordType();
+    TimePath dated = TimePath.of(files.path());
+    return RunSurroundings.typeOf(
+        dated == null ? files.path() : dated.asGlob(), files.format(), Storages.standard());
   }
 }

@@ -15,6 +15,7 @@ import tap.internal.declare.Planner;
 import tap.internal.plan.CallSite;
 import tap.internal.plan.Handle;
 import tap.internal.plan.PipeReference;
+import tap.internal.report.RunLog;
 import tap.type.RecordType;
 import tap.type.TypeException;
 
@@ -26,9 +27,15 @@ import tap.type.TypeException;
  */
 public final class Pipe<T> extends PipeReference {
   private static final long serialVersionUID = 1;
+  private static final int MAX_SPAN = 100_000;
   private static final String GENERIC_RECORD = "org.apache.avro.generic.GenericRecord";
 
   private final transient @Nullable PipeSpec spec = new PipeSpec(handle);
+
+  static {
+    // A pipe of an Avro class may come before any Tap, and Avro logs.
+    RunLog.tolerateNoProvider();
+  }
 
   private Pipe() {}
 
@@ -94,7 +101,8 @@ public final class Pipe<T> extends PipeReference {
 
   /**
    * Puts the pipe at a local path or a Hadoop URI. An input is a file, a folder or a glob. An
-   * output is one file if its name ends in a format's extension, else a folder of parts.
+   * output is one file if its name ends in a format's extension, else a folder of parts. A date
+   * pattern in braces, as in {@code logs/{yyyy-MM-dd}}, stands for the run's period.
    */
   public Pipe<T> at(String path) {
     if (path.isBlank()) {
@@ -102,6 +110,46 @@ public final class Pipe<T> extends PipeReference {
     } else {
       spec().path = path;
     }
+    return this;
+  }
+
+  /**
+   * Makes an input with a date in its path cover neighbouring periods, all of which must exist:
+   * {@code span(-6, 0)} is the week that ends with the run's day.
+   */
+  public Pipe<T> span(int first, int last) {
+    if (first > last || first < -MAX_SPAN || last > MAX_SPAN) {
+      spec()
+          .problems
+          .add(
+              CallSite.here(),
+              "span("
+                  + first
+                  + ", "
+                  + last
+                  + ") must go from earlier to later, within 100,000 periods of the run's, as in span(-6, 0)");
+    } else {
+      spec().firstPeriod = first;
+      spec().lastPeriod = last;
+    }
+    return this;
+  }
+
+  /**
+   * Holds an input back until its folder has a file of this name, such as {@code _SUCCESS}. Until
+   * then the phases that read it fail and publish nothing, and a later run picks it up.
+   */
+  public Pipe<T> waitFor(String marker) {
+    if (!marker.startsWith("_") && !marker.startsWith(".")) {
+      spec()
+          .problems
+          .add(
+              CallSite.here(),
+              "the marker \""
+                  + marker
+                  + "\" would be read as data. Start its name with _ or a dot");
+    }
+    spec().marker = marker;
     return this;
   }
 

@@ -1,6 +1,7 @@
 package tap;
 
 import org.jspecify.annotations.Nullable;
+import tap.internal.time.Slot;
 import tap.type.Key;
 import tap.type.RecordType;
 
@@ -40,6 +41,15 @@ public interface TapContext<Out> {
 
   /** A parameter from {@link Phase#set}, else from {@code -Dkey=value}, else null. */
   @Nullable String get(String key);
+
+  /**
+   * The day or hour that the run is for. A phase that asks reruns for each period.
+   *
+   * @throws IllegalStateException if the pipeline has no dates
+   */
+  default TimePeriod period() {
+    return TimePeriod.fromSetting(get(Slot.SETTING));
+  }
 
   /** The file being mapped, or a description of another source. Null after the shuffle. */
   @Nullable String inputPath();

@@ -1,26 +1,80 @@
 package tap;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tap.internal.launch.UsageException;
 import tap.internal.plan.CallSite;
+import tap.internal.report.Account;
+import tap.internal.report.FailureText;
+import tap.internal.run.UnknownPhaseException;
 
 /**
- * A pipeline was declared wrongly, or its run failed. The message says what, where and what to do.
+ * A run was refused or failed. The message says what went wrong and where, for every mistake in the
+ * declaration or every phase that failed. An exception of the user's code is among the causes.
  */
-public class TapException extends RuntimeException {
+public final class TapException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  /** A failure with no other cause. */
+  private final transient @Nullable RunReport report;
+
+  /** For a library that is built on Tap. */
   public TapException(String message) {
-    super(message);
+    this(message, null);
   }
 
-  /** A failure and what was thrown to cause it. */
+  /** For a library that is built on Tap. */
   public TapException(String message, @Nullable Throwable cause) {
     super(message, cause);
+    this.report = null;
   }
 
-  /** For libraries: a mistake in a declaration, under the line of the user's call. */
+  TapException(Throwable cause) {
+    this(FailureText.of(cause), cause);
+  }
+
+  TapException(List<Account> runs) {
+    super(message(runs), firstFailure(runs));
+    this.report = new RunReport(runs);
+  }
+
+  /** A mistake in a declaration, with the line of the user's source that is making it. */
   public static TapException declaration(String problem) {
     return new TapException(CallSite.here() + ": " + problem);
+  }
+
+  /** What ran, was skipped and failed. It lists no phase if the run could not begin. */
+  public RunReport report() {
+    return report == null ? new RunReport(List.of()) : report;
+  }
+
+  /** The status for a process to exit with: 2 for wrong usage, else 1. */
+  public int exitCode() {
+    return isWrongUsage(getCause()) ? 2 : 1;
+  }
+
+  static boolean isWrongUsage(@Nullable Throwable failure) {
+    return failure instanceof UsageException || failure instanceof UnknownPhaseException;
+  }
+
+  /** In a backfill each error follows its period. */
+  private static String message(List<Account> runs) {
+    List<String> errors = new ArrayList<>();
+    for (Account run : runs) {
+      if (!run.succeeded()) {
+        boolean dated = runs.size() > 1 && !run.period().isEmpty();
+        errors.add(dated ? run.period() + ": " + run.error() : run.error());
+      }
+    }
+    return String.join("\n", errors);
+  }
+
+  private static @Nullable Throwable firstFailure(List<Account> runs) {
+    for (Account run : runs) {
+      if (run.failure() != null) {
+        return run.failure();
+      }
+    }
+    return null;
   }
 }

@@ -23,6 +23,11 @@ public final class PipeSpec {
   public boolean allowEmpty;
   public @Nullable String partitionField;
   public @Nullable String marker;
+
+  /** The periods that an input covers, counted from the run's. */
+  public int firstPeriod;
+
+  public int lastPeriod;
   public @Nullable List<?> values;
   public @Nullable Source<?> source;
   public @Nullable Sink<?> sink;

@@ -1,0 +1,194 @@
+package tap;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tap.format.RecordReader;
+import tap.internal.declare.PipeSpec;
+import tap.internal.declare.Planner;
+import tap.internal.launch.Interception;
+import tap.internal.launch.Replacements;
+import tap.internal.launch.RunSurroundings;
+import tap.internal.launch.Schedule;
+import tap.internal.launch.TemporaryFolder;
+import tap.internal.plan.Plan;
+import tap.internal.report.Account;
+import tap.internal.report.ConsoleListener;
+import tap.internal.report.Mermaid;
+import tap.internal.report.Summary;
+import tap.internal.run.PhaseResult;
+import tap.internal.run.Run;
+import tap.internal.run.RunResult;
+import tap.internal.run.Settings;
+import tap.internal.storage.Storages;
+import tap.internal.time.Slot;
+
+/** What a {@link Tap} has been told, and the way from there to a run. */
+final class Launch {
+  final List<PipeSpec> outputs = new ArrayList<>();
+  final List<String> userPackages = new ArrayList<>();
+  final Set<String> forced = new LinkedHashSet<>();
+  final Map<String, String> properties = new TreeMap<>();
+  final Settings.Builder settings = Settings.builder();
+  final Schedule schedule = new Schedule();
+  final Replacements replacements = new Replacements();
+  String name;
+  @Nullable String workDir;
+  boolean temporary;
+  boolean forceAll;
+  boolean dryRun;
+  boolean quiet;
+  boolean fuse = true;
+  boolean wasRead;
+
+  private final Class<?> mainClass;
+  private @Nullable TemporaryFolder temporaryFolder;
+
+  Launch(Class<?> mainClass) {
+    this.mainClass = mainClass;
+    name = mainClass.getSimpleName().isEmpty() ? mainClass.getName() : mainClass.getSimpleName();
+    settings.engine(isUnderHadoopJar() ? "hadoop" : "local");
+  }
+
+  /** Runs the pipeline. Whatever goes wrong is in the account. */
+  Account run(Interception interception) {
+    String period = schedule.date == null ? "" : schedule.date;
+    try {
+      RunSurroundings surroundings = surroundings(outputs, interception);
+      period = label(surroundings.slot());
+      Plan plan = planOutputs(surroundings);
+      settings.forceAll(forceAll).forced(forced).reading(false);
+      return Account.of(plan, period, dryRun, execute(plan, surroundings));
+    } catch (RuntimeException e) {
+      return refused(period, e);
+    }
+  }
+
+  Account refused(String period, Throwable refusal) {
+    return Account.refused(name, period, dryRun, refusal, schedule.clock.instant());
+  }
+
+  /** Prints the closing summary or, as the result of a dry run, the plan. */
+  void summarize(Account run) {
+    if (quiet || run.refusal() != null) {
+      return;
+    }
+    if (run.dryRun()) {
+      System.out.print(Summary.ofDryRun(run));
+    } else {
+      System.err.print(Summary.of(run));
+    }
+  }
+
+  @SuppressWarnings("unchecked")
+  <T> Stream<T> read(PipeSpec pipe, Interception interception) {
+    List<PipeSpec> targets = new ArrayList<>(outputs);
+    targets.add(pipe);
+    wasRead = true;
+    Account run;
+    try {
+      RunSurroundings surroundings = surroundings(targets, interception);
+      Plan plan = plan(List.of(), List.of(pipe), surroundings);
+      settings.forceAll(false).forced(Set.of()).reading(true);
+      RunResult result = execute(plan, surroundings);
+      run = Account.of(plan, label(surroundings.slot()), dryRun, result);
+      if (!run.names(PhaseResult.Status.WOULD_RUN).isEmpty()) {
+        throw new IOException("A dry run cannot read " + pipe + ", which is stale");
+      }
+      if (run.succeeded()) {
+        RecordReader<?> reader =
+            result.targets().read(plan.targets().get(plan.targets().size() - 1));
+        return RecordStream.of((RecordReader<T>) reader);
+      }
+    } catch (IOException | RuntimeException e) {
+      throw new TapException(e);
+    }
+    throw new TapException(List.of(run));
+  }
+
+  String graph(Interception interception) {
+    try {
+      return Mermaid.of(planOutputs(surroundings(outputs, interception)));
+    } catch (RuntimeException e) {
+      throw new TapException(e);
+    }
+  }
+
+  private RunSurroundings surroundings(List<PipeSpec> targets, Interception interception) {
+    return new RunSurroundings(
+        schedule.slot(targets), replacements, interception, Storages.standard(properties));
+  }
+
+  private Plan planOutputs(RunSurroundings surroundings) {
+    if (outputs.isEmpty()) {
+      throw new TapException(name + " has no outputs. Add tap.produces(pipe)");
+    }
+    schedule.checkDate(surroundings.slot());
+    Plan plan = plan(outputs, List.of(), surroundings);
+    replacements.checkAllUsed();
+    return plan;
+  }
+
+  private Plan plan(List<PipeSpec> built, List<PipeSpec> read, RunSurroundings surroundings) {
+    return surroundings
+        .interception()
+        .plan(Planner.plan(name, mainClass, built, read, surroundings, fuse));
+  }
+
+  private RunResult execute(Plan plan, RunSurroundings surroundings) {
+    Slot slot = surroundings.slot();
+    Map<String, String> all = new TreeMap<>(properties);
+    if (slot != null) {
+      all.put(Slot.SETTING, slot.toSetting());
+    }
+    settings
+        .dryRun(dryRun)
+        .workDir(workDir(surroundings))
+        .userPackages(userPackages)
+        .properties(all)
+        .storages(surroundings.storages())
+        .clock(schedule.clock)
+        .period(label(slot));
+    return Run.execute(plan, settings.build(), ConsoleListener.onStandardError(label(slot), quiet));
+  }
+
+  private @Nullable String workDir(RunSurroundings surroundings) {
+    if (!temporary) {
+      return workDir != null ? workDir : surroundings.workDir(name, outputs);
+    }
+    if (temporaryFolder == null) {
+      temporaryFolder = TemporaryFolder.create(surroundings.storages());
+    }
+    return temporaryFolder.path();
+  }
+
+  void removeTemporaryFolder() {
+    try {
+      if (temporaryFolder != null) {
+        temporaryFolder.delete();
+        temporaryFolder = null;
+      }
+    } catch (IOException e) {
+      throw new TapException(e);
+    }
+  }
+
+  private static String label(@Nullable Slot slot) {
+    return slot == null ? "" : slot.toString();
+  }
+
+  private static boolean isUnderHadoopJar() {
+    for (StackTraceElement frame : new Throwable().getStackTrace()) {
+      if (frame.getClassName().equals("org.apache.hadoop.util.RunJar")) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

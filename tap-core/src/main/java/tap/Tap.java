@@ -1,0 +1,249 @@
+package tap;
+
+import java.time.Clock;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.stream.Stream;
+import tap.internal.launch.Arguments;
+import tap.internal.launch.Interceptable;
+import tap.internal.report.Account;
+import tap.internal.report.RunLog;
+import tap.internal.time.Slot;
+
+/**
+ * A pipeline: the pipes that it must produce, and how to run it.
+ *
+ * <pre>{@code
+ * Tap tap = new Tap(getClass()).named("analysis");
+ * tap.produces(output);
+ * RunReport report = tap.run();
+ * }</pre>
+ *
+ * <p>Each run looks at the declaration and the files afresh, so a {@code Tap} can run many times.
+ * It is for one thread.
+ */
+public final class Tap extends Interceptable {
+  private final Launch launch;
+
+  /**
+   * A pipeline named after its main class. The class also tells the user's code from libraries in a
+   * fat jar, and which jar to send to a cluster.
+   */
+  public Tap(Class<?> mainClass) {
+    RunLog.tolerateNoProvider();
+    launch = new Launch(mainClass);
+  }
+
+  /** Names the pipeline in reports and in the path of its work folder. */
+  public Tap named(String name) {
+    require(!name.isBlank(), "a pipeline's name cannot be blank");
+    launch.name = name;
+    return this;
+  }
+
+  /** Adds final outputs. A run builds these and whatever they need, and nothing else. */
+  public Tap produces(Pipe<?> pipe, Pipe<?>... more) {
+    if (!launch.outputs.contains(pipe.spec())) {
+      launch.outputs.add(pipe.spec());
+    }
+    for (Pipe<?> another : more) {
+      produces(another);
+    }
+    return this;
+  }
+
+  /**
+   * Names further package trees that are the user's own code in a fat jar, besides that of the main
+   * class. Such code is tracked method by method; a library only as a whole.
+   */
+  public Tap userPackages(String... packages) {
+    launch.userPackages.addAll(List.of(packages));
+    return this;
+  }
+
+  /** Chooses {@code local} or {@code hadoop}. The default is local, except under hadoop jar. */
+  public Tap engine(String engine) {
+    launch.settings.engine(Arguments.engine(engine));
+    return this;
+  }
+
+  /** Sets how many tasks run at once. The default is one for each core. */
+  public Tap threads(int threads) {
+    require(threads > 0, "threads must be at least 1");
+    launch.settings.threads(threads);
+    return this;
+  }
+
+  /** Sets the engine's memory budget in bytes. The default is a share of the heap. */
+  public Tap memory(long bytes) {
+    require(bytes > 0, "the memory budget must be at least 1 byte");
+    launch.settings.memory(bytes);
+    return this;
+  }
+
+  /** Sets the work folder. The default is {@code .tap/NAME} beside the first file output. */
+  public Tap workDir(String path) {
+    require(!path.isBlank(), "the work folder's path cannot be blank");
+    launch.workDir = path;
+    return this;
+  }
+
+  /**
+   * Keeps intermediates in a fresh temporary folder, in place of the work folder, until {@link
+   * #close}. This suits a pipeline that is only read, as it leaves nothing behind.
+   */
+  public Tap temporary() {
+    launch.temporary = true;
+    return this;
+  }
+
+  /** Removes the folder of a {@link #temporary} pipeline. Any other needs no closing. */
+  public void close() {
+    launch.removeTemporaryFolder();
+  }
+
+  /**
+   * Makes {@link #run} run the named phases, or with no names all, although they are up to date.
+   */
+  public Tap force(String... phases) {
+    launch.forceAll |= phases.length == 0;
+    launch.forced.addAll(List.of(phases));
+    return this;
+  }
+
+  /** Makes {@link #run} say which phases would run, and why, and change nothing. */
+  public Tap dryRun(boolean dryRun) {
+    launch.dryRun = dryRun;
+    return this;
+  }
+
+  /** Gives a setting, as {@code -Dkey=value} does, to {@link TapContext#get} and to Hadoop. */
+  public Tap set(String key, Object value) {
+    launch.properties.put(key, value.toString());
+    return this;
+  }
+
+  /** Turns progress and the summary off. Notices, such as of a file moved aside, still show. */
+  public Tap quiet(boolean quiet) {
+    launch.quiet = quiet;
+    return this;
+  }
+
+  /** Sets the clock that decides which period is the last complete one, and times the run. */
+  public Tap clock(Clock clock) {
+    launch.schedule.clock = clock;
+    return this;
+  }
+
+  /** Sets the most input that one task reads, so that a test gets many tasks from little data. */
+  public Tap splitSize(long bytes) {
+    require(bytes > 0, "the split size must be at least 1 byte");
+    launch.settings.splitBytes(bytes);
+    return this;
+  }
+
+  /** With false, gives each fusable phase a stage of its own. The rows are the same either way. */
+  public Tap fusion(boolean fuse) {
+    launch.fuse = fuse;
+    return this;
+  }
+
+  /**
+   * Makes the pipeline run by {@code DAYS} or {@code HOURS}. The default is the finest unit in the
+   * outputs' paths or, if they have no date, in the inputs' paths.
+   */
+  public Tap every(ChronoUnit unit) {
+    require(
+        unit == ChronoUnit.DAYS || unit == ChronoUnit.HOURS, "a pipeline runs every DAYS or HOURS");
+    launch.schedule.unit = unit;
+    return this;
+  }
+
+  /** Sets the time zone in which days and hours begin. The default is UTC. */
+  public Tap zone(ZoneId zone) {
+    launch.schedule.zone = zone.normalized();
+    return this;
+  }
+
+  /**
+   * Sets the period to run for, such as {@code 2026-12-30} or {@code 2026-12-30T05}. The default is
+   * the last complete one.
+   */
+  public Tap date(String date) {
+    launch.schedule.date = Slot.parse(date, ZoneOffset.UTC).toString();
+    return this;
+  }
+
+  /**
+   * The period of the run. Unless {@link #every} or the pipes produced so far say otherwise, it is
+   * a day.
+   */
+  public TimePeriod period() {
+    return new TimePeriod(launch.schedule.tell(launch.outputs));
+  }
+
+  /**
+   * Puts a pipe where another is: for a test, values in memory in place of an input, or files in
+   * place of a table. The phases behind a pipe that is replaced by values do not run.
+   */
+  public <T> Tap replace(Pipe<T> pipe, Pipe<T> replacement) {
+    launch.replacements.put(pipe.spec(), replacement.spec());
+    return this;
+  }
+
+  /** Replaces the pipes that were declared with this path, or whose connector is so described. */
+  public Tap replace(String declared, Pipe<?> replacement) {
+    launch.replacements.put(declared, replacement.spec());
+    return this;
+  }
+
+  /**
+   * Runs the stale phases, with progress and a summary on standard error.
+   *
+   * @throws TapException with every mistake in the declaration, before any data is read; or, once
+   *     the phases that do not depend on it have finished, when a phase fails
+   */
+  public RunReport run() {
+    Account run = attempt();
+    launch.summarize(run);
+    if (!run.succeeded()) {
+      throw new TapException(List.of(run));
+    }
+    return new RunReport(List.of(run));
+  }
+
+  /**
+   * Streams the records of any pipe, in order, after building it if it is stale. Close the stream.
+   *
+   * @throws TapException if the pipe cannot be built; the stream throws it if it cannot be read
+   */
+  public <T> Stream<T> read(Pipe<T> pipe) {
+    return launch.read(pipe.spec(), interception);
+  }
+
+  /**
+   * The pipeline as a Mermaid flowchart. Nothing runs.
+   *
+   * @throws TapException with every mistake in the declaration
+   */
+  public String graph() {
+    return launch.graph(interception);
+  }
+
+  /** Runs, and returns failure like success. */
+  Account attempt() {
+    return launch.run(interception);
+  }
+
+  Launch launch() {
+    return launch;
+  }
+
+  private static void require(boolean sound, String problem) {
+    if (!sound) {
+      throw new IllegalArgumentException(problem);
+    }
+  }
+}

@@ -1,0 +1,83 @@
+package tap;
+
+import java.util.List;
+import java.util.function.Consumer;
+import tap.internal.launch.Arguments;
+import tap.internal.launch.CommandLineParser;
+import tap.internal.launch.PlainCommandLine;
+import tap.internal.launch.UsageException;
+import tap.internal.report.RunLog;
+import tap.internal.report.Words;
+
+/**
+ * The main class of a pipeline. Its own arguments are fields with picocli's annotations; it also
+ * takes the standard options, which {@code --help} lists.
+ *
+ * <pre>{@code
+ * public class Report extends TapApp {
+ *   @Parameters(index = "0") String input;
+ *
+ *   @Override protected void define(Tap tap) { ... }
+ *
+ *   public static void main(String[] args) { new Report().runAndExit(args); }
+ * }
+ * }</pre>
+ */
+public abstract class TapApp {
+  /** For subclasses. */
+  protected TapApp() {
+    RunLog.tolerateNoProvider();
+  }
+
+  /**
+   * Declares the pipeline, once the arguments have been filled in. A backfill calls this for each
+   * period. Options on the command line win over those set here.
+   */
+  protected abstract void define(Tap tap) throws Exception;
+
+  /**
+   * Runs with a command line. After {@code --help} or {@code --graph} the report is empty.
+   *
+   * @throws TapException if the usage is wrong, or the run or any period of a backfill fails
+   */
+  public final RunReport run(String... args) {
+    return run(new Unadjusted(), args);
+  }
+
+  /**
+   * Runs with a command line and further options, such as a test's clock and replaced pipes. {@code
+   * adjust} is called both before and after {@link #define}, so it has the last word.
+   */
+  public final RunReport run(Consumer<Tap> adjust, String... args) {
+    Arguments arguments = PlainCommandLine.parse(this, args);
+    try {
+      if (arguments == null) {
+        arguments = CommandLineParser.parse(this, getClass().getSimpleName(), args);
+      }
+    } catch (UsageException e) {
+      throw new TapException(e);
+    }
+    return arguments.help
+        ? new RunReport(List.of())
+        : new Invocation(this, arguments, adjust).run();
+  }
+
+  /** Runs, prints any error, and exits: 0 if done or up to date, 1 if failed, 2 for wrong usage. */
+  public final void runAndExit(String... args) {
+    int status = 0;
+    try {
+      run(args);
+    } catch (TapException e) {
+      System.err.println(Words.printable(String.valueOf(e.getMessage())));
+      status = e.exitCode();
+    }
+    System.out.flush();
+    System.exit(status);
+  }
+
+  /** Not a lambda, as the first lambda of a process costs several milliseconds. */
+  private static final class Unadjusted implements Consumer<Tap> {
+    @Override
+    public void accept(Tap tap) {}
+  }
+}

@@ -1,0 +1,156 @@
+package tap.internal.report;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import tap.internal.declare.DeclarationException;
+
+/** Says what went wrong in a few lines: the message, then the user's own stack frames. */
+public final class FailureText {
+  private static final int MAX_FRAMES = 8;
+  private static final int MAX_CAUSES = 6;
+  private static final List<String> PLATFORM = List.of("java.", "javax.", "jdk.", "sun.");
+  private static final List<String> OWN_PACKAGES =
+      List.of(
+          "tap.internal.",
+          "tap.type.",
+          "tap.format.",
+          "tap.formats.",
+          "tap.relational.",
+          "tap.query.",
+          "tap.cassandra.");
+  private static final Set<String> OWN_CLASSES =
+      Set.of(
+          "tap.OperatorRecipe",
+          "tap.AggregateSpec",
+          "tap.UserContext",
+          "tap.TapContext",
+          "tap.BaseMapper",
+          "tap.BaseReducer",
+          "tap.Pipe",
+          "tap.Phase",
+          "tap.TimePeriod",
+          "tap.RecordUtils");
+
+  /** Frames from here down only started the run. */
+  private static final List<String> ENTRIES =
+      List.of("tap.internal.run.", "tap.Launch", "tap.Invocation");
+
+  private FailureText() {}
+
+  /** The failure of a phase, which the text names. */
+  static String of(String phase, Throwable failure) {
+    String text = of(failure);
+    boolean named = text.regionMatches(true, 0, "phase " + phase, 0, phase.length() + 6);
+    return named ? "P" + text.substring(1) : "Phase " + phase + " failed: " + text;
+  }
+
+  /** Any failure. */
+  public static String of(Throwable failure) {
+    StringBuilder text = new StringBuilder(message(failure));
+    List<String> shown = new ArrayList<>();
+    Throwable cause = failure;
+    for (int depth = 0; cause != null && depth < MAX_CAUSES; depth++, cause = cause.getCause()) {
+      List<String> frames = explainsItself(cause) ? List.of() : frames(cause);
+      String detail = cause.getMessage();
+      if (!frames.isEmpty()
+          && depth > 0
+          && text.indexOf(detail == null ? cause.getClass().getSimpleName() : detail) < 0) {
+        text.append("\n  caused by ").append(cause);
+      }
+      for (String frame : frames) {
+        if (!shown.contains(frame) && text.indexOf(frame) < 0) {
+          shown.add(frame);
+          text.append("\n    at ").append(frame);
+        }
+      }
+    }
+    return text.toString();
+  }
+
+  private static String message(Throwable failure) {
+    if (failure instanceof UncheckedIOException && failure.getCause() != null) {
+      return message(failure.getCause());
+    }
+    String message = failure.getMessage();
+    if (failure instanceof OutOfMemoryError) {
+      return failure + ". Give Java a larger heap with -Xmx, or lower --memory or --threads";
+    }
+    boolean bare = failure instanceof FileSystemException problem && problem.getReason() == null;
+    boolean worded =
+        failure instanceof IOException || failure.getClass().getName().startsWith("tap.");
+    return message != null && worded && !bare ? message : failure.toString();
+  }
+
+  private static boolean explainsItself(Throwable failure) {
+    StackTraceElement[] stack = failure.getStackTrace();
+    boolean ownIo =
+        failure instanceof IOException
+            && stack.length > 0
+            && startsWithAny(stack[0].getClassName(), OWN_PACKAGES);
+    return ownIo
+        || failure instanceof DeclarationException
+        || failure.getClass().getName().equals("tap.TapException")
+        || (failure instanceof IllegalArgumentException
+            && failure.getClass().getName().startsWith("tap.internal."));
+  }
+
+  /** The user's frames or, for a fault that has none and no words of its own, the top ones. */
+  private static List<String> frames(Throwable failure) {
+    List<String> users = new ArrayList<>();
+    List<String> top = new ArrayList<>();
+    for (StackTraceElement frame : failure.getStackTrace()) {
+      String type = frame.getClassName();
+      if (startsWithAny(type, ENTRIES) || users.size() == MAX_FRAMES) {
+        break;
+      }
+      if (top.size() < MAX_FRAMES) {
+        top.add(show(frame));
+      }
+      if (isUsers(frame)) {
+        users.add(show(frame));
+      }
+    }
+    boolean fault =
+        failure instanceof NullPointerException
+            || failure instanceof ClassCastException
+            || failure instanceof IndexOutOfBoundsException
+            || failure instanceof LinkageError;
+    return users.isEmpty() && fault ? top : users;
+  }
+
+  private static boolean isUsers(StackTraceElement frame) {
+    String type = frame.getClassName();
+    int nested = type.indexOf('$');
+    String outer = nested < 0 ? type : type.substring(0, nested);
+    boolean bridge = frame.getLineNumber() < 0;
+    return !bridge
+        && !startsWithAny(type, PLATFORM)
+        && !startsWithAny(type, OWN_PACKAGES)
+        && !OWN_CLASSES.contains(outer)
+        && !outer.equals("tap.Tap");
+  }
+
+  private static String show(StackTraceElement frame) {
+    return frame.getClassName()
+        + "."
+        + frame.getMethodName()
+        + "("
+        + frame.getFileName()
+        + ":"
+        + frame.getLineNumber()
+        + ")";
+  }
+
+  private static boolean startsWithAny(String name, List<String> prefixes) {
+    for (String prefix : prefixes) {
+      if (name.startsWith(prefix)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

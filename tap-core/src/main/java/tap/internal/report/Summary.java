@@ -1,0 +1,122 @@
+package tap.internal.report;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import tap.internal.manifest.Tally;
+import tap.internal.run.PhaseResult;
+import tap.internal.run.PhaseResult.Status;
+
+/** The text that closes a run. */
+public final class Summary {
+  private static final int MAX_COUNTERS = 40;
+
+  private Summary() {}
+
+  /** One line if all was up to date; else each phase's reason, records, bytes and time. */
+  public static String of(Account run) {
+    String title = Words.line(run.title());
+    if (run.upToDate()) {
+      return title + ": all is up to date (" + Words.count(run.phases().size(), "phase") + ")\n";
+    }
+    Table table = new Table("LLRRRRRL");
+    table.add("Phase", "Result", "Records in", "Records out", "Read", "Written", "Time", "Why");
+    for (PhaseResult phase : run.phases()) {
+      Tally tally = phase.tally();
+      boolean counted = phase.status() == Status.RAN || phase.status() == Status.SKIPPED;
+      boolean timed = phase.status() == Status.RAN || phase.status() == Status.FAILED;
+      table.add(
+          phase.name(),
+          Words.status(phase.status()),
+          counted ? Words.count(tally.recordsIn()) : "-",
+          counted ? Words.count(tally.recordsOut()) : "-",
+          counted ? Words.bytes(tally.bytesIn()) : "-",
+          counted ? Words.bytes(tally.bytesOut()) : "-",
+          timed ? Words.time(phase.elapsed()) : "-",
+          why(phase));
+    }
+    String outcome =
+        run.succeeded()
+            ? ": done in "
+            : run.interrupted() ? ": interrupted after " : ": failed after ";
+    return table
+        + counters(run)
+        + title
+        + outcome
+        + Words.time(run.elapsed())
+        + " ("
+        + Words.tally(List.of(run))
+        + ")\n";
+  }
+
+  /** Each phase, where it was declared, whether it would run, and why. */
+  public static String ofDryRun(Account run) {
+    Table table = new Table("LLLL");
+    for (PhaseResult phase : run.phases()) {
+      String verdict = phase.status() == Status.SKIPPED ? "skip" : Words.status(phase.status());
+      table.add(phase.name(), run.stage(phase).site().toString(), verdict, phase.reason().text());
+    }
+    return Words.line(run.title())
+        + ": dry run, "
+        + run.names(Status.WOULD_RUN).size()
+        + " of "
+        + Words.count(run.phases().size(), "phase")
+        + " would run\n"
+        + table;
+  }
+
+  /** The line that closes a backfill. */
+  public static String ofBackfill(List<Account> runs) {
+    Account first = runs.get(0);
+    String title =
+        Words.line(first.pipeline())
+            + " "
+            + first.period()
+            + " to "
+            + runs.get(runs.size() - 1).period()
+            + ": ";
+    List<String> failed = new ArrayList<>();
+    int fresh = 0;
+    for (Account run : runs) {
+      fresh += run.upToDate() ? 1 : 0;
+      if (!run.succeeded()) {
+        failed.add(run.period());
+      }
+    }
+    if (fresh == runs.size()) {
+      return title + "all is up to date (" + Words.count(fresh, "period") + ")\n";
+    }
+    return title
+        + Words.count(runs.size() - fresh - failed.size(), "period")
+        + (first.dryRun() ? " would run, " : " ran, ")
+        + fresh
+        + " up to date"
+        + (failed.isEmpty()
+            ? ""
+            : ", " + failed.size() + " failed (" + String.join(", ", failed) + ")")
+        + "\n";
+  }
+
+  /** A phase's reason, and what else there is to say about how it ran. */
+  static String why(PhaseResult phase) {
+    return phase.reason().text() + (phase.unchanged() ? "; it gave the same rows" : "");
+  }
+
+  private static String counters(Account run) {
+    Table table = new Table("LLR");
+    table.add("Phase", "Counter", "Value");
+    int counters = 0;
+    for (PhaseResult phase : run.phases()) {
+      for (Map.Entry<String, Long> counter : phase.counters().entrySet()) {
+        if (counters++ < MAX_COUNTERS) {
+          table.add(phase.name(), counter.getKey(), Words.count(counter.getValue()));
+        }
+      }
+    }
+    String more =
+        counters > MAX_COUNTERS
+            ? "  and " + (counters - MAX_COUNTERS) + " more, which --report lists\n"
+            : "";
+    return counters == 0 ? "" : "\n" + table + more;
+  }
+}
