@@ -1,43 +1,120 @@
 package tap.internal.fingerprint;
 
+import java.io.UncheckedIOException;
+import java.lang.reflect.Field;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.UUID;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import tap.internal.fingerprint.Undeclared.Kind;
 
 /**
- * Takes the fingerprints of one run. So far it finds all code unreadable, so nothing is skipped.
+ * Takes the fingerprints of one run. It remembers classes and static values as it first saw them,
+ * so each run needs a new one.
  */
 public final class Fingerprinter {
-  private final Class<?> mainClass;
+  private final Program program;
+  private final StaticFields fields;
 
-  /** Starts a run. */
+  /**
+   * Starts a run.
+   *
+   * @param mainClass its package tree is the user's code, even in a jar shared with libraries
+   * @param userPackages further package trees that are the user's
+   * @param cacheFolder where library checksums are kept; only {@link #saveCache} writes there
+   */
   public Fingerprinter(Class<?> mainClass, List<String> userPackages, @Nullable Path cacheFolder) {
-    this.mainClass = mainClass;
+    program = new Program(mainClass, userPackages, new Cache(cacheFolder));
+    fields = new StaticFields(program);
   }
 
-  /** Fingerprints every stage of a run, each given by its roots. */
-  public List<Fingerprint> ofStages(List<? extends List<?>> stages) {
-    List<Fingerprint> all = new ArrayList<>();
-    for (List<?> roots : stages) {
-      all.add(of(roots));
+  /**
+   * Fingerprints every stage of a run. Call it before any task starts, because tasks may change
+   * static fields. It initialises the classes whose static data the stages read.
+   */
+  public synchronized List<Fingerprint> ofAll(List<Roots> stages) {
+    List<Reach> reaches = new ArrayList<>();
+    try {
+      for (Roots roots : stages) {
+        reaches.add(follow(new Reach(program, fields, roots.standIn()), roots.objects()));
+      }
+    } finally {
+      program.classPath.release();
     }
-    return all;
+    for (int reader = 0; reader < reaches.size(); reader++) {
+      for (int writer = 0; writer < reaches.size(); writer++) {
+        if (reader != writer) {
+          reaches.get(reader).statics.checkAgainst(reaches.get(writer).statics);
+        }
+      }
+    }
+    List<Fingerprint> fingerprints = new ArrayList<>();
+    for (Reach reach : reaches) {
+      fingerprints.add(reach.parts.fingerprint());
+    }
+    return fingerprints;
   }
 
-  /** Fingerprints one stage. */
-  public Fingerprint of(List<?> roots) {
-    Undeclared all = new Undeclared(Undeclared.Kind.UNREADABLE_CODE, mainClass.getName(), "it");
-    return new Fingerprint(digest(roots), Map.of(), List.of(all), List.of());
+  /** As {@link #ofAll}, for stages that need no stand-ins. */
+  public List<Fingerprint> ofStages(List<? extends List<?>> stages) {
+    List<Roots> all = new ArrayList<>();
+    for (List<?> objects : stages) {
+      all.add(new Roots(objects, UnaryOperator.identity()));
+    }
+    return ofAll(all);
   }
 
-  /** A digest of an object graph by value. */
-  public String digest(@Nullable Object value) {
-    return UUID.randomUUID().toString();
+  /**
+   * A digest of a format, source or sink: its code and its fields. The values of static fields and
+   * undeclared calls do not count, since a connector's job is to reach outside.
+   */
+  public synchronized String ofConnector(Object connector) {
+    try {
+      return follow(new Reach(program, null, null), List.of(connector)).parts.fingerprint().digest();
+    } finally {
+      program.classPath.release();
+    }
   }
 
-  /** Stores library checksums for later runs. */
-  public void saveCache() {}
+  /**
+   * A one-way digest of an object graph by value, equal in every JVM. The code of the objects'
+   * classes is not part of it. If some object cannot be read, the digest equals no other.
+   */
+  public synchronized String digest(@Nullable Object value) {
+    try {
+      Value walked = ValueWalk.ofLive(program, value, null);
+      if (!walked.opaque.isEmpty()) {
+        walked.hash.add(LoadTime.THIS_JVM).add(System.nanoTime());
+      }
+      return walked.hash.hex();
+    } finally {
+      program.classPath.release();
+    }
+  }
+
+  /** Whether a static field now holds a value with this {@link StaticValue#digest}. */
+  public synchronized boolean holds(Field field, String digest) {
+    try {
+      StaticFields.Reading reading = new StaticFields(program).read(field, null);
+      return reading != null && reading.value().hash.hex().equals(digest);
+    } finally {
+      program.classPath.release();
+    }
+  }
+
+  /** Stores library checksums for later runs, if there are new ones. A failure is ignored. */
+  public synchronized void saveCache() {
+    program.cache.save();
+  }
+
+  private static Reach follow(Reach reach, List<?> roots) {
+    try {
+      reach.from(roots);
+    } catch (UncheckedIOException | LinkageError | TypeNotPresentException e) {
+      reach.parts.add(new Undeclared(Kind.UNREADABLE_CODE, e.toString(), "the phase"));
+      reach.parts.add("its code", new Hash().add(System.nanoTime()));
+    }
+    return reach;
+  }
 }

@@ -9,6 +9,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param field the field, already accessible
  * @param value the object that it holds, not a copy
- * @param digest {@link Fingerprinter#digest} of the value when the fingerprint was taken
+ * @param digest of the value when the fingerprint was taken, for {@link Fingerprinter#holds}
  */
 public record StaticValue(Field field, @Nullable Object value, String digest) {}

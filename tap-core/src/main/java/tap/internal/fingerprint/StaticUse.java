@@ -1,0 +1,85 @@
+package tap.internal.fingerprint;
+
+import java.util.List;
+import java.util.Set;
+import org.objectweb.asm.Opcodes;
+
+/**
+ * What one instruction does with a static field.
+ *
+ * @param reads false when the value can reach no result, as in {@code calls++;} or {@code
+ *     SEEN.add(x);}
+ * @param writes it assigns the field or plainly changes its object
+ * @param counts the write adds to a number, so what it leaves depends on all earlier writes
+ * @param mayConfigure it writes, or makes some call on the object just for the effect
+ */
+record StaticUse(boolean reads, boolean writes, boolean counts, boolean mayConfigure) {
+  static final StaticUse READ = new StaticUse(true, false, false, false);
+
+  private static final Set<String> COUNTING =
+      Names.of(
+          "increment decrement incrementAndGet decrementAndGet getAndIncrement getAndDecrement"
+              + " addAndGet getAndAdd");
+  private static final Set<String> STORING =
+      Names.of(
+          "add addAll addFirst addLast offer push put putAll putIfAbsent set clear remove append");
+  private static final Set<String> UPDATING =
+      Names.of(
+          "compute computeIfAbsent computeIfPresent merge replace replaceAll removeIf removeAll"
+              + " retainAll poll pop sort getAndSet compareAndSet updateAndGet accumulateAndGet");
+
+  static StaticUse at(MethodCode method, int index) {
+    List<Instruction> code = method.instructions;
+    Instruction access = code.get(index);
+    if (access.opcode == Opcodes.PUTSTATIC) {
+      int before = index == 0 ? Opcodes.NOP : code.get(index - 1).opcode;
+      return new StaticUse(false, true, before >= Opcodes.IADD && before <= Opcodes.DSUB, true);
+    }
+    if (access.descriptor.length() == 1) {
+      return isBareIncrement(code, index) ? new StaticUse(false, true, true, true) : READ;
+    }
+    OperandStack stack = method.stack();
+    int consumer = stack.consumerOf(index);
+    Instruction use = code.get(consumer);
+    if (use.isArrayStore() || use.opcode == Opcodes.PUTFIELD) {
+      boolean isTarget = stack.depthBefore(consumer) + use.growth() == stack.depthBefore(index);
+      return new StaticUse(true, isTarget, false, isTarget);
+    }
+    if (!use.isCall()) {
+      return READ;
+    }
+    boolean statement = stack.isStatement(consumer);
+    if (!stack.isReceiver(index, consumer)) {
+      return new StaticUse(true, false, false, statement);
+    }
+    if (use.owner.equals("java/lang/ThreadLocal")) {
+      return READ;
+    }
+    boolean container =
+        (use.owner.startsWith("java/util/") && !use.owner.endsWith("Calendar"))
+            || use.owner.equals("java/lang/StringBuilder")
+            || use.owner.equals("java/lang/StringBuffer");
+    boolean counts = container && COUNTING.contains(use.name);
+    boolean stores = counts || (container && STORING.contains(use.name));
+    boolean writes =
+        stores
+            || (container && UPDATING.contains(use.name))
+            || (statement && use.name.startsWith("set"));
+    return new StaticUse(!(stores && statement), writes, counts, writes || statement);
+  }
+
+  private static boolean isBareIncrement(List<Instruction> code, int index) {
+    if (index + 3 >= code.size()) {
+      return false;
+    }
+    int amount = code.get(index + 1).opcode;
+    int operation = code.get(index + 2).opcode;
+    Instruction store = code.get(index + 3);
+    return amount <= Opcodes.DLOAD
+        && operation >= Opcodes.IADD
+        && operation <= Opcodes.DSUB
+        && store.opcode == Opcodes.PUTSTATIC
+        && store.owner.equals(code.get(index).owner)
+        && store.name.equals(code.get(index).name);
+  }
+}
