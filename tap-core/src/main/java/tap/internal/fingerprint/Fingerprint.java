@@ -13,13 +13,12 @@ import java.util.TreeSet;
  *     while {@code digest} does not, as when a jar is renamed
  * @param undeclared what no digest can follow
  * @param statics the static fields that the code reads
- * @param asksPeriod whether the code calls {@code TapContext.period}
  */
 public record Fingerprint(
     String digest,
     Map<String, String> parts,
     List<Undeclared> undeclared,
-    List<StaticValue> statics, boolean asksPeriod) {
+    List<StaticValue> statics) {
 
   static final String VALUES = "a captured value";
 

@@ -71,7 +71,10 @@ public final class Fingerprinter {
    */
   public synchronized String ofConnector(Object connector) {
     try {
-      return follow(new Reach(program, null, null), List.of(connector)).parts.fingerprint().digest();
+      return follow(new Reach(program, null, null), List.of(connector))
+          .parts
+          .fingerprint()
+          .digest();
     } finally {
       program.classPath.release();
     }

@@ -37,7 +37,9 @@ final class Initialiser {
       Set<String> built = new HashSet<>();
       for (int i = 0; i < statement.instructions.size(); i++) {
         Instruction each = statement.instructions.get(i);
-        if (each.isStaticAccess() && each.owner.equals(self) && StaticUse.at(statement, i).writes()) {
+        if (each.isStaticAccess()
+            && each.owner.equals(self)
+            && StaticUse.at(statement, i).writes()) {
           built.add(each.name);
         }
       }

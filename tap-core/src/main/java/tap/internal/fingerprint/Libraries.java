@@ -86,7 +86,6 @@ final class Libraries {
         case LibraryScan.CLASS -> needClass(name, library);
         case LibraryScan.SERVICE -> reach.lookups.service(name, library.caller);
         case LibraryScan.RESOURCE -> reach.lookups.resource(name, library.caller);
-        case LibraryScan.PERIOD -> reach.parts.asksPeriod = true;
         default -> {
           if (program.ownership.isFat(library.origin)) {
             reach.lookups.resourcesOf(library.origin);

@@ -19,7 +19,6 @@ final class LibraryScan {
 
   static final char SERVICE = 'S';
   static final char RESOURCE = 'R';
-  static final char PERIOD = 'P';
 
   /** The library looks for resources, perhaps under names that it computes. */
   static final char ANY_RESOURCE = 'A';
@@ -70,7 +69,6 @@ final class LibraryScan {
     }
     char[] buffer = new char[reader.getMaxStringLength()];
     Set<String> named = new HashSet<>();
-    boolean namesPeriod = false;
     for (int item = 1; item < reader.getItemCount(); item++) {
       int offset = reader.getItem(item);
       int tag = offset == 0 ? 0 : reader.readByte(offset - 1);
@@ -78,16 +76,10 @@ final class LibraryScan {
         named.add(reader.readUTF8(offset, buffer));
       } else if (tag == STRING_TAG) {
         text(reader.readUTF8(offset, buffer));
-      } else if (tag == NAME_AND_TYPE_TAG) {
-        String member = reader.readUTF8(offset, buffer);
-        namesPeriod |= member.equals(MethodScan.PERIOD);
-        if (Lookups.findsResource(member)) {
-          needs.add(String.valueOf(ANY_RESOURCE));
-        }
+      } else if (tag == NAME_AND_TYPE_TAG
+          && Lookups.findsResource(reader.readUTF8(offset, buffer))) {
+        needs.add(String.valueOf(ANY_RESOURCE));
       }
-    }
-    if (namesPeriod && named.contains(MethodScan.CONTEXT)) {
-      needs.add(String.valueOf(PERIOD));
     }
     boolean loadsServices = named.contains("java/util/ServiceLoader");
     for (String name : named) {

@@ -13,9 +13,6 @@ import tap.internal.fingerprint.Undeclared.Kind;
 
 /** Tells a {@link Reach} what each instruction of a reached method leads to. */
 final class MethodScan {
-  static final String CONTEXT = "tap/TapContext";
-  static final String PERIOD = "period";
-
   /** Calls that want a {@code Class} for its name or place, not its members. */
   private static final Set<String> NAME_ONLY =
       Names.of(
@@ -112,7 +109,6 @@ final class MethodScan {
       jdkCall(call.owner, call, caller, index);
       return;
     }
-    reach.parts.asksPeriod |= call.name.equals(PERIOD) && call.owner.equals(CONTEXT);
     Class<?> type = call.owner.startsWith("[") ? null : resolve(call.owner, caller.owner.type);
     if (type == null) {
       return;

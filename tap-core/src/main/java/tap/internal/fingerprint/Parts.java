@@ -9,8 +9,6 @@ import java.util.TreeSet;
 
 /** Collects a {@link Fingerprint}. The order of additions, and repeats, make no difference. */
 final class Parts {
-  boolean asksPeriod;
-
   private final Map<String, Set<String>> named = new TreeMap<>();
   private final Map<String, Undeclared> undeclared = new TreeMap<>();
   private final Map<String, StaticValue> statics = new TreeMap<>();
@@ -49,8 +47,7 @@ final class Parts {
         combine(all),
         Collections.unmodifiableMap(parts),
         List.copyOf(undeclared.values()),
-        List.copyOf(statics.values()),
-        asksPeriod);
+        List.copyOf(statics.values()));
   }
 
   private static String combine(Set<String> digests) {

@@ -89,7 +89,9 @@ final class Reach {
     }
   }
 
-  /** Notes that the stage uses a class, so it is initialised. Gives its code if it is the user's. */
+  /**
+   * Notes that the stage uses a class, so it is initialised. Gives its code if it is the user's.
+   */
   @Nullable ClassCode use(Class<?> type) {
     Owner owner = program.ownerOf(type);
     ClassCode code = program.code(type);
@@ -117,7 +119,8 @@ final class Reach {
     if (code.type.isEnum()) {
       method(code.methods.get("<clinit>()V"));
     } else {
-      statements("the static initialiser of " + code.label(), Initialiser.of(program, code).effects);
+      statements(
+          "the static initialiser of " + code.label(), Initialiser.of(program, code).effects);
     }
   }
 

@@ -1,0 +1,191 @@
+package tap.internal.fingerprint;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TimeZone;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tap.internal.fingerprint.Undeclared.Kind;
+
+/** Each line of a table is a lambda's body and what is found in it. None of them is ever run. */
+class UndeclaredTest {
+  private static final String MEMBERS =
+      """
+      static final java.util.logging.Logger LOG = java.util.logging.Logger.getLogger("app");
+      static final java.util.regex.Pattern WORD = java.util.regex.Pattern.compile("a+");
+      static final java.time.format.DateTimeFormatter DAY =
+          java.time.format.DateTimeFormatter.ofPattern("uuuu-MM-dd", Locale.ROOT);
+      static final Random DICE = new Random();
+      static final Random SEEDED = new Random(1);
+      static final Clock WALL = Clock.systemUTC();
+      static final Clock FIXED = Clock.fixed(Instant.EPOCH, ZoneOffset.UTC);
+      static class Sub extends File { Sub() { super("a"); } }
+      static Object helper() { return System.nanoTime(); }
+      static Object day(Date date) {
+        Calendar calendar = Calendar.getInstance();
+        calendar.setTime(date);
+        return calendar.get(Calendar.DAY_OF_WEEK);
+      }
+      """;
+
+  @TempDir Path folder;
+
+  @Test
+  void findsEachKindOfCall() throws Exception {
+    check(
+        """
+        System.currentTimeMillis() => CLOCK System.currentTimeMillis
+        helper() => CLOCK System.nanoTime
+        (Supplier<Instant>) Instant::now => CLOCK Instant.now
+        LocalDate.now(ZoneOffset.UTC) => CLOCK LocalDate.now
+        new Date() => CLOCK new Date
+        Calendar.getInstance() => CLOCK Calendar.getInstance
+        Instant.now(WALL) => CLOCK the system's Clock
+        System.getenv(x) => ENVIRONMENT System.getenv
+        new ProcessBuilder(x).start() => ENVIRONMENT ProcessBuilder.start
+        System.getProperty(x) => PROPERTY System.getProperty
+        Integer.getInteger(x) => PROPERTY Integer.getInteger
+        Math.random() => RANDOMNESS Math.random
+        new Random().nextInt() => RANDOMNESS new Random
+        DICE.nextInt() => RANDOMNESS new Random
+        UUID.randomUUID() => RANDOMNESS UUID.randomUUID
+        java.util.concurrent.ThreadLocalRandom.current().nextInt() => RANDOMNESS ThreadLocalRandom.current
+        { Collections.shuffle(new ArrayList<>()); return x; } => RANDOMNESS Collections.shuffle
+        new java.net.Socket(x, 1) => NETWORK new Socket
+        new java.net.URL(x).openStream() => NETWORK URL.openStream
+        java.net.http.HttpClient.newHttpClient() => NETWORK HttpClient.newHttpClient
+        Files.readString(Path.of(x)) => FILE Files.readString
+        new FileReader(x) => FILE new FileReader
+        new Scanner(new File(x)) => FILE new Scanner
+        new Sub().exists() => FILE File.exists
+        """,
+        UndeclaredTest::calls);
+  }
+
+  @Test
+  void findsNothingInOrdinaryCode() throws Exception {
+    check(
+        """
+        { LOG.info(x); System.err.println(x); return x; } => nothing
+        LocalDate.parse(x, DAY) => nothing
+        day(new java.text.SimpleDateFormat("yyyy").parse(x)) => nothing
+        WORD.matcher(x).matches() || x.matches("b") => nothing
+        new Random(x.hashCode()).nextInt() + SEEDED.nextInt() => nothing
+        Instant.now(FIXED) => nothing
+        new Date(1) => nothing
+        new File(x).getName() + Path.of(x).getFileName() => nothing
+        java.net.URI.create(x).getHost() + new java.net.URL(x).getPath() => nothing
+        Main.class.getResource("Main.class").openStream() => nothing
+        UUID.nameUUIDFromBytes(x.getBytes("UTF-8")) => nothing
+        """,
+        UndeclaredTest::calls);
+  }
+
+  @Test
+  void countsTheDefaultsThatCodeFallsBackOn() throws Exception {
+    check(
+        """
+        Instant.EPOCH.atZone(ZoneId.systemDefault()) => time zone
+        Instant.EPOCH.atZone(ZoneOffset.UTC) => nothing
+        new java.text.SimpleDateFormat(x) => locale, time zone
+        new java.text.SimpleDateFormat(x, Locale.US) => time zone
+        "on " + new Date(0) => time zone
+        String.format(Locale.US, "%tF", 0L) => time zone
+        x.toUpperCase() => locale
+        x.toUpperCase(Locale.ROOT) => nothing
+        String.format("%.2f", 1.0) => locale
+        java.text.NumberFormat.getInstance() => locale
+        LocalDate.parse(x, DAY) => nothing
+        x.getBytes() => charset
+        x.getBytes("UTF-8") => nothing
+        """,
+        found ->
+            found.parts().keySet().stream()
+                .filter(name -> name.startsWith("the default "))
+                .map(name -> name.substring("the default ".length()))
+                .toList());
+  }
+
+  @Test
+  void anotherZoneOrLocaleRerunsOnlyThePhasesThatUseIt() throws Exception {
+    Path classes = compile(List.of("ZoneId.systemDefault()", "x.toLowerCase()", "x.trim()"));
+    List<Fingerprint> before = fingerprints(classes);
+    TimeZone zone = TimeZone.getDefault();
+    Locale locale = Locale.getDefault(Locale.Category.FORMAT);
+    List<Fingerprint> after;
+    try {
+      TimeZone.setDefault(TimeZone.getTimeZone("Pacific/Chatham"));
+      Locale.setDefault(Locale.Category.FORMAT, Locale.forLanguageTag("tr-CY"));
+      after = fingerprints(classes);
+    } finally {
+      TimeZone.setDefault(zone);
+      Locale.setDefault(Locale.Category.FORMAT, locale);
+    }
+
+    assertThat(UserCode.reasons(before.get(0), after.get(0)))
+        .containsExactly("the default time zone changed");
+    assertThat(UserCode.reasons(before.get(1), after.get(1)))
+        .containsExactly("the default locale changed");
+    assertThat(UserCode.reasons(before.get(2), after.get(2))).isEmpty();
+  }
+
+  @Test
+  void theReasonNamesThePlaceTheCallAndTheCure() throws Exception {
+    String body =
+        """
+        static Object stopWords() throws Exception { return Files.readAllLines(Path.of("stop")); }
+        static Fn root() { return x -> stopWords(); }""";
+
+    assertThat(UserCode.ofBody(folder, body).undeclared())
+        .map(Undeclared::message)
+        .containsExactly(
+            "Main.stopWords (line 2) uses a file with Files.readAllLines; declare the file with"
+                + " dependsOn(path), or give the phase a version(...)");
+  }
+
+  @Test
+  void aDeclaredFileExcusesOnlyFilesAndAVersionAllButUnreadableCode() {
+    for (Kind kind : Kind.values()) {
+      Undeclared found = new Undeclared(kind, "call", "place");
+
+      assertThat(found.forcesRun(false, false)).isTrue();
+      assertThat(found.forcesRun(false, true)).isEqualTo(kind != Kind.FILE);
+      assertThat(found.forcesRun(true, false)).isEqualTo(kind == Kind.UNREADABLE_CODE);
+    }
+  }
+
+  private static List<String> calls(Fingerprint found) {
+    return found.undeclared().stream().map(each -> each.kind() + " " + each.what()).toList();
+  }
+
+  private void check(String table, Function<Fingerprint, List<String>> findings) throws Exception {
+    List<String> bodies = table.lines().map(row -> row.substring(0, row.indexOf(" => "))).toList();
+    List<Fingerprint> stages = fingerprints(compile(bodies));
+    List<String> actual = new ArrayList<>();
+    for (int i = 0; i < bodies.size(); i++) {
+      List<String> found = findings.apply(stages.get(i));
+      actual.add(bodies.get(i) + " => " + (found.isEmpty() ? "nothing" : String.join(", ", found)));
+    }
+    assertThat(actual).containsExactlyElementsOf(table.lines().toList());
+  }
+
+  private Path compile(List<String> bodies) throws Exception {
+    String root = "static Object root() { return List.<Fn>of(x -> %s); }";
+    String body = MEMBERS + root.replace("%s", String.join(",\n x -> ", bodies));
+    return UserCode.build(folder, Map.of("app/Main.java", UserCode.main(body)), List.of());
+  }
+
+  private static List<Fingerprint> fingerprints(Path classes) throws Exception {
+    try (URLClassLoader loader = UserCode.loader(ClassLoader.getPlatformClassLoader(), classes)) {
+      Class<?> main = loader.loadClass("app.Main");
+      return UserCode.ofEach(main, (List<?>) UserCode.call(main, "root"));
+    }
+  }
+}
