@@ -19,6 +19,7 @@
 
   <modules>
     <module>tap-core</module>
+    <module>tap-testing</module>
     <module>tap-formats</module>
     <module>tap-examples</module>
   </modules>
