@@ -70,6 +70,8 @@ public final class CommandLineParser {
           .preprocessor(onlyAttached);
     } else if (option.needsValue()) {
       spec.type(String[].class).arity("1").paramLabel(option.label);
+    } else {
+      spec.type(boolean[].class).arity("0");
     }
     return spec.build();
   }
@@ -103,9 +105,7 @@ public final class CommandLineParser {
           if (parsed.hasMatchedOption(spec)) {
             boolean flag = !option.needsValue() && option != StandardOption.FORCE;
             for (String value : flag ? List.of("") : spec.originalStringValues()) {
-              if (!flag || Boolean.TRUE.equals(spec.getValue())) {
-                arguments.accept(option, value);
-              }
+              arguments.accept(option, value);
             }
           }
         });

@@ -102,6 +102,7 @@ public final class FailureText {
   private static List<String> frames(Throwable failure) {
     List<String> users = new ArrayList<>();
     List<String> top = new ArrayList<>();
+    String previous = "";
     for (StackTraceElement frame : failure.getStackTrace()) {
       String type = frame.getClassName();
       if (startsWithAny(type, ENTRIES) || users.size() == MAX_FRAMES) {
@@ -110,9 +111,12 @@ public final class FailureText {
       if (top.size() < MAX_FRAMES) {
         top.add(show(frame));
       }
-      if (isUsers(frame)) {
+      // A method that seems to call itself is mostly the compiler's bridge to it.
+      String method = type + "." + frame.getMethodName();
+      if (isUsers(frame) && !method.equals(previous)) {
         users.add(show(frame));
       }
+      previous = method;
     }
     boolean fault =
         failure instanceof NullPointerException
@@ -126,8 +130,8 @@ public final class FailureText {
     String type = frame.getClassName();
     int nested = type.indexOf('$');
     String outer = nested < 0 ? type : type.substring(0, nested);
-    boolean bridge = frame.getLineNumber() < 0;
-    return !bridge
+    boolean generated = frame.getLineNumber() < 0;
+    return !generated
         && !startsWithAny(type, PLATFORM)
         && !startsWithAny(type, OWN_PACKAGES)
         && !OWN_CLASSES.contains(outer)
