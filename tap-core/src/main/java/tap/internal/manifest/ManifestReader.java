@@ -26,7 +26,7 @@ import tap.internal.storage.PathNames;
  * expected in the order in which they are written.
  */
 public final class ManifestReader {
-  // Member names are file and counter names: many, and of any length.
+  // Member names include file names: many, and of any length.
   private static final JsonFactory JSON =
       JsonFactory.builder()
           .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
@@ -152,8 +152,9 @@ public final class ManifestReader {
     long bytesOut = number("bytesOut");
     Map<String, Long> counters = new TreeMap<>();
     member("counters");
-    while (json.nextToken() == JsonToken.FIELD_NAME) {
-      counters.put(json.currentName(), json.nextLongValue(0));
+    while (json.nextToken() == JsonToken.START_ARRAY) {
+      counters.put(json.nextTextValue(), json.nextLongValue(0));
+      json.nextToken();
     }
     return new Tally(counters, recordsIn, recordsOut, bytesIn, bytesOut);
   }

@@ -124,11 +124,15 @@ public final class ManifestWriter {
     json.writeNumberField("recordsOut", tally.recordsOut());
     json.writeNumberField("bytesIn", tally.bytesIn());
     json.writeNumberField("bytesOut", tally.bytesOut());
-    json.writeObjectFieldStart("counters");
+    // Names come from data and may be any text, which JSON readers accept only in values.
+    json.writeArrayFieldStart("counters");
     for (Map.Entry<String, Long> counter : tally.counters().entrySet()) {
-      json.writeNumberField(counter.getKey(), counter.getValue());
+      json.writeStartArray();
+      json.writeString(counter.getKey());
+      json.writeNumber(counter.getValue());
+      json.writeEndArray();
     }
-    json.writeEndObject();
+    json.writeEndArray();
   }
 
   private void texts(String name, Map<String, String> texts) throws IOException {

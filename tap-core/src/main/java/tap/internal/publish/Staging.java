@@ -96,8 +96,12 @@ public final class Staging {
     return files;
   }
 
-  /** Makes the result durable. */
+  /** Makes the result durable, and no more widely readable than what it replaces. */
   public void sync() throws IOException {
+    FileEntry present = storage.stat(place.path()).orElse(null);
+    if (present != null && present.isFile() == (place.shape() == Place.Shape.FILE)) {
+      storage.copyPermissions(place.path(), result());
+    }
     Tree tree = Tree.at(storage, result());
     for (FileEntry file : tree.files().values()) {
       storage.sync(file.path());

@@ -1,6 +1,7 @@
 package tap.internal.publish;
 
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -70,7 +71,17 @@ final class Swap {
       return;
     }
     String away = vacated();
-    storage.rename(place.path(), away);
+    try {
+      storage.rename(place.path(), away);
+    } catch (FileSystemException e) {
+      throw new IOException(
+          "Cannot replace the output "
+              + place.label()
+              + ": "
+              + (e.getReason() == null ? "permission denied" : e.getReason())
+              + ". Tap replaces an output by renaming it, so if it is a mount point, choose a path inside it.",
+          e);
+    }
     try {
       storage.rename(staging.result(), place.path());
     } catch (IOException e) {
@@ -171,7 +182,7 @@ final class Swap {
     }
     List<FileState> files = asRenamed();
     Manifest published = next.with(next.build(), files, next.upstream());
-    if (files.equals(next.files())) {
+    if (isStoredAs(files, next.files())) {
       storage.rename(place.journal(), place.manifest());
     } else {
       place.write(place.manifest(), published);
@@ -180,6 +191,15 @@ final class Swap {
     storage.sync(place.meta());
     staging.discard();
     return published;
+  }
+
+  private static boolean isStoredAs(List<FileState> files, List<FileState> journalled) {
+    for (int i = 0; i < files.size(); i++) {
+      if (!files.get(i).isStoredAs(journalled.get(i))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Renaming a file moves its change time. Storing the new one spares the next run a digest. */

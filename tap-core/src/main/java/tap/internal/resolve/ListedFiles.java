@@ -57,6 +57,12 @@ public final class ListedFiles {
     for (int attempt = 1; ; attempt++) {
       boolean last = attempt == MOST_LISTINGS;
       Optional<FileEntry> before = storage.stat(top);
+      if (last && before.isEmpty() && storage.stat(Place.journalOf(top)).isPresent()) {
+        throw new IOException(
+            "The input "
+                + path
+                + " is the output of a run that stopped while publishing it. Run that pipeline again first.");
+      }
       try {
         InputListing listing = InputListing.list(storage, path, allowEmpty);
         if (last || !wasSwapped(storage, top, before)) {
@@ -81,7 +87,12 @@ public final class ListedFiles {
     if (before.isEmpty() && storage.stat(Place.journalOf(top)).isPresent()) {
       return true;
     }
-    return !before.equals(storage.stat(top)) && storage.stat(Place.metaOf(top)).isPresent();
+    Optional<FileEntry> after = storage.stat(top);
+    boolean same =
+        before.isPresent() && after.isPresent()
+            ? FileState.of("", before.get(), FileState.UNKNOWN).isUntouched(after.get())
+            : before.isEmpty() && after.isEmpty();
+    return !same && storage.stat(Place.metaOf(top)).isPresent();
   }
 
   public InputListing listing() {

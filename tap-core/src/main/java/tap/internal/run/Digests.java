@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import tap.internal.files.FormatChoice;
 import tap.internal.fingerprint.Fingerprint;
 import tap.internal.fingerprint.Fingerprinter;
+import tap.internal.fingerprint.Roots;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Location;
 import tap.internal.plan.Plan;
@@ -42,11 +43,11 @@ final class Digests {
 
   /** Describes every stage. Called before any task runs, since tasks may change static fields. */
   synchronized List<Definition> definitions() throws IOException {
-    List<List<Object>> roots = new ArrayList<>();
+    List<Roots> roots = new ArrayList<>();
     for (Stage stage : plan.stages()) {
-      roots.add(stage.code());
+      roots.add(new Roots(stage.code(), stage::standIn));
     }
-    List<Fingerprint> code = fingerprinter().ofStages(roots);
+    List<Fingerprint> code = fingerprinter().ofAll(roots);
     Map<String, String> properties = new TreeMap<>();
     for (Map.Entry<String, String> property : settings.properties().entrySet()) {
       properties.put(property.getKey(), value(property.getValue()));
@@ -96,7 +97,7 @@ final class Digests {
 
   /** Returns a digest of the code and options of a format, source or sink. */
   synchronized String connector(Object connector) throws IOException {
-    return fingerprinter().digest(connector);
+    return fingerprinter().ofConnector(connector);
   }
 
   synchronized void saveCache() {

@@ -66,6 +66,11 @@ public abstract class ForwardingStorage implements Storage {
   }
 
   @Override
+  public void copyPermissions(String from, String to) throws IOException {
+    target.copyPermissions(from, to);
+  }
+
+  @Override
   public boolean renamesAtomically() {
     return target.renamesAtomically();
   }

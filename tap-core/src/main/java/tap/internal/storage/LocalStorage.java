@@ -11,12 +11,15 @@ import java.nio.channels.SeekableByteChannel;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -139,6 +142,21 @@ public final class LocalStorage implements Storage {
   @Override
   public void rename(String from, String to) throws IOException {
     Files.move(toPath(from), toPath(to), StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  @Override
+  public void copyPermissions(String from, String to) throws IOException {
+    PosixFileAttributeView target =
+        Files.getFileAttributeView(toPath(to), PosixFileAttributeView.class);
+    if (target != null) {
+      PosixFileAttributes wanted = Files.readAttributes(toPath(from), PosixFileAttributes.class);
+      try {
+        target.setPermissions(wanted.permissions());
+        target.setGroup(wanted.group());
+      } catch (FileSystemException notOursToSet) {
+        // The file system has no permissions, or this user is not in the group.
+      }
+    }
   }
 
   @Override

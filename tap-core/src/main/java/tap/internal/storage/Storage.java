@@ -64,6 +64,9 @@ public interface Storage {
    */
   void rename(String from, String to) throws IOException;
 
+  /** Lets just those read {@code to} who may read {@code from}, which it is about to replace. */
+  default void copyPermissions(String from, String to) throws IOException {}
+
   /** Returns whether a rename happens entirely or not at all. Outputs are refused where not. */
   boolean renamesAtomically();
 
