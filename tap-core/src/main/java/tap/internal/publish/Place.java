@@ -121,6 +121,11 @@ public final class Place {
     return PathNames.child(meta, "lock");
   }
 
+  /** Returns whether there is more here than a manifest. */
+  public boolean isOccupied() throws IOException {
+    return exists(path) || (exists(meta) && storage.list(meta).size() > (exists(manifest()) ? 1 : 0));
+  }
+
   String manifest() {
     return PathNames.child(meta, PeriodFiles.manifestName(period));
   }

@@ -70,8 +70,8 @@ public final class Publisher {
     place.write(place.manifest(), manifest);
   }
 
-  /** Deletes an intermediate and its manifest. A file that Tap did not write stays where it is. */
-  public static void retire(Place place) throws IOException {
+  /** Deletes an intermediate. A file that Tap did not write stays where it is. */
+  public static void retire(Place place, boolean keepManifest) throws IOException {
     Storage storage = place.storage();
     Map<String, FileState> written = Salvage.written(place);
     Tree tree = Tree.at(storage, place.path());
@@ -85,7 +85,6 @@ public final class Publisher {
       }
     }
     storage.deleteIfEmpty(place.path());
-    storage.sync(place.parent());
-    storage.delete(place.manifest());
+    if (!keepManifest) { storage.sync(place.parent()); storage.delete(place.manifest()); }
   }
 }

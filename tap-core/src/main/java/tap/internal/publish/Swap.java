@@ -171,12 +171,12 @@ final class Swap {
   /** Disposes of the old output and turns the journal into the manifest, which it returns. */
   Manifest complete(Consumer<String> notices) throws IOException {
     storage.sync(place.parent());
-    boolean replaced = false;
+    
     for (String old = staging.previous(); place.exists(old); old += "+") {
       new Salvage(place, next.build(), notices).sort(old);
-      replaced = true;
+      
     }
-    if (replaced) {
+    if (place.exists(staging.folder())) {
       storage.delete(staging.previous());
       storage.sync(staging.folder());
     }

@@ -89,9 +89,8 @@ public final class ListedFiles {
     }
     Optional<FileEntry> after = storage.stat(top);
     boolean same =
-        before.isPresent() && after.isPresent()
-            ? FileState.of("", before.get(), FileState.UNKNOWN).isUntouched(after.get())
-            : before.isEmpty() && after.isEmpty();
+        (before.isPresent() && after.isPresent()) ? FileState.of("", before.get(), FileState.UNKNOWN).isUntouched(after.get())
+            : (before.isEmpty() && after.isEmpty());
     return !same && storage.stat(Place.metaOf(top)).isPresent();
   }
 
@@ -118,7 +117,8 @@ public final class ListedFiles {
 
   /** Returns a file's path as the user would write it. */
   String shown(String name) {
-    return PathNames.child(listing.base(), name);
+    boolean wasTheInput = listing.files().isEmpty() && PathNames.name(listing.path()).equals(name);
+    return wasTheInput ? listing.path() : PathNames.child(listing.base(), name);
   }
 
   /** Returns the digest of the file at an index of the listing, if this run has learnt it. */

@@ -92,6 +92,11 @@ final class Leftovers {
       return 0;
     }
     Place place = Place.of(storage, path, path, Place.Shape.INTERMEDIATE, "");
+    // The manifest of a sink's rows outlives them: it is what shows the sink to be up to date.
+    boolean keepManifest = name.contains(Places.SINK);
+    if (keepManifest && !place.isOccupied()) {
+      return 0;
+    }
     Optional<Lock> free = storage.tryLock(place.lock(), context.locks().holder());
     if (free.isEmpty()) {
       return 0;
@@ -104,7 +109,7 @@ final class Leftovers {
       if (found.condition() == Inspection.Condition.INTACT && bytes <= room) {
         return bytes;
       }
-      Publisher.retire(place);
+      Publisher.retire(place, keepManifest);
     }
     storage.deleteIfEmpty(place.meta());
     return 0;

@@ -58,6 +58,15 @@ final class Pipeline {
     return nodes;
   }
 
+  boolean hasSettledNode() {
+    for (Node node : nodes) {
+      if (node.isSettled()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   PlainInputs plain() {
     return plain;
   }

@@ -1,5 +1,6 @@
 package tap.internal.run;
 
+import tap.format.Sink;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,6 +21,9 @@ import tap.internal.storage.Storage;
 final class Places {
   /** In a dated run, separates an intermediate's name from a digest of the paths it comes from. */
   static final char DATED = '@';
+
+  /** Marks the name of the rows staged for a sink. */
+  static final String SINK = "+sink-";
 
   private final RunContext context;
   private final Map<Dataset, String> origins = new HashMap<>();
@@ -108,8 +112,9 @@ final class Places {
       return Place.of(storage, files.path(), files.path(), shape, context.settings().period());
     }
     int index = stage.outputs().indexOf(output);
-    String name =
-        prefix(context) + WorkFolder.safe(stage.name()) + (index == 0 ? "" : "." + index) + origin;
+    Sink<?> sink = Sinks.sinkOf(output);
+    String name = prefix(context) + WorkFolder.safe(stage.name()) + (index == 0 ? "" : "." + index)
+       + (sink == null ? "" : SINK + new Checksum64().add(sink.describe()).hex()) + origin;
     String path = PathNames.child(context.work().intermediates(), name);
     return Place.of(context.work().storage(), path, path, Shape.INTERMEDIATE, "");
   }

@@ -141,7 +141,9 @@ public final class Run {
 
   /** None of this changes a result, so a failure here does not fail the run. */
   private void tidy(List<Place> inUse) {
-    context.digests().saveCache();
+    if (pipeline.hasSettledNode()) {
+      context.digests().saveCache();
+    }
     try {
       pipeline.refreshManifests();
       if (!settings.reading()) {
