@@ -25,7 +25,8 @@ public final class ManyFilesSuite implements Suite {
     Path one = project(bench, 1, 1);
     List<String> wordcount = new ArrayList<>(Commands.example());
     wordcount.addAll(List.of("wordcount", "in", "out"));
-    List<String> find = List.of("find", "in", "-type", "f", "-fprintf", "/dev/null", "%p %s %T@\\n");
+    List<String> find =
+        List.of("find", "in", "-type", "f", "-fprintf", "/dev/null", "%p %s %T@\\n");
     Measurement.of(wordcount, many);
     Measurement.of(wordcount, one);
 
@@ -44,7 +45,8 @@ public final class ManyFilesSuite implements Suite {
     bench.addTimes(TITLE, "tap, one file", start);
     bench.addTimes(TITLE, "find", stat);
     double checking = Measurement.summarize(tap).seconds() - Measurement.summarize(start).seconds();
-    bench.addRatio(TITLE, "(tap - start-up) / find", checking / Measurement.summarize(stat).seconds(), 5);
+    bench.addRatio(
+        TITLE, "(tap - start-up) / find", checking / Measurement.summarize(stat).seconds(), 5);
   }
 
   private static Path project(Bench bench, int folders, int filesEach) throws IOException {
@@ -52,7 +54,8 @@ public final class ManyFilesSuite implements Suite {
     for (int day = 0; day < folders; day++) {
       Path folder = Files.createDirectories(project.resolve("in/day-" + day));
       for (int file = 0; file < filesEach; file++) {
-        Files.writeString(folder.resolve("log-" + file + ".txt"), "day" + day + " file" + file + "\n");
+        Files.writeString(
+            folder.resolve("log-" + file + ".txt"), "day" + day + " file" + file + "\n");
       }
     }
     return project;

@@ -123,7 +123,8 @@ public final class Place {
 
   /** Returns whether there is more here than a manifest. */
   public boolean isOccupied() throws IOException {
-    return exists(path) || (exists(meta) && storage.list(meta).size() > (exists(manifest()) ? 1 : 0));
+    return exists(path)
+        || (exists(meta) && storage.list(meta).size() > (exists(manifest()) ? 1 : 0));
   }
 
   String manifest() {

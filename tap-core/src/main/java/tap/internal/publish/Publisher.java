@@ -85,6 +85,9 @@ public final class Publisher {
       }
     }
     storage.deleteIfEmpty(place.path());
-    if (!keepManifest) { storage.sync(place.parent()); storage.delete(place.manifest()); }
+    if (!keepManifest) {
+      storage.sync(place.parent());
+      storage.delete(place.manifest());
+    }
   }
 }

@@ -171,10 +171,9 @@ final class Swap {
   /** Disposes of the old output and turns the journal into the manifest, which it returns. */
   Manifest complete(Consumer<String> notices) throws IOException {
     storage.sync(place.parent());
-    
+
     for (String old = staging.previous(); place.exists(old); old += "+") {
       new Salvage(place, next.build(), notices).sort(old);
-      
     }
     if (place.exists(staging.folder())) {
       storage.delete(staging.previous());

@@ -89,7 +89,8 @@ public final class ListedFiles {
     }
     Optional<FileEntry> after = storage.stat(top);
     boolean same =
-        (before.isPresent() && after.isPresent()) ? FileState.of("", before.get(), FileState.UNKNOWN).isUntouched(after.get())
+        (before.isPresent() && after.isPresent())
+            ? FileState.of("", before.get(), FileState.UNKNOWN).isUntouched(after.get())
             : (before.isEmpty() && after.isEmpty());
     return !same && storage.stat(Place.metaOf(top)).isPresent();
   }

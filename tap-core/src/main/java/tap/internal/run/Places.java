@@ -1,12 +1,12 @@
 package tap.internal.run;
 
-import tap.format.Sink;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tap.format.Sink;
 import tap.internal.files.FormatChoice;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Location;
@@ -113,8 +113,12 @@ final class Places {
     }
     int index = stage.outputs().indexOf(output);
     Sink<?> sink = Sinks.sinkOf(output);
-    String name = prefix(context) + WorkFolder.safe(stage.name()) + (index == 0 ? "" : "." + index)
-       + (sink == null ? "" : SINK + new Checksum64().add(sink.describe()).hex()) + origin;
+    String name =
+        prefix(context)
+            + WorkFolder.safe(stage.name())
+            + (index == 0 ? "" : "." + index)
+            + (sink == null ? "" : SINK + new Checksum64().add(sink.describe()).hex())
+            + origin;
     String path = PathNames.child(context.work().intermediates(), name);
     return Place.of(context.work().storage(), path, path, Shape.INTERMEDIATE, "");
   }
