@@ -47,18 +47,27 @@ final class JarIndex {
   static List<String> build(Origin origin, Ownership ownership) {
     List<String> pairs = new ArrayList<>();
     Map<String, Hash> sections = new HashMap<>();
+    String folder = "/";
+    Hash sum = null;
     for (Origin.Entry entry : origin.entries()) {
       String name = entry.name();
-      if (describesTheBuild(name)) {
+      boolean isClass = name.endsWith(".class");
+      if (!isClass && describesTheBuild(name)) {
         continue;
       }
-      Hash hash = new Hash().add(name).add(entry.checksum());
-      boolean isClass = name.endsWith(".class");
-      if (!isClass) {
-        add(sections, RESOURCES, hash);
+      // This runs for tens of thousands of entries in a cold JVM, so neighbours share the answer.
+      if (name.lastIndexOf('/') + 1 != folder.length() || !name.startsWith(folder)) {
+        folder = name.substring(0, name.lastIndexOf('/') + 1);
+        boolean users = ownership.of(origin, name) == Owner.USER;
+        sum = users ? null : section(sections, sectionOf(origin, name, ownership));
       }
-      if (ownership.of(origin, name) != Owner.USER) {
-        add(sections, sectionOf(origin, name, ownership), hash);
+      // A class file holds its own name.
+      Hash hash = new Hash().add(entry.checksum());
+      if (!isClass) {
+        section(sections, RESOURCES).addUnordered(hash.add(name));
+      }
+      if (sum != null) {
+        sum.addUnordered(hash);
       } else if (isClass) {
         pairs.add(USER_CLASS);
         pairs.add(name);
@@ -86,13 +95,13 @@ final class JarIndex {
     return entry.substring(start, end);
   }
 
-  private static void add(Map<String, Hash> sections, String section, Hash entry) {
+  private static Hash section(Map<String, Hash> sections, String section) {
     Hash sum = sections.get(section);
     if (sum == null) {
       sum = new Hash();
       sections.put(section, sum);
     }
-    sum.addUnordered(entry);
+    return sum;
   }
 
   /** Entries that differ between two builds of the same code. */

@@ -67,6 +67,8 @@ final class Lookups {
       unknownClass(call, caller);
     } else if (onClass && MEMBER_LOOKUPS.contains(call.name)) {
       reach.reflection.looksUpMembers = true;
+    } else if (onClass && call.name.contains("Constructor")) {
+      reach.reflection.looksUpConstructors = true;
     }
   }
 

@@ -2,10 +2,12 @@ package tap.internal.fingerprint;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.RecordComponent;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import tap.internal.fingerprint.Ownership.Owner;
@@ -15,13 +17,14 @@ final class Reflection {
   /** The user's code looks members up by name, in any class that it has at hand. */
   boolean looksUpMembers;
 
+  boolean looksUpConstructors;
+
   /** A library is called, and may bind any object as a JSON mapper does. */
   boolean callsLibrary;
 
   private final Program program;
   private final Reach reach;
   private final Set<Class<?>> mentioned = new HashSet<>();
-  private final Set<Class<?>> bound = new HashSet<>();
   private final Set<Class<?>> exposed = new HashSet<>();
 
   Reflection(Program program, Reach reach) {
@@ -40,15 +43,15 @@ final class Reflection {
       return;
     }
     reach.instantiate(type);
-    for (MethodCode method : code.methods.values()) {
-      if (method.name.equals("<init>") || type.isAnnotation()) {
-        reach.method(method);
-      }
+    MethodCode usual = code.methods.get(usualConstructor(type));
+    reach.method(usual);
+    if (usual == null) {
+      constructors(code);
     }
     if (extendsTap(type)) {
       return;
     }
-    bind(type);
+    bind(type, false);
     for (ClassCode each : program.lineage(type)) {
       for (Class<?> held : Hierarchy.fieldClasses(each.type)) {
         mention(held);
@@ -67,7 +70,31 @@ final class Reflection {
       if (looksUpMembers) {
         everythingIn(type);
       } else if (callsLibrary && !extendsTap(type)) {
-        bind(type);
+        bind(type, true);
+      }
+      ClassCode code = program.code(type);
+      if ((looksUpConstructors || callsLibrary) && code != null && mentioned.contains(type)) {
+        constructors(code);
+      }
+    }
+  }
+
+  /** The one that Tap calls: a record's canonical constructor, else the one without parameters. */
+  private static String usualConstructor(Class<?> type) {
+    StringBuilder signature = new StringBuilder("<init>(");
+    if (type.isRecord()) {
+      for (RecordComponent component : type.getRecordComponents()) {
+        signature.append(Type.getDescriptor(component.getType()));
+      }
+    }
+    return signature.append(")V").toString();
+  }
+
+  /** Reaches all of a class's constructors, or an annotation's default values. */
+  private void constructors(ClassCode code) {
+    for (MethodCode method : code.methods.values()) {
+      if (method.name.equals("<init>") || code.type.isAnnotation()) {
+        reach.method(method);
       }
     }
   }
@@ -113,18 +140,15 @@ final class Reflection {
     }
   }
 
-  /** Reaches what data binding calls: getters, setters and annotated methods. */
-  private void bind(Class<?> type) {
-    if (!bound.add(type)) {
-      return;
-    }
+  /** Reaches what binding calls: annotated methods, and the fields' accessors or all accessors. */
+  private void bind(Class<?> type, boolean allAccessors) {
     for (ClassCode code : program.lineage(type)) {
+      Set<String> fields = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+      fields.addAll(code.fields.keySet());
       for (MethodCode method : code.methods.values()) {
-        String name = method.name;
-        boolean getter =
-            (name.startsWith("get") || name.startsWith("is")) && method.descriptor.startsWith("()");
+        String property = propertyOf(method);
         if (!method.annotations.isEmpty()
-            || (!method.is(Opcodes.ACC_STATIC) && (getter || name.startsWith("set")))) {
+            || (!property.isEmpty() && (allAccessors || fields.contains(property)))) {
           reach.method(method);
         }
       }
@@ -133,6 +157,16 @@ final class Reflection {
         annotations(field, code.type);
       }
     }
+  }
+
+  /** What follows the prefix in a getter's or setter's name; empty for other methods. */
+  private static String propertyOf(MethodCode method) {
+    String name = method.name;
+    boolean getter =
+        (name.startsWith("get") || name.startsWith("is")) && method.descriptor.startsWith("()");
+    return !method.is(Opcodes.ACC_STATIC) && (getter || name.startsWith("set"))
+        ? name.substring(name.startsWith("is") ? 2 : 3)
+        : "";
   }
 
   /** A mapper, an aggregate or the main class is not a record. */

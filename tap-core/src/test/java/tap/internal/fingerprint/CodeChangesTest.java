@@ -128,6 +128,13 @@ class CodeChangesTest {
             record Person(List<Address> homes) {}
             static Object root() { return Person.class; }"""),
         arguments(
+            "code of the constructor of Main.Rule changed",
+            """
+            static class Rule { int n; Rule() {} Rule(String x) { n = «1¦2»; } }
+            static Fn root() {
+              return x -> Rule.class.getDeclaredConstructor(String.class).newInstance(x);
+            }"""),
+        arguments(
             "code of Main.Person.name changed",
             """
             record Person(String name) { public String name() { return name + "«a¦b»"; } }
@@ -235,6 +242,17 @@ class CodeChangesTest {
             """
             record Person(int age) { boolean adult() { return age > «17¦20»; } }
             static Object root() { return Person.class; }"""),
+        arguments(
+            "constructors and getters of record classes that Tap never calls",
+            """
+            static class Visit {
+              long at;
+              Visit() {}
+              Visit(int ago) { at = System.nanoTime() - «1¦2»; }
+              public long getAge() { return System.nanoTime() - at; }
+            }
+            record Event(Visit visit) { Event() { this(new Visit(«1¦2»)); } }
+            static Object root() { return Event.class; }"""),
         arguments(
             "another phase's static fields",
             """
