@@ -6,11 +6,9 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import org.apache.avro.LogicalType;
 import org.apache.avro.Schema;
-import org.apache.avro.generic.GenericData;
-import org.apache.avro.specific.SpecificData;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,27 +21,21 @@ interface AvroForm {
 
   Object toAvro(Object value);
 
-  /** The form of a schema; {@code data} has a generated class's conversions. */
+  /** The form of a schema; a generated class holds the {@code converted} scalars in Java's form. */
   static AvroForm of(
-      Schema schema, RecordType<?> type, AvroTypes types, @Nullable GenericData data) {
+      Schema schema, RecordType<?> type, AvroTypes types, Predicate<Schema> converted) {
     return switch (schema.getType()) {
-      case UNION -> Union.of(schema, type, types, data);
-      case ARRAY -> new Elements(of(schema.getElementType(), type.element(), types, data));
-      case MAP -> new Entries(of(schema.getValueType(), type.mapValue(), types, data));
+      case UNION -> Union.of(schema, type, types, converted);
+      case ARRAY -> new Elements(of(schema.getElementType(), type.element(), types, converted));
+      case MAP -> new Entries(of(schema.getValueType(), type.mapValue(), types, converted));
       case ENUM -> new Symbol(type);
       default -> {
         if (!type.kind().isScalar()) {
           yield new Same();
         }
-        LogicalType logical = schema.getLogicalType();
-        boolean converted =
-            data != null
-                && type.kind() != Kind.BYTES
-                && (logical != null
-                    ? data.getConversionFor(logical) != null
-                    : schema.getProp(SpecificData.CLASS_PROP) != null);
         Class<?> fixed = schema.getType() == Schema.Type.FIXED ? types.generated(schema) : null;
-        yield new Scalar(AvroScalars.of(schema, type), type.javaClass(), converted, fixed);
+        yield new Scalar(
+            AvroScalars.of(schema, type), type.javaClass(), converted.test(schema), fixed);
       }
     };
   }
@@ -151,7 +143,7 @@ interface AvroForm {
   /** Several alternatives. */
   record Union(AvroUnion union, List<AvroForm> forms) implements AvroForm {
     static AvroForm of(
-        Schema schema, RecordType<?> type, AvroTypes types, @Nullable GenericData data) {
+        Schema schema, RecordType<?> type, AvroTypes types, Predicate<Schema> converted) {
       AvroUnion union = AvroUnion.of(schema, type);
       List<AvroForm> forms = new ArrayList<>();
       List<AvroForm> present = new ArrayList<>();
@@ -160,7 +152,7 @@ interface AvroForm {
         if (member.getType() == Schema.Type.NULL) {
           forms.add(new Same());
         } else {
-          forms.add(AvroForm.of(member, union.typeAt(i), types, data));
+          forms.add(AvroForm.of(member, union.typeAt(i), types, converted));
           present.add(forms.get(i));
         }
       }

@@ -1,6 +1,8 @@
 package tap.type;
 
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Modifier;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
@@ -79,17 +81,37 @@ final class AvroModel<T> implements RecordModel<T> {
   private AvroForm[] forms() {
     AvroForm[] known = forms;
     if (known == null) {
-      GenericData data =
-          newInstance() instanceof SpecificRecordBase generated
-              ? generated.getSpecificData()
-              : null;
       known =
           schema.getFields().stream()
-              .map(field -> AvroForm.of(field.schema(), types.type(field.schema()), types, data))
+              .map(
+                  field ->
+                      AvroForm.of(
+                          field.schema(),
+                          types.type(field.schema()),
+                          types,
+                          scalar -> isConverted(field, scalar)))
               .toArray(AvroForm[]::new);
       forms = known;
     }
     return known;
+  }
+
+  /** What a generated class holds for a logical type depends on how it was generated. */
+  private boolean isConverted(Schema.Field field, Schema scalar) {
+    Kind kind = AvroScalars.kind(scalar);
+    if (kind == Kind.BYTES || !(newInstance() instanceof SpecificRecordBase generated)) {
+      return false;
+    }
+    String declared =
+        Arrays.stream(javaClass.getDeclaredFields())
+            .filter(each -> !Modifier.isStatic(each.getModifiers()))
+            .skip(field.pos())
+            .map(each -> each.getGenericType().getTypeName())
+            .findFirst()
+            .orElse("");
+    return declared.contains(Object.class.getName())
+        ? generated.getSpecificData().getConversionFor(scalar.getLogicalType()) != null
+        : declared.contains(kind.javaClass().getName());
   }
 
   @Override

@@ -120,9 +120,9 @@ final class AvroSchemas {
     }
     Schema schema = Schema.createRecord(name, null, null, false);
     named.put(type, schema);
-    List<String> legal = AvroNames.legal(type.fields().stream().map(Field::name).toList());
+    List<String> legal = AvroNames.legal(type.storedFields().stream().map(Field::name).toList());
     List<Schema.Field> fields = new ArrayList<>();
-    for (Field field : type.fields()) {
+    for (Field field : type.storedFields()) {
       fields.add(field(type, field, legal.get(field.index())));
     }
     schema.setFields(fields);

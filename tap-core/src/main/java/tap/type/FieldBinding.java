@@ -34,7 +34,7 @@ public final class FieldBinding {
     List<Schema.Field> declared = schema.getFields();
     List<Field> missing =
         match(
-            type.fields(),
+            type.storedFields(),
             names,
             UnaryOperator.identity(),
             field -> List.of(field.name(), AvroNames.original(declared.get(field.index()))));
@@ -148,7 +148,7 @@ public final class FieldBinding {
     }
     if (datum instanceof IndexedRecord record) {
       return type.create(
-          type.fields().stream()
+          type.storedFields().stream()
               .map(
                   field ->
                       toJava(
@@ -188,7 +188,7 @@ public final class FieldBinding {
 
   /** A new array for {@link RecordType#create}, holding the defaults of the missing fields. */
   public @Nullable Object[] newValues() {
-    @Nullable Object[] values = new Object[type.fields().size()];
+    @Nullable Object[] values = new Object[type.storedFields().size()];
     if (!defaults.isEmpty()) {
       defaults.forEach((field, value) -> values[field.index()] = field.type().erased().copy(value));
     }

@@ -25,6 +25,14 @@ public interface RecordModel<T> extends Serializable {
   /** The fields. Asked for late, so a member may have this very type. */
   List<Member> members();
 
+  /**
+   * Members that users do not see, but that shuffles and binary files must keep. They are numbered
+   * after the others, and {@link #create} is given an array with or without them.
+   */
+  default List<Member> hiddenMembers() {
+    return List.of();
+  }
+
   /** The value of a member, as an instance of its type's class. */
   @Nullable Object get(T record, int member);
 
@@ -46,6 +54,13 @@ public interface RecordModel<T> extends Serializable {
   /** Whether a record never changes once built, provided that the values of its members do not. */
   default boolean isFrozen() {
     return !isMutable();
+  }
+
+  /**
+   * Whether a record never changes, even though {@link #get} gives lists or arrays made from it.
+   */
+  default boolean isDeeplyFrozen() {
+    return false;
   }
 
   /** An empty record to fill in. */

@@ -174,6 +174,11 @@ public abstract class RecordType<T> implements Serializable, Cloneable {
     return List.of();
   }
 
+  /** The fields, and then any {@linkplain RecordModel#hiddenMembers hidden ones}. */
+  public List<Field> storedFields() {
+    return fields();
+  }
+
   /** The field with exactly this name. */
   public final Optional<Field> field(String name) {
     for (Field field : fields()) {

@@ -13,6 +13,7 @@ final class StructType<T> extends RecordType<T> implements RecordAccess.FieldCop
 
   // Resolved at first use, since a field may have this very type. Races compute equal values.
   private transient @Nullable List<Field> fields;
+  private transient @Nullable List<Field> storedFields;
   private transient @Nullable Boolean immutable;
 
   StructType(RecordModel<T> model) {
@@ -30,18 +31,32 @@ final class StructType<T> extends RecordType<T> implements RecordAccess.FieldCop
   }
 
   @Override
-  @SuppressWarnings("unchecked")
   public List<Field> fields() {
     List<Field> known = fields;
     if (known == null) {
-      List<Field> resolved = new ArrayList<>();
-      for (RecordModel.Member member : model.members()) {
-        resolved.add(new Field((RecordModel<Object>) model, resolved.size(), member));
-      }
-      known = List.copyOf(resolved);
+      known = append(List.of(), model.members());
       fields = known;
     }
     return known;
+  }
+
+  @Override
+  public List<Field> storedFields() {
+    List<Field> known = storedFields;
+    if (known == null) {
+      known = append(fields(), model.hiddenMembers());
+      storedFields = known;
+    }
+    return known;
+  }
+
+  @SuppressWarnings("unchecked")
+  private List<Field> append(List<Field> earlier, List<RecordModel.Member> members) {
+    List<Field> all = new ArrayList<>(earlier);
+    for (RecordModel.Member member : members) {
+      all.add(new Field((RecordModel<Object>) model, all.size(), member));
+    }
+    return List.copyOf(all);
   }
 
   @Override
@@ -116,7 +131,7 @@ final class StructType<T> extends RecordType<T> implements RecordAccess.FieldCop
     if (model instanceof ClassModel<T> plain) {
       return plain.copy(value, this);
     }
-    List<Field> all = fields();
+    List<Field> all = storedFields();
     @Nullable Object[] copies = new Object[all.size()];
     boolean unchanged = model.isFrozen();
     for (int i = 0; i < copies.length; i++) {

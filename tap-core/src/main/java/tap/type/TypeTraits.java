@@ -17,6 +17,9 @@ final class TypeTraits {
     if (type.kind().isScalar()) {
       return type.kind() != Kind.BYTES;
     }
+    if (type instanceof StructType<?> struct && struct.model().isDeeplyFrozen()) {
+      return true;
+    }
     if (type.kind() != Kind.UNION
         && !(type instanceof StructType<?> struct && struct.model().isFrozen())) {
       return false;

@@ -76,7 +76,7 @@ final class ValueOrder<T> implements Comparator<T>, Serializable {
 
   private static RecordType<?> partType(RecordType<?> type, int index) {
     return switch (type.kind()) {
-      case RECORD -> type.fields().get(index).type();
+      case RECORD -> type.storedFields().get(index).type();
       case MAP -> index % 2 == 0 ? type.mapKey() : type.mapValue();
       default -> type.element();
     };
@@ -87,7 +87,7 @@ final class ValueOrder<T> implements Comparator<T>, Serializable {
     List<@Nullable Object> parts = new ArrayList<>();
     if (type.kind() == Kind.RECORD) {
       type.check(value);
-      for (Field field : type.fields()) {
+      for (Field field : type.storedFields()) {
         parts.add(field.get(value));
       }
     } else if (type.kind() == Kind.MAP) {

@@ -3,7 +3,9 @@ package tap.format.avro;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import org.apache.avro.Schema;
 import tap.format.Format;
+import tap.format.FormatException;
 import tap.format.InputFile;
 import tap.format.ReadContext;
 import tap.format.RecordReader;
@@ -11,6 +13,8 @@ import tap.format.RecordWriter;
 import tap.format.WriteContext;
 import tap.internal.avro.AvroFiles;
 import tap.internal.avro.AvroOptions;
+import tap.internal.avro.DatumDecoder;
+import tap.internal.avro.DatumEncoder;
 import tap.type.RecordType;
 
 /**
@@ -94,6 +98,22 @@ public final class AvroFormat implements Format {
     if (!AvroFiles.appendBlocks(parts, out, type, options)) {
       Format.super.join(parts, out, type);
     }
+  }
+
+  /** Encodes single records under {@link RecordType#schema}, for a format that builds on Avro's. */
+  public <T> AvroDatums.Encoder<T> encoder(RecordType<T> type) {
+    return new AvroDatums.Encoder<>(new DatumEncoder(type, options));
+  }
+
+  /**
+   * Decodes single records of a schema as a type, for a format that builds on Avro's.
+   *
+   * @param path the file, for messages
+   * @throws FormatException if the schema does not resolve to the type
+   */
+  public <T> AvroDatums.Decoder<T> decoder(String path, Schema written, RecordType<T> type)
+      throws FormatException {
+    return new AvroDatums.Decoder<>(new DatumDecoder(path, written, type, options));
   }
 
   @Override

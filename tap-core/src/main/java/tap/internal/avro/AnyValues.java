@@ -115,7 +115,7 @@ final class AnyValues {
     if (value instanceof Map<?, ?> map) {
       map.forEach((key, each) -> parts.addAll(Arrays.asList(key, each)));
     }
-    for (Field field : type.fields()) {
+    for (Field field : type.storedFields()) {
       parts.addAll(Arrays.asList(field.name(), field.get(value)));
     }
     return parts;
@@ -144,7 +144,7 @@ final class AnyValues {
       return requireNonNull(conform(entries, type));
     }
     return type.create(
-        type.fields().stream()
+        type.storedFields().stream()
             .map(field -> conform(entries.get(field.name()), field.type()))
             .toArray());
   }

@@ -13,7 +13,6 @@ import tap.format.FormatException;
 import tap.format.RecordWriter;
 import tap.internal.codec.ByteSink;
 import tap.type.RecordType;
-import tap.type.TypeException;
 
 /**
  * Writes a container file. The sync marker comes from the schema, so equal records give equal
@@ -21,9 +20,7 @@ import tap.type.TypeException;
  */
 final class AvroWriter<T> implements RecordWriter<T> {
   private final OutputStream out;
-  private final ValueWriter values;
-  private final Output record;
-  private final int maxRecordBytes;
+  private final DatumEncoder encoder;
   private final byte[] marker;
   private final DataFileWriter<ByteSink> container = new DataFileWriter<>(new Encoded());
 
@@ -34,9 +31,7 @@ final class AvroWriter<T> implements RecordWriter<T> {
     }
     Schema schema = type.schema();
     this.out = out;
-    this.values = ValueWriters.of(type, schema);
-    this.record = new Output(options.maxDepth());
-    this.maxRecordBytes = options.maxRecordBytes();
+    this.encoder = new DatumEncoder(type, options);
     Random random = new Random(schema.toString().hashCode());
     this.marker =
         ByteBuffer.allocate(Header.MARKER_BYTES)
@@ -50,26 +45,7 @@ final class AvroWriter<T> implements RecordWriter<T> {
 
   @Override
   public void write(T value) throws IOException {
-    record.reset();
-    try {
-      values.write(value, record);
-    } catch (BadValue e) {
-      throw new FormatException("", "", e.describe(), e);
-    } catch (TypeException | ClassCastException e) {
-      throw new FormatException("", "", String.valueOf(e.getMessage()), e);
-    } catch (StackOverflowError e) {
-      throw new FormatException(
-          "a record is nested too deeply for this thread's stack. Lower AvroFormat.maxDepth or raise -Xss");
-    }
-    if (record.bytes.size() > maxRecordBytes) {
-      throw new FormatException(
-          "a record takes "
-              + record.bytes.size()
-              + " bytes, more than the limit of "
-              + maxRecordBytes
-              + ". Raise AvroFormat.maxRecordBytes");
-    }
-    container.append(record.bytes);
+    container.append(encoder.encode(value));
   }
 
   /** Copies the blocks of a file with this schema and codec. */

@@ -68,7 +68,7 @@ final class Input {
   void enter() throws FormatException {
     if (depth++ > maxDepth) {
       throw new FormatException(
-          "a record is nested more than " + maxDepth + " deep. The limit is AvroFormat.maxDepth");
+          "a record is nested more than " + maxDepth + " deep. The limit is the format's maxDepth");
     }
   }
 

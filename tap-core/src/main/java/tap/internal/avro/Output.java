@@ -28,7 +28,7 @@ final class Output {
       throw new BadValue(
           "a record is nested more than "
               + maxDepth
-              + " deep, or contains itself. The limit is AvroFormat.maxDepth");
+              + " deep, or contains itself. The limit is the format's maxDepth");
     }
   }
 

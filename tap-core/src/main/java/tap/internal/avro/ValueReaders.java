@@ -111,7 +111,7 @@ final class ValueReaders {
         score =
             schema.getType() != written.getType()
                 ? 0
-                : schema.getFullName().equals(written.getFullName()) ? 4 : renamed ? 3 : 0;
+                : isNamed(written, schema.getFullName()) ? 4 : renamed ? 3 : 0;
       } else if (branch.kind() == own.kind()) {
         score = 2;
       } else if (ScalarCasts.canCast(own.kind(), branch.kind())
@@ -127,6 +127,10 @@ final class ValueReaders {
       throw mismatch(written, union);
     }
     return best;
+  }
+
+  private static boolean isNamed(Schema written, String name) {
+    return written.getFullName().equals(name) || written.getAliases().contains(name);
   }
 
   private ValueReader any(Schema written) {

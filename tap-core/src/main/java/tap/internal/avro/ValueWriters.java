@@ -148,7 +148,7 @@ final class ValueWriters {
     }
     Fields fields = new Fields(type);
     records.put(type, fields);
-    for (Field field : type.fields()) {
+    for (Field field : type.storedFields()) {
       fields.writers[field.index()] =
           writer(field.type(), schema.getFields().get(field.index()).schema());
     }
@@ -162,7 +162,7 @@ final class ValueWriters {
 
     Fields(RecordType<?> type) {
       this.type = type;
-      this.fields = type.fields().toArray(new Field[0]);
+      this.fields = type.storedFields().toArray(new Field[0]);
       this.writers = new ValueWriter[fields.length];
     }
 

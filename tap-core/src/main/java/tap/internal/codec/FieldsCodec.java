@@ -20,7 +20,7 @@ final class FieldsCodec implements Codec<Object> {
     this.type = type;
     this.grouped = grouped;
     List<Field> fields = new ArrayList<>();
-    for (Field field : type.fields()) {
+    for (Field field : type.storedFields()) {
       if (GroupFields.indexOf(grouped, field) < 0) {
         fields.add(field);
         codecs.add(parts.part(field.type()));
@@ -44,7 +44,7 @@ final class FieldsCodec implements Codec<Object> {
   }
 
   Object read(@Nullable Object[] group, ByteSource in) {
-    @Nullable Object[] values = new Object[type.fields().size()];
+    @Nullable Object[] values = new Object[type.storedFields().size()];
     for (int i = 0; i < grouped.length; i++) {
       values[grouped[i]] = group[i];
     }

@@ -90,7 +90,7 @@ public final class ValueKeys {
         if (open && !type.isTuple()) {
           TextKeys.write(type.name(), out);
         }
-        for (Field field : type.fields()) {
+        for (Field field : type.storedFields()) {
           write(field.get(value), open ? RecordType.any() : field.type(), out, depth);
         }
       }

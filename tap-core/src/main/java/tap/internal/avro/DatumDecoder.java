@@ -1,0 +1,104 @@
+package tap.internal.avro;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.HexFormat;
+import java.util.function.Supplier;
+import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+import tap.format.FormatException;
+import tap.format.ReadContext;
+import tap.type.RecordType;
+import tap.type.TypeException;
+
+/**
+ * Decodes the records in some bytes, and steps over those that do not fit the type. For one thread.
+ */
+public final class DatumDecoder {
+  private final String path;
+  private final Schema schema;
+  private final ValueReader values;
+  private final Input in;
+  private byte[] bytes = {};
+  private int length;
+  private @Nullable Object value;
+
+  /** Resolves a written schema against a type. */
+  public DatumDecoder(String path, Schema schema, RecordType<?> type, AvroOptions options)
+      throws FormatException {
+    this.path = path;
+    this.schema = schema;
+    this.in = new Input(options.maxDepth());
+    try {
+      this.values = ValueReaders.of(schema, type);
+    } catch (BadValue | TypeException | AvroRuntimeException e) {
+      throw new FormatException(path, "", BadValue.of(e).describe(), e);
+    } catch (StackOverflowError e) {
+      throw new FormatException(
+          path, "", "the schema is nested too deeply for this thread's stack. Raise -Xss");
+    }
+  }
+
+  /** Reads from the start of an array. */
+  public void reset(byte[] array, int size) {
+    bytes = array;
+    length = size;
+    in.reset(array, 0, size);
+  }
+
+  /** Whether every byte was read. */
+  public boolean atEnd() throws IOException {
+    return in.position() == length;
+  }
+
+  /** The last record decoded. */
+  public @Nullable Object value() {
+    return value;
+  }
+
+  /** Decodes the next record; false if it was rejected. */
+  public boolean decode(Supplier<String> position, ReadContext context) throws IOException {
+    int start = in.position();
+    String problem;
+    String text;
+    try {
+      try {
+        in.startRecord();
+        value = values.read(in);
+        return true;
+      } catch (RuntimeException e) {
+        problem = BadValue.of(e).describe();
+        text = stepOver(start);
+      }
+    } catch (FormatException e) {
+      throw new FormatException(path, position.get(), e.reason(), e);
+    } catch (IOException | AvroRuntimeException e) {
+      String why = e instanceof EOFException ? "a record ends early" : e.getMessage();
+      throw new FormatException(
+          path, position.get(), "the file is damaged: " + why + ". Copy or write it again", e);
+    } catch (StackOverflowError e) {
+      throw new FormatException(
+          path,
+          position.get(),
+          "a record is nested too deeply for this thread's stack. Raise -Xss");
+    }
+    context.reject(new FormatException(path, position.get(), problem), text);
+    return false;
+  }
+
+  /** Moves behind the record that starts at a position, and returns it as text. */
+  private String stepOver(int start) throws IOException {
+    in.rewind(start);
+    in.skip(schema);
+    int end = in.position();
+    in.rewind(start);
+    try {
+      return String.valueOf(ValueReaders.of(schema, RecordType.ofSchema(schema)).read(in));
+    } catch (RuntimeException e) {
+      return HexFormat.of().formatHex(bytes, start, end);
+    } finally {
+      in.rewind(end);
+    }
+  }
+}

@@ -1,0 +1,43 @@
+package tap.internal.avro;
+
+import org.jspecify.annotations.Nullable;
+import tap.format.FormatException;
+import tap.internal.codec.ByteSink;
+import tap.type.RecordType;
+import tap.type.TypeException;
+
+/** Encodes one record at a time, within the limits. For one thread. */
+public final class DatumEncoder {
+  private final ValueWriter values;
+  private final Output record;
+  private final int maxRecordBytes;
+
+  /** An encoder under the type's own schema. */
+  public DatumEncoder(RecordType<?> type, AvroOptions options) {
+    this.values = ValueWriters.of(type, type.schema());
+    this.record = new Output(options.maxDepth());
+    this.maxRecordBytes = options.maxRecordBytes();
+  }
+
+  /** The bytes of a record, valid until the next call. */
+  public ByteSink encode(@Nullable Object value) throws FormatException {
+    record.reset();
+    try {
+      values.write(value, record);
+    } catch (BadValue | TypeException | ClassCastException e) {
+      throw new FormatException("", "", BadValue.of(e).describe(), e);
+    } catch (StackOverflowError e) {
+      throw new FormatException(
+          "a record is nested too deeply for this thread's stack. Lower the format's maxDepth or raise -Xss");
+    }
+    if (record.bytes.size() > maxRecordBytes) {
+      throw new FormatException(
+          "a record takes "
+              + record.bytes.size()
+              + " bytes, more than the limit of "
+              + maxRecordBytes
+              + ". Raise the format's maxRecordBytes");
+    }
+    return record.bytes;
+  }
+}
