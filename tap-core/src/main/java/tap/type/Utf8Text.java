@@ -13,6 +13,12 @@ public final class Utf8Text {
 
   /** The bytes of a string. Throws a {@link TypeException} if it has an unpaired surrogate. */
   public static byte[] encode(String text) {
+    check(text);
+    return text.getBytes(UTF_8);
+  }
+
+  /** Throws a {@link TypeException} if a string has an unpaired surrogate. */
+  public static void check(String text) {
     int i = 0;
     while (i < text.length()) {
       int c = text.codePointAt(i);
@@ -26,7 +32,6 @@ public final class Utf8Text {
       }
       i += Character.charCount(c);
     }
-    return text.getBytes(UTF_8);
   }
 
   /** The string in some bytes. Throws a {@link TypeException} if they are not valid UTF-8. */

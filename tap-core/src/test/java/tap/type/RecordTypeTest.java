@@ -20,7 +20,9 @@ import tap.type.Samples.Point;
 
 class RecordTypeTest {
   static class Base {
+    @SuppressWarnings("UnusedVariable")
     private long id = 7;
+
     static int ignored;
     transient String cache = "warm";
   }

@@ -60,7 +60,9 @@ public final class Samples {
   public record Square(double side, Shape inner) implements Shape {}
 
   public static class Box<T> {
+    @SuppressWarnings("UnusedVariable")
     private T content;
+
     List<T> more;
   }
 
@@ -247,7 +249,7 @@ public final class Samples {
     try {
       return composite(raw, arguments, variable);
     } catch (ReflectiveOperationException e) {
-      throw new AssertionError(e);
+      throw new LinkageError(e.getMessage(), e);
     } finally {
       depth--;
     }
@@ -400,7 +402,7 @@ public final class Samples {
       try {
         parts.add(field.get(value));
       } catch (IllegalAccessException e) {
-        throw new AssertionError(e);
+        throw new LinkageError(e.getMessage(), e);
       }
     }
     return parts;
