@@ -4,9 +4,12 @@ import java.io.IOException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import tap.internal.kept.KeptStore;
 import tap.internal.shuffle.MemoryBudget;
 import tap.internal.task.Engine;
 import tap.internal.task.Job;
+import tap.internal.task.Keeping;
 import tap.internal.task.Progress;
 import tap.internal.task.StageResult;
 import tap.internal.task.TaskHost;
@@ -36,9 +39,39 @@ public final class LocalEngine implements Engine {
   @Override
   public StageResult run(Job job, Workspace workspace, Progress progress)
       throws IOException, InterruptedException {
-    try (TaskHost host = new TaskHost(budget, workspace.scratch());
-        LocalJob local = new LocalJob(job, host, () -> new Crew(pool, threads, host), progress)) {
+    Keeping keeping = workspace.keeping();
+    StageResult result = null;
+    if (keeping != null
+        && job.reuseKey() != null
+        && (KeptParts.suits(job) || KeptPartials.suits(job))) {
+      result = runWithKeptWork(job, workspace, keeping, progress);
+    }
+    if (result != null) {
+      return result;
+    }
+    try (LocalJob local = attempt(job, workspace, progress)) {
       return local.run();
+    }
+  }
+
+  private LocalJob attempt(Job job, Workspace workspace, Progress progress) {
+    return new LocalJob(job, new TaskHost(budget, workspace.scratch()), pool, threads, progress);
+  }
+
+  private @Nullable StageResult runWithKeptWork(
+      Job job, Workspace workspace, Keeping keeping, Progress progress)
+      throws IOException, InterruptedException {
+    KeptStore store;
+    try {
+      store = new KeptStore(keeping, workspace.scratch(), job.settings());
+    } catch (IOException cannotKeep) {
+      return null;
+    }
+    try (store;
+        LocalJob local = attempt(job, workspace, progress)) {
+      return job.shuffle() == null
+          ? new KeptParts(local, store).run()
+          : new KeptPartials(local, store).run();
     }
   }
 

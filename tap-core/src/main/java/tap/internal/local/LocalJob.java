@@ -2,10 +2,12 @@ package tap.internal.local;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
 import tap.internal.shuffle.PartitionBuffer;
 import tap.internal.shuffle.Sorter;
 import tap.internal.task.Job;
@@ -15,71 +17,110 @@ import tap.internal.task.ReduceTask;
 import tap.internal.task.StageResult;
 import tap.internal.task.TaskHost;
 
-/** One job on the embedded engine: all map tasks, then each partition sorted and reduced. */
+/**
+ * One attempt at a job on the embedded engine: map tasks, then each partition sorted and reduced.
+ */
 final class LocalJob implements Closeable {
-  private final Job job;
-  private final TaskHost host;
-  private final Supplier<Crew> crews;
+  interface Action<T> {
+    void run(T item) throws IOException;
+  }
+
+  final Job job;
+  final TaskHost host;
+  private final Executor pool;
+  private final int threads;
   private final Progress progress;
   private final int partitions;
   private final long inputBytes;
-  // Map output, by the first unit of its stretch.
   private final Map<Integer, PartitionBuffer> mapped = new ConcurrentSkipListMap<>();
   private StageResult result = StageResult.NONE;
   private long bytesRead;
   private int reduced;
 
-  LocalJob(Job job, TaskHost host, Supplier<Crew> crews, Progress progress) {
+  LocalJob(Job job, TaskHost host, Executor pool, int threads, Progress progress) {
     this.job = job;
     this.host = host;
-    this.crews = crews;
+    this.pool = pool;
+    this.threads = threads;
     this.progress = progress;
     partitions = job.shuffle() == null ? 0 : job.shuffle().partitioner().partitions();
     inputBytes = job.inputBytes();
   }
 
+  /** Runs the whole job, keeping nothing. */
   StageResult run() throws IOException, InterruptedException {
-    Stretches stretches = new Stretches(job.units().size());
-    crews.get().run(job.units().size(), () -> map(stretches));
-    AtomicInteger next = new AtomicInteger();
-    crews.get().run(partitions, () -> reduce(next));
+    forEachStretch(job.units().size(), this::map);
+    reduce();
     return result;
   }
 
-  private void map(Stretches stretches) throws IOException {
-    for (var stretch = stretches.take(); stretch != null; stretch = stretches.take()) {
-      PartitionBuffer buffer = null;
-      if (job.shuffle() != null) {
-        int eighths = job.shuffle().grouping().combines() ? 2 : 7;
-        buffer = new PartitionBuffer(partitions, host.budget().grant(eighths), host.scratch());
-        mapped.put(stretch.first, buffer);
+  Crew crew() {
+    return new Crew(pool, threads, host);
+  }
+
+  /** Runs an action in parallel on each number below {@code count}. */
+  void forEach(int count, Action<Integer> action) throws IOException, InterruptedException {
+    AtomicInteger next = new AtomicInteger();
+    Crew.Work work =
+        () -> {
+          for (int i = next.getAndIncrement(); i < count; i = next.getAndIncrement()) {
+            action.run(i);
+          }
+        };
+    crew().run(count, work);
+  }
+
+  /** Runs an action in parallel on stretches that together hold each number below {@code count}. */
+  void forEachStretch(int count, Action<Stretches.Stretch> action)
+      throws IOException, InterruptedException {
+    Stretches stretches = new Stretches(count);
+    Crew.Work work =
+        () -> {
+          for (var stretch = stretches.take(); stretch != null; stretch = stretches.take()) {
+            action.run(stretch);
+          }
+        };
+    crew().run(count, work);
+  }
+
+  /** A buffer for the reducers, who take buffers in the order of their ranks. */
+  PartitionBuffer newBuffer(int rank) {
+    int eighths = Objects.requireNonNull(job.shuffle()).grouping().combines() ? 2 : 7;
+    var buffer = new PartitionBuffer(partitions, host.budget().grant(eighths), host.scratch());
+    mapped.put(rank, buffer);
+    return buffer;
+  }
+
+  private void map(Stretches.Stretch stretch) throws IOException {
+    PartitionBuffer buffer = job.shuffle() == null ? null : newBuffer(stretch.first);
+    try (MapTask task = new MapTask(job, host, buffer)) {
+      for (int number = stretch.first; number >= 0; number = stretch.next()) {
+        Job.Unit unit = job.units().get(number);
+        task.run(unit);
+        advance(StageResult.NONE, unit.bytes(), 0);
       }
-      try (MapTask task = new MapTask(job, host, buffer)) {
-        for (int number = stretch.first; number >= 0; number = stretch.next()) {
-          Job.Unit unit = job.units().get(number);
-          task.run(unit);
-          advance(StageResult.NONE, unit.bytes(), 0);
-        }
-        advance(task.finish(), 0, 0);
-      }
-      if (buffer != null) {
-        buffer.finish();
-      }
+      advance(task.finish(), 0, 0);
+    }
+    if (buffer != null) {
+      buffer.finish();
     }
   }
 
-  private void reduce(AtomicInteger next) throws IOException {
-    for (int part = next.getAndIncrement(); part < partitions; part = next.getAndIncrement()) {
-      try (Sorter sorter = new Sorter(host.budget().grant(7), host.scratch())) {
-        for (PartitionBuffer buffer : mapped.values()) {
-          buffer.drain(part, sorter);
-        }
-        advance(ReduceTask.run(job, host, part, sorter.sorted()), 0, 1);
-      }
-    }
+  void reduce() throws IOException, InterruptedException {
+    forEach(
+        partitions,
+        partition -> {
+          try (Sorter sorter = new Sorter(host.budget().grant(7), host.scratch())) {
+            for (PartitionBuffer buffer : mapped.values()) {
+              buffer.drain(partition, sorter);
+            }
+            advance(ReduceTask.run(job, host, partition, sorter.sorted()), 0, 1);
+          }
+        });
   }
 
-  private synchronized void advance(StageResult more, long bytes, int parts) {
+  /** Adds counts, input that is done with, and partitions that are reduced. */
+  synchronized void advance(StageResult more, long bytes, int parts) {
     result = result.plus(more);
     bytesRead += bytes;
     reduced += parts;
@@ -89,10 +130,23 @@ final class LocalJob implements Closeable {
         read * mapShare + (1 - mapShare) * reduced / Math.max(1, partitions), bytesRead);
   }
 
+  /** The counts of a job that read only these splits, and reused the work of the others. */
+  synchronized StageResult result(List<Job.Slice> read) {
+    int filesRead = files(read);
+    int all = files(job.units().stream().flatMap(unit -> unit.slices().stream()).toList());
+    return result.withFiles(filesRead, all - filesRead);
+  }
+
+  private static int files(List<Job.Slice> slices) {
+    return (int) slices.stream().map(slice -> slice.split().path()).distinct().count();
+  }
+
   @Override
   public void close() throws IOException {
-    for (PartitionBuffer buffer : mapped.values()) {
-      buffer.close();
+    try (host) {
+      for (PartitionBuffer buffer : mapped.values()) {
+        buffer.close();
+      }
     }
   }
 }

@@ -138,7 +138,7 @@ public final class KeyTable {
     return true;
   }
 
-  /** Counts one more record for the current entry, and appends its bytes if they fit. */
+  /** Appends bytes to the current entry's room, if they fit. */
   public boolean tryAppend(byte[] bytes, int from, int length) {
     byte[] page = page();
     int at = at();
@@ -153,13 +153,11 @@ public final class KeyTable {
       System.arraycopy(bytes, from, page, to, length);
     }
     Bytes.putInt(page, at + USED, used + length);
-    Bytes.putInt(page, at + WEIGHT, Bytes.getInt(page, at + WEIGHT) + 1);
     return true;
   }
 
-  /** Counts one more record for the current entry. */
-  public void addWeight() {
-    Bytes.putInt(page(), at() + WEIGHT, weight() + 1);
+  public void setWeight(int weight) {
+    Bytes.putInt(page(), at() + WEIGHT, weight);
   }
 
   /** Replaces what the current entry's room holds with bytes that fit it. */
@@ -214,7 +212,7 @@ public final class KeyTable {
     return Bytes.getInt(page(), at() + CAPACITY);
   }
 
-  /** How many records the current entry stands for. */
+  /** A number that the caller keeps with the current entry; 0 at first. */
   public int weight() {
     return Bytes.getInt(page(), at() + WEIGHT);
   }

@@ -132,7 +132,7 @@ public final class PartitionBuffer implements RecordSink, Closeable {
     }
     long freed = 0;
     for (Page page : full.set(partition, List.of())) {
-      sorter.addAll(new PageCursor(page));
+      sorter.addAll(FramePage.cursor(page.bytes, page.length));
       freed += page.bytes.length;
     }
     synchronized (memory) {
@@ -144,22 +144,5 @@ public final class PartitionBuffer implements RecordSink, Closeable {
   public void close() throws IOException {
     memory.release();
     file.close();
-  }
-
-  private static final class PageCursor extends RecordCursor {
-    private final Page page;
-
-    PageCursor(Page page) {
-      this.page = page;
-    }
-
-    @Override
-    public boolean next() {
-      if (end() == page.length) {
-        return false;
-      }
-      parse(page.bytes, end());
-      return true;
-    }
   }
 }

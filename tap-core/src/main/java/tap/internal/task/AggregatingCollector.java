@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tap.internal.codec.ByteSink;
+import tap.internal.codec.ByteSource;
 import tap.internal.plan.Fold;
 import tap.internal.plan.Grouping;
 import tap.internal.shuffle.Bytes;
@@ -27,12 +28,16 @@ final class AggregatingCollector extends TableCollector {
   // Below this the table is in the cache, and adding at once lets a failure name its input line.
   private static final int SMALL_TABLE = 1 << 12;
 
+  private static final Object[] NO_FIELDS = {};
+
   private final Fold fold;
   private final RecordType<Object> type;
   private final boolean grows;
   private final List<Object> accumulators = new ArrayList<>();
   private final @Nullable Object[] held = new Object[BATCH];
   private final ByteSink scratch = new ByteSink(64);
+  private boolean holdsPartials;
+  private int latest;
   private long reserved;
   private long addedSinceFlush;
   private long weighAt = 1;
@@ -52,24 +57,40 @@ final class AggregatingCollector extends TableCollector {
 
   @Override
   boolean isUrgent() {
-    return grows || table.size() < SMALL_TABLE;
+    return grows || (!holdsPartials && table.size() < SMALL_TABLE);
+  }
+
+  @Override
+  void holdPartial(int rank, ByteSource value, int end) {
+    int start = value.position();
+    codec.readKeyValue(value);
+    batch.write(value.array(), start, value.position() - start);
+    held[rank] = codec.readValue(NO_FIELDS, value);
+    holdsPartials = true;
   }
 
   @Override
   void absorb(int rank, int from, int keyLength, int end, int hash) throws IOException {
-    Object record = held[rank];
-    if (!table.find(batch.array(), from, keyLength, hash)) {
-      insert(record, from, keyLength, hash);
+    Object item = held[rank];
+    if (table.find(batch.array(), from, keyLength, hash)) {
+      latest = Bytes.getInt(table.page(), table.roomStart());
+      Object before = accumulators.get(latest);
+      Object after =
+          holdsPartials ? fold.merge(before, Objects.requireNonNull(item)) : add(before, item);
+      if (after != before) {
+        accumulators.set(latest, after);
+      }
+    } else {
+      insert(item, from, keyLength, end, hash);
     }
-    table.addWeight();
-    int number = Bytes.getInt(table.page(), table.roomStart());
-    Object before = accumulators.get(number);
-    Object after = add(before, record);
-    if (after != before) {
-      accumulators.set(number, after);
-    }
-    if (grows && ++addedSinceFlush >= weighAt) {
-      weigh(number);
+    // A partial result counts as the many records that it may hold.
+    addedSinceFlush += holdsPartials && grows ? held.length : 1;
+  }
+
+  @Override
+  void afterBatch() throws IOException {
+    if (grows && addedSinceFlush >= weighAt) {
+      weigh();
     }
   }
 
@@ -82,13 +103,17 @@ final class AggregatingCollector extends TableCollector {
     }
   }
 
-  private void insert(@Nullable Object record, int from, int keyLength, int hash)
+  private void insert(@Nullable Object item, int from, int keyLength, int end, int hash)
       throws IOException {
     scratch.clear();
     for (int i = 0; i < Integer.BYTES; i++) {
       scratch.writeByte(0);
     }
-    codec.writeKeyValue(record, scratch);
+    if (holdsPartials) {
+      scratch.write(batch.array(), from + keyLength, end - from - keyLength);
+    } else {
+      codec.writeKeyValue(item, scratch);
+    }
     if (!memory.tryGrow(OBJECT_BYTES)) {
       flush();
       memory.grow(OBJECT_BYTES);
@@ -99,11 +124,12 @@ final class AggregatingCollector extends TableCollector {
     reserved += OBJECT_BYTES;
     Bytes.putInt(scratch.array(), 0, accumulators.size());
     table.replace(scratch.array(), scratch.size());
-    accumulators.add(fold.create());
+    latest = accumulators.size();
+    accumulators.add(holdsPartials ? Objects.requireNonNull(item) : add(fold.create(), item));
   }
 
   /** Weighs an even sample of the accumulators, and the latest, which is likely a heavy one. */
-  private void weigh(int latest) throws IOException {
+  private void weigh() throws IOException {
     int stride = accumulators.size() / WEIGHED_AT_MOST + 1;
     long encoded = encodedSize(latest);
     for (int i = 0; i < accumulators.size(); i += stride) {
@@ -132,7 +158,7 @@ final class AggregatingCollector extends TableCollector {
     outgoing.clear();
     codec.writeGroupKey(record, outgoing);
     int keyEnd = outgoing.size();
-    outgoing.writeVarInt(1);
+    outgoing.writeVarInt(Weight.ONE);
     codec.writeKeyValue(record, outgoing);
     codec.writeValue(add(fold.create(), record == null ? null : type.copy(record)), outgoing);
     send(keyEnd, keyEnd);
@@ -143,7 +169,7 @@ final class AggregatingCollector extends TableCollector {
     int room = table.roomStart();
     outgoing.clear();
     outgoing.write(table.page(), table.keyStart(), table.keyLength());
-    outgoing.writeVarInt(table.weight());
+    outgoing.writeVarInt(Weight.settled(table.weight()));
     outgoing.write(table.page(), room + Integer.BYTES, table.used() - Integer.BYTES);
     codec.writeValue(accumulators.get(Bytes.getInt(table.page(), room)), outgoing);
     send(table.keyLength(), table.keyLength());

@@ -26,14 +26,21 @@ final class CombiningCollector extends TableCollector {
   private static final int HOT_VALUES = 96;
   private static final int HOT_ROOM = 2048;
 
+  // In a partial result, values this short are cheaper to copy than to combine.
+  private static final int LOOSE_BYTES = 16;
+
+  private final boolean partial;
   private final Link combiner;
   private final ByteSink combined = new ByteSink(256);
   private final ByteSink key = new ByteSink(64);
   private final ByteSource source = new ByteSource();
+  private int combinedValues;
   private @Nullable Values combining;
 
-  CombiningCollector(TaskState task, Job.Shuffle shuffle, RecordSink sink) throws IOException {
+  CombiningCollector(TaskState task, Job.Shuffle shuffle, RecordSink sink, boolean partial)
+      throws IOException {
     super(task, shuffle, sink);
+    this.partial = partial;
     Job.Mapping mapping =
         new Job.Mapping(
             shuffle.scope(),
@@ -47,6 +54,14 @@ final class CombiningCollector extends TableCollector {
   @Override
   void hold(int rank, @Nullable Object record) {
     encode(record, batch);
+  }
+
+  @Override
+  void holdPartial(int rank, ByteSource value, int end) {
+    batch.write(value.array(), value.position(), end - value.position());
+    if (end == value.position()) {
+      batch.writeByte(0);
+    }
   }
 
   private void encode(@Nullable Object record, ByteSink out) {
@@ -101,6 +116,7 @@ final class CombiningCollector extends TableCollector {
     Values values = new Values(table.page(), table.roomStart(), table.used());
     var where = task.where;
     combined.clear();
+    combinedValues = 0;
     combining = values;
     task.where = values::describe;
     combiner.accept(codec.sorts() ? sorted(values) : values);
@@ -134,31 +150,47 @@ final class CombiningCollector extends TableCollector {
               + ". It must keep its group's key: copy the key's fields to what it writes");
     }
     encode(record, combined);
+    combinedValues++;
   }
 
   @Override
   void sendAlone(@Nullable Object record) throws IOException {
     outgoing.clear();
     codec.writeGroupKey(record, outgoing);
-    sendValue(record, 1);
+    sendValue(record, Weight.ONE);
   }
 
   @Override
   void sendEntry() throws IOException {
     int weight = table.weight();
-    if (weight > 1) {
+    byte[] values = table.page();
+    int from = table.roomStart();
+    int length = table.used();
+    boolean single = !Weight.isLoose(weight);
+    if (!single && !(partial && length <= LOOSE_BYTES)) {
       combine();
+      values = combined.array();
+      from = 0;
+      length = combined.size();
+      single = combinedValues == 1;
     }
-    Values values =
-        weight > 1
-            ? new Values(combined.array(), 0, combined.size())
-            : new Values(table.page(), table.roomStart(), table.used());
-    for (Object record : values) {
-      outgoing.clear();
-      outgoing.write(table.page(), table.keyStart(), table.keyLength());
+    if (length > 0 && (partial || (single && !codec.sorts()))) {
+      startWithKey();
+      outgoing.writeVarInt(single ? Weight.settled(weight) : weight);
+      outgoing.write(values, from, length);
+      send(table.keyLength(), table.keyLength());
+      return;
+    }
+    for (Object record : new Values(values, from, length)) {
+      startWithKey();
       sendValue(record, weight);
-      weight = 0;
+      weight = Weight.FURTHER_VALUE;
     }
+  }
+
+  private void startWithKey() {
+    outgoing.clear();
+    outgoing.write(table.page(), table.keyStart(), table.keyLength());
   }
 
   private void sendValue(@Nullable Object record, int weight) throws IOException {

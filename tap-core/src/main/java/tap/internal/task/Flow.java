@@ -3,6 +3,7 @@ package tap.internal.task;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tap.format.Split;
 import tap.internal.plan.Grouping;
@@ -13,8 +14,20 @@ import tap.type.RecordType;
  * The records of a dataset, as work that has not been started: a job that lacks only its output.
  */
 record Flow(List<Strand> strands, @Nullable Tail tail) {
+  /**
+   * Stored records.
+   *
+   * @param versions the version of each file, or null if its work cannot be kept
+   * @param mayGrow whether it is a folder or a glob, to which files may be added
+   */
+  record Stored(
+      List<Split<?>> splits,
+      boolean skipsBadRecords,
+      Function<String, @Nullable String> versions,
+      boolean mayGrow) {}
+
   /** Stored records and the mappers that they go through. */
-  record Strand(List<Split<?>> splits, List<Job.Mapping> chain, boolean skipsBadRecords) {}
+  record Strand(Stored source, List<Job.Mapping> chain) {}
 
   /** A shuffle that is not yet partitioned, and what follows it. */
   record Tail(
@@ -24,8 +37,8 @@ record Flow(List<Strand> strands, @Nullable Tail tail) {
       Set<Handle> writes,
       List<Job.Mapping> after) {}
 
-  static Flow of(List<? extends Split<?>> splits, boolean skipsBadRecords) {
-    return new Flow(List.of(new Strand(List.copyOf(splits), List.of(), skipsBadRecords)), null);
+  static Flow of(Stored source) {
+    return new Flow(List.of(new Strand(source, List.of())), null);
   }
 
   /** Whether the records can be read as they are. */
@@ -37,7 +50,7 @@ record Flow(List<Strand> strands, @Nullable Tail tail) {
   long bytes() {
     long bytes = 0;
     for (Strand strand : strands) {
-      for (Split<?> split : strand.splits()) {
+      for (Split<?> split : strand.source().splits()) {
         bytes += split.bytes();
       }
     }
@@ -57,8 +70,7 @@ record Flow(List<Strand> strands, @Nullable Tail tail) {
     }
     List<Strand> longer = new ArrayList<>();
     for (Strand strand : strands) {
-      longer.add(
-          new Strand(strand.splits(), plus(strand.chain(), mapping), strand.skipsBadRecords()));
+      longer.add(new Strand(strand.source(), plus(strand.chain(), mapping)));
     }
     return new Flow(longer, null);
   }

@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tap.format.Split;
@@ -22,6 +23,8 @@ import tap.type.RecordType;
  *
  * @param units the input in order; a unit is never divided between tasks
  * @param further outputs that user code writes by naming their pipe
+ * @param reuseKey stands for all that the work on a split depends on but the split; null if no work
+ *     may be kept
  */
 public record Job(
     String name,
@@ -30,7 +33,8 @@ public record Job(
     @Nullable Shuffle shuffle,
     PartFiles<?> output,
     List<Outlet> further,
-    Map<String, String> settings)
+    Map<String, String> settings,
+    @Nullable String reuseKey)
     implements Serializable {
 
   /**
@@ -52,8 +56,13 @@ public record Job(
     }
   }
 
-  /** A split, the branch that it belongs to, and its rank among all the job's splits. */
-  public record Slice(int branch, int index, Split<?> split) implements Serializable {}
+  /**
+   * A split, the branch that it belongs to, and its rank among all the job's splits.
+   *
+   * @param version changes whenever the split's file does; null if nothing tells
+   */
+  public record Slice(int branch, int index, Split<?> split, @Nullable String version)
+      implements Serializable {}
 
   /**
    * One piece of user code in a chain.
@@ -92,6 +101,15 @@ public record Job(
       Set<Handle> writes,
       List<Mapping> after)
       implements Serializable {}
+
+  /** The same job with its groups dealt in another way. */
+  public Job partitionedBy(Partitioner partitioner) {
+    Shuffle old = Objects.requireNonNull(shuffle);
+    Shuffle dealt =
+        new Shuffle(
+            old.scope(), old.grouping(), partitioner, old.output(), old.writes(), old.after());
+    return new Job(name, branches, units, dealt, output, further, settings, reuseKey);
+  }
 
   public long inputBytes() {
     long bytes = 0;

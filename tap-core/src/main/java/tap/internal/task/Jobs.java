@@ -3,6 +3,7 @@ package tap.internal.task;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import tap.format.Split;
 import tap.internal.files.PartFiles;
 import tap.internal.plan.Grouping;
@@ -28,34 +29,51 @@ final class Jobs {
     return workspace.splitBytes() > 0 ? workspace.splitBytes() : SPLIT_BYTES;
   }
 
-  Job make(String name, Flow flow, long maxRejects, PartFiles<?> output, List<Job.Outlet> further)
+  Job make(
+      String name,
+      Flow flow,
+      long maxRejects,
+      PartFiles<?> output,
+      List<Job.Outlet> further,
+      @Nullable String reuseKey)
       throws IOException {
     List<Job.Branch> branches = new ArrayList<>();
     List<Job.Slice> slices = new ArrayList<>();
     for (Flow.Strand strand : flow.strands()) {
-      for (Split<?> split : strand.splits()) {
-        slices.add(new Job.Slice(branches.size(), slices.size(), split));
+      Flow.Stored source = strand.source();
+      for (Split<?> split : source.splits()) {
+        String version = source.versions().apply(split.path());
+        slices.add(new Job.Slice(branches.size(), slices.size(), split, version));
       }
-      branches.add(new Job.Branch(strand.chain(), strand.skipsBadRecords(), maxRejects));
+      branches.add(new Job.Branch(strand.chain(), source.skipsBadRecords(), maxRejects));
     }
-    List<Job.Unit> units = units(slices);
+    String key = isWorthKeeping(flow, slices) ? reuseKey : null;
     Flow.Tail tail = flow.tail();
     if (tail == null) {
-      return new Job(name, branches, units, null, output, further, workspace.settings());
+      return new Job(
+          name, branches, units(slices), null, output, further, workspace.settings(), key);
     }
     int partitions = partitions(tail.grouping(), flow.bytes());
-    Job.Shuffle hashed = shuffle(tail, new Partitioner.Hash(partitions));
-    Job job = new Job(name, branches, units, hashed, output, further, workspace.settings());
-    if (partitions == 1 || tail.grouping().spread() != Grouping.Spread.RANGE) {
-      return job;
-    }
-    Job.Shuffle ranged = shuffle(tail, Sampler.ranges(job, partitions, workspace.scratch()));
-    return new Job(name, branches, units, ranged, output, further, workspace.settings());
+    Job.Shuffle hashed =
+        new Job.Shuffle(
+            tail.scope(),
+            tail.grouping(),
+            new Partitioner.Hash(partitions),
+            tail.output(),
+            tail.writes(),
+            tail.after());
+    Job job =
+        new Job(name, branches, units(slices), hashed, output, further, workspace.settings(), key);
+    return partitions > 1 && tail.grouping().spread() == Grouping.Spread.RANGE
+        ? job.partitionedBy(Sampler.ranges(job, partitions, workspace.scratch()))
+        : job;
   }
 
-  private static Job.Shuffle shuffle(Flow.Tail tail, Partitioner partitioner) {
-    return new Job.Shuffle(
-        tail.scope(), tail.grouping(), partitioner, tail.output(), tail.writes(), tail.after());
+  /** Work on a lone file is of no use once that file changes, unless others may join it. */
+  private static boolean isWorthKeeping(Flow flow, List<Job.Slice> slices) {
+    return !slices.isEmpty()
+        && slices.stream().allMatch(slice -> slice.version() != null)
+        && (flow.strands().size() > 1 || flow.strands().get(0).source().mayGrow());
   }
 
   private List<Job.Unit> units(List<Job.Slice> slices) {

@@ -172,16 +172,19 @@ class Link implements StepContext<@Nullable Object> {
 
   @Override
   public @Nullable String inputPath() {
+    task.factsRead.add(SplitFact.PATH);
     return task.inputPath;
   }
 
   @Override
   public String splitId() {
+    task.factsRead.add(SplitFact.ID);
     return task.splitId;
   }
 
   @Override
   public int splitIndex() {
+    task.factsRead.add(SplitFact.INDEX);
     return task.splitIndex;
   }
 }

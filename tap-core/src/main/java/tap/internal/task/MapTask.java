@@ -3,11 +3,13 @@ package tap.internal.task;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import tap.format.ReadContext;
 import tap.format.RecordReader;
 import tap.internal.plan.Grouping;
+import tap.internal.shuffle.RecordCursor;
 import tap.internal.shuffle.RecordSink;
 
 /**
@@ -21,23 +23,35 @@ public final class MapTask implements AutoCloseable {
 
   /** {@code sink} gets the shuffle's records, and is null for a map-only job. */
   public MapTask(Job job, TaskHost host, @Nullable RecordSink sink) {
+    this(job, host, sink, false);
+  }
+
+  /** A task whose output only {@link #merge} reads, so that it may be left less combined. */
+  public static MapTask partial(Job job, TaskHost host, RecordSink sink) {
+    return new MapTask(job, host, sink, true);
+  }
+
+  private MapTask(Job job, TaskHost host, @Nullable RecordSink sink, boolean partial) {
     this.job = job;
     task = new TaskState(job, host, false);
     try {
       collector =
-          job.shuffle() == null ? null : collector(job.shuffle(), Objects.requireNonNull(sink));
+          job.shuffle() == null
+              ? null
+              : collector(job.shuffle(), Objects.requireNonNull(sink), partial);
     } catch (IOException | RuntimeException e) {
       throw task.fail(job.name(), e);
     }
   }
 
-  private Collector collector(Job.Shuffle shuffle, RecordSink sink) throws IOException {
+  private Collector collector(Job.Shuffle shuffle, RecordSink sink, boolean partial)
+      throws IOException {
     Grouping grouping = shuffle.grouping();
     if (grouping.aggregation() != null) {
       return new AggregatingCollector(task, shuffle, sink);
     }
     return grouping.combiner() != null
-        ? new CombiningCollector(task, shuffle, sink)
+        ? new CombiningCollector(task, shuffle, sink, partial)
         : new Collector(shuffle, sink);
   }
 
@@ -62,7 +76,7 @@ public final class MapTask implements AutoCloseable {
     Job.Branch branch = task.job.branches().get(slice.branch());
     String path = slice.split().path();
     task.inputPath = path;
-    task.splitId = slice.branch() + ":" + slice.split().id();
+    task.splitId = SplitFact.ID.of(slice);
     task.splitIndex = slice.index();
     task.where = () -> "at the start of " + path;
     boolean rejecting = branch.maxRejects() >= 0;
@@ -85,6 +99,37 @@ public final class MapTask implements AutoCloseable {
     task.release(reader);
     chain.close();
     task.check();
+  }
+
+  /** Combines what earlier tasks of a combining job sent, in place of mapping their input again. */
+  public void merge(RecordCursor partials) {
+    try {
+      while (partials.next()) {
+        table().merge(partials);
+      }
+    } catch (IOException | RuntimeException | Error e) {
+      throw task.fail(job.name(), e);
+    }
+    task.check();
+  }
+
+  /** How many records the mappers of a combining job have written. */
+  public long recordsCollected() {
+    return table().collected();
+  }
+
+  /** How many of them are left after combining. */
+  public long recordsLeft() {
+    return table().left();
+  }
+
+  private TableCollector table() {
+    return (TableCollector) Objects.requireNonNull(collector);
+  }
+
+  /** What user code has asked about its splits. */
+  public Set<SplitFact> factsRead() {
+    return task.factsRead;
   }
 
   /** Sends the records still held back, and gives the task's counts. */

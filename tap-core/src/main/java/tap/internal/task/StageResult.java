@@ -15,17 +15,31 @@ import java.util.TreeSet;
  *
  * @param settingsRead the keys that user code asked of the run's settings
  * @param heaviestKeys the groups with the most records, heaviest first
+ * @param filesRead the input files that were read by jobs that keep their work
+ * @param filesReused the input files whose kept work was used instead
  */
 public record StageResult(
     Map<String, Long> counters,
     long recordsIn,
     long recordsOut,
     Set<String> settingsRead,
-    Map<String, Long> heaviestKeys)
+    Map<String, Long> heaviestKeys,
+    int filesRead,
+    int filesReused)
     implements Serializable {
   static final int HEAVIEST = 5;
 
   public static final StageResult NONE = new StageResult(Map.of(), 0, 0, Set.of(), Map.of());
+
+  /** The result of work that was all done afresh. */
+  public StageResult(
+      Map<String, Long> counters,
+      long recordsIn,
+      long recordsOut,
+      Set<String> settingsRead,
+      Map<String, Long> heaviestKeys) {
+    this(counters, recordsIn, recordsOut, settingsRead, heaviestKeys, 0, 0);
+  }
 
   /** The two results together. */
   public StageResult plus(StageResult other) {
@@ -43,10 +57,21 @@ public record StageResult(
       heaviest.putIfAbsent(key.getKey(), key.getValue());
     }
     return new StageResult(
-        sums, recordsIn + other.recordsIn, recordsOut + other.recordsOut, read, heaviest);
+        sums,
+        recordsIn + other.recordsIn,
+        recordsOut + other.recordsOut,
+        read,
+        heaviest,
+        filesRead + other.filesRead,
+        filesReused + other.filesReused);
   }
 
   StageResult withRecords(long in, long out) {
-    return new StageResult(counters, in, out, settingsRead, heaviestKeys);
+    return new StageResult(counters, in, out, settingsRead, heaviestKeys, filesRead, filesReused);
+  }
+
+  public StageResult withFiles(int read, int reused) {
+    return new StageResult(
+        counters, recordsIn, recordsOut, settingsRead, heaviestKeys, read, reused);
   }
 }

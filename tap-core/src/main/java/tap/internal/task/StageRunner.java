@@ -17,6 +17,7 @@ import tap.internal.files.InputListing;
 import tap.internal.files.PartFiles;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Grouping;
+import tap.internal.plan.Location;
 import tap.internal.plan.Stage;
 import tap.internal.plan.Step;
 import tap.internal.storage.PathNames;
@@ -32,6 +33,7 @@ public final class StageRunner {
   private final Workspace workspace;
   private final Progress progress;
   private final Jobs jobs;
+  private final ReuseKeys reuseKeys;
   private final Map<Dataset, Flow> flows = new HashMap<>();
   private StageResult result = StageResult.NONE;
   private long innerRecords;
@@ -49,6 +51,7 @@ public final class StageRunner {
     this.workspace = workspace;
     this.progress = progress;
     jobs = new Jobs(workspace);
+    reuseKeys = new ReuseKeys(stage, workspace.keeping());
   }
 
   /**
@@ -77,7 +80,7 @@ public final class StageRunner {
       further.add(new Job.Outlet(output.handles(), Objects.requireNonNull(outputs.get(output))));
     }
     PartFiles<?> main = Objects.requireNonNull(outputs.get(last.output()));
-    Job job = jobs.make(stage.name(), flow(last.output()), last.maxRejects(), main, further);
+    Job job = job(last.output(), last.maxRejects(), main, further);
     StageResult own = engine.run(job, workspace, progress);
     long rejected = own.counters().getOrDefault(Rejecting.COUNTER, 0L);
     if (last.maxRejects() >= 0 && rejected > last.maxRejects()) {
@@ -92,14 +95,24 @@ public final class StageRunner {
     return all.withRecords(Math.max(0, all.recordsIn() - innerRecords), own.recordsOut());
   }
 
+  private Job job(Dataset written, long maxRejects, PartFiles<?> parts, List<Job.Outlet> further)
+      throws IOException, InterruptedException {
+    Flow flow = flow(written);
+    String key = reuseKeys.of(written, flow.tail() == null, jobs.splitBytes());
+    return jobs.make(stage.name(), flow, maxRejects, parts, further, key);
+  }
+
   private Flow flow(Dataset dataset) throws IOException, InterruptedException {
     Flow flow = flows.get(dataset);
     if (flow == null) {
       Step producer = stage.producer(dataset);
-      flow =
-          producer == null
-              ? read(Objects.requireNonNull(inputs.get(dataset)), dataset)
-              : lower(choose(producer));
+      if (producer == null) {
+        flow = read(Objects.requireNonNull(inputs.get(dataset)), dataset);
+      } else {
+        Step plan = choose(producer);
+        flow = lower(plan);
+        reuseKeys.chose(producer, plan);
+      }
       flows.put(dataset, flow);
     }
     return flow;
@@ -109,7 +122,12 @@ public final class StageRunner {
   private Flow read(Source<?> source, Dataset dataset) throws IOException {
     List<Split<Object>> splits =
         ((Source<Object>) source).splits(dataset.type().erased(), jobs.splitBytes());
-    return Flow.of(splits, dataset.skipsBadRecords());
+    boolean oneFile =
+        dataset.location() instanceof Location.Values
+            || splits.stream().allMatch(split -> split.path().equals(dataset.name()));
+    return Flow.of(
+        new Flow.Stored(
+            List.copyOf(splits), dataset.skipsBadRecords(), reuseKeys.files(dataset), !oneFile));
   }
 
   /**
@@ -137,9 +155,9 @@ public final class StageRunner {
   private Flow lower(Step step) throws IOException, InterruptedException {
     List<Job.Side> sides = new ArrayList<>();
     for (Dataset side : step.sides()) {
-      Flow.Strand strand = stored(side).strands().get(0);
+      Flow.Stored source = stored(side).strands().get(0).source();
       sides.add(
-          new Job.Side(side.handles(), side.type(), strand.splits(), strand.skipsBadRecords()));
+          new Job.Side(side.handles(), side.type(), source.splits(), source.skipsBadRecords()));
     }
     Job.Scope scope = new Job.Scope(step.name(), step.parameters(), sides);
     Grouping grouping = step.grouping();
@@ -185,8 +203,7 @@ public final class StageRunner {
             FormatChoice.forOutput("avro", null),
             null);
     StageResult inner =
-        engine.run(
-            jobs.make(stage.name(), flow, -1, parts, List.of()), workspace, (done, bytes) -> {});
+        engine.run(job(dataset, -1, parts, List.of()), workspace, (done, bytes) -> {});
     result = result.plus(inner);
     innerRecords += inner.recordsOut();
     parts.ensureNotEmpty();

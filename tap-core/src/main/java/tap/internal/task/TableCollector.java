@@ -3,9 +3,11 @@ package tap.internal.task;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import tap.internal.codec.ByteSink;
+import tap.internal.codec.ByteSource;
 import tap.internal.shuffle.Bytes;
 import tap.internal.shuffle.KeyTable;
 import tap.internal.shuffle.MemoryBudget;
+import tap.internal.shuffle.RecordCursor;
 import tap.internal.shuffle.RecordSink;
 
 /**
@@ -17,8 +19,6 @@ abstract class TableCollector extends Collector {
   private static final int BATCH_BYTES = 1 << 15;
   // At this many keys the table has left the cache, and must be earning its keep.
   private static final int TRIAL_KEYS = 1 << 18;
-  // Keeps every weight within an int.
-  private static final int MAX_ADDED = 1 << 30;
 
   final TaskState task;
   final String phase;
@@ -31,10 +31,15 @@ abstract class TableCollector extends Collector {
   private final int[] starts = new int[BATCH + 1];
   private final int[] keyLengths = new int[BATCH];
   private final int[] hashes = new int[BATCH];
+  private final int[] weights = new int[BATCH];
+  private final ByteSource partial = new ByteSource();
   private int waiting;
-  private int added;
+  private long added;
+  private long collected;
+  private long sent;
   private int nextTrial = TRIAL_KEYS;
   private long bypass;
+  private boolean merging;
 
   TableCollector(TaskState task, Job.Shuffle shuffle, RecordSink sink) throws IOException {
     super(shuffle, sink);
@@ -47,7 +52,10 @@ abstract class TableCollector extends Collector {
   /** Takes a snapshot of a record whose key has just been written to {@link #batch}. */
   abstract void hold(int rank, @Nullable Object record);
 
-  /** Adds a held record to the table. Its key is at {@code from} in the batch. */
+  /** Takes a snapshot of a value that a collector sent, from after its weight to its end. */
+  abstract void holdPartial(int rank, ByteSource value, int end);
+
+  /** Adds what is held to the table, and makes its entry current. Its key is at {@code from}. */
   abstract void absorb(int rank, int from, int keyLength, int end, int hash) throws IOException;
 
   /** Sends a record past the table. */
@@ -60,6 +68,8 @@ abstract class TableCollector extends Collector {
   public final void write(@Nullable Object record) throws IOException {
     if (bypass > 0) {
       bypass--;
+      collected++;
+      sent++;
       sendAlone(record);
       return;
     }
@@ -67,12 +77,40 @@ abstract class TableCollector extends Collector {
     codec.writeGroupKey(record, batch);
     keyLengths[rank] = batch.size() - starts[rank];
     hold(rank, record);
+    await(rank, Weight.ONE);
+  }
+
+  /** Combines a record that a collector of the same job sent. */
+  final void merge(RecordCursor record) throws IOException {
+    merging = true;
+    int rank = waiting;
+    batch.write(record.bytes, record.from, record.groupLength);
+    keyLengths[rank] = record.groupLength;
+    partial.reset(record.bytes, record.from + record.keyLength(), record.end());
+    int weight = partial.readVarInt();
+    holdPartial(rank, partial, record.end());
+    await(rank, weight);
+  }
+
+  private void await(int rank, int weight) throws IOException {
+    weights[rank] = weight;
     starts[rank + 1] = batch.size();
     waiting = rank + 1;
     if (rank + 1 == BATCH || batch.size() > BATCH_BYTES || isUrgent()) {
       absorbBatch();
     }
   }
+
+  final long collected() {
+    return collected;
+  }
+
+  final long left() {
+    return sent + table.size();
+  }
+
+  /** Runs between batches, when the table may be flushed. */
+  void afterBatch() throws IOException {}
 
   /** Whether held records should not wait for a full batch. */
   boolean isUrgent() {
@@ -88,27 +126,31 @@ abstract class TableCollector extends Collector {
     table.prefetch(hashes, count);
     for (int i = 0; i < count; i++) {
       absorb(i, starts[i], keyLengths[i], starts[i + 1], hashes[i]);
+      table.setWeight(Weight.plus(table.weight(), weights[i]));
     }
     added += count;
+    collected += count;
     waiting = 0;
     batch.clear();
+    afterBatch();
     if (table.size() >= nextTrial) {
       nextTrial *= 2;
-      if (table.size() > added * 0.9) {
+      if (!merging && table.size() > added * 0.9) {
         flush();
       }
     }
     // Records that pass the table must not overtake those in it.
-    if (added > MAX_ADDED || (bypass > 0 && table.size() > 0)) {
+    if (bypass > 0 && table.size() > 0) {
       flush();
     }
   }
 
   /** Sends and forgets every entry. */
   void flush() throws IOException {
-    if (added >= BATCH && table.size() > added * 0.75) {
+    if (!merging && added >= BATCH && table.size() > added * 0.75) {
       bypass = 16L * added;
     }
+    sent += table.size();
     table.forEach(this::sendEntry);
     table.clear();
     added = 0;

@@ -3,6 +3,7 @@ package tap.internal.task;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -26,6 +27,7 @@ import tap.internal.plan.Fold;
 final class TaskState implements WriteContext {
   final Job job;
   final TaskHost host;
+  final Set<SplitFact> factsRead = EnumSet.noneOf(SplitFact.class);
   long recordsIn;
   @Nullable String inputPath;
   String splitId = "";

@@ -14,6 +14,7 @@ import tap.internal.storage.Storages;
  * @param settings the run's {@code -D} settings
  * @param splitBytes the most input for one map task; 0 for the default
  * @param statics the static fields that the stage's code reads, which remote tasks must also see
+ * @param keeping null if the stage may neither keep work for its files nor reuse any
  */
 public record Workspace(
     Path scratch,
@@ -21,4 +22,17 @@ public record Workspace(
     Storages storages,
     Map<String, String> settings,
     long splitBytes,
-    Map<Field, @Nullable Object> statics) {}
+    Map<Field, @Nullable Object> statics,
+    @Nullable Keeping keeping) {
+
+  /** A workspace in which nothing is kept. */
+  public Workspace(
+      Path scratch,
+      String shared,
+      Storages storages,
+      Map<String, String> settings,
+      long splitBytes,
+      Map<Field, @Nullable Object> statics) {
+    this(scratch, shared, storages, settings, splitBytes, statics, null);
+  }
+}
