@@ -62,7 +62,8 @@ class DeclarationTest extends PipelineFixture {
 
     assertThat(mistakes(third))
         .contains("3 mistakes")
-        .contains("DeclarationTest.java:" + (line + 1) + ": groupBy(\"kye\"): Item has no field kye")
+        .contains(
+            "DeclarationTest.java:" + (line + 1) + ": groupBy(\"kye\"): Item has no field kye")
         .contains("key, value")
         .contains(":" + (line + 2) + ": the mapper holds or captures a java.lang.Object")
         .contains(":" + (line + 3) + ": mismatched types: mapper ReadsText reads String");

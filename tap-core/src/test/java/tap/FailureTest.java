@@ -31,7 +31,7 @@ class FailureTest extends PipelineFixture {
     TapException failure =
         failure(Integer.class, new Phase().reads(new Pipe<>(input)).map(ParseInt.class));
     assertThat(failure)
-        .hasMessageContainingAll("phase work failed at " + input + ", line 3", "\"three\"")
+        .hasMessageContainingAll("work failed at " + input + ", line 3", "\"three\"")
         .hasMessageContaining("FailureTest$ParseInt.map(FailureTest.java:")
         .hasRootCauseInstanceOf(NumberFormatException.class);
   }

@@ -30,7 +30,8 @@ class OneAnswerTest extends PipelineFixture {
               "big", by(Sample::big, Long::compare),
               "real", by(Sample::real, (a, b) -> Double.compare(a + 0.0, b + 0.0)),
               "money", by(Sample::money, BigDecimal::compareTo),
-              "inner.small", by(s -> s.inner() == null ? null : s.inner().small(), Integer::compare)));
+              "inner.small",
+                  by(s -> s.inner() == null ? null : s.inner().small(), Integer::compare)));
 
   private static <K> Comparator<Sample> by(Function<Sample, K> key, Comparator<K> order) {
     return Comparator.comparing(key, Comparator.nullsFirst(order));

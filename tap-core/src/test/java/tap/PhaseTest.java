@@ -45,7 +45,8 @@ class PhaseTest extends PipelineFixture {
 
   public static class CountReducer extends BaseReducer<ReportRecord, ReportRecord> {
     @Override
-    public void reduce(Iterable<ReportRecord> in, ReportRecord out, TapContext<ReportRecord> context) {
+    public void reduce(
+        Iterable<ReportRecord> in, ReportRecord out, TapContext<ReportRecord> context) {
       for (ReportRecord record : in) {
         if (out.id == null) {
           RecordUtils.copy(record, out);
@@ -111,7 +112,8 @@ class PhaseTest extends PipelineFixture {
 
   static class Keeper extends BaseReducer<ReportRecord, ReportRecord> {
     @Override
-    public void reduce(Iterable<ReportRecord> in, ReportRecord out, TapContext<ReportRecord> context) {
+    public void reduce(
+        Iterable<ReportRecord> in, ReportRecord out, TapContext<ReportRecord> context) {
       List<ReportRecord> kept = new ArrayList<>();
       in.forEach(kept::add);
       kept.forEach(context::write);
@@ -238,13 +240,13 @@ class PhaseTest extends PipelineFixture {
   }
 
   static class Numbering extends BaseMapper<String, String> {
-      private int seen;
+    private int seen;
 
-      @Override
-      public void map(String line, TapContext<String> context) {
-        context.write(context.inputPath() + " " + context.splitIndex() + " " + ++seen);
-      }
+    @Override
+    public void map(String line, TapContext<String> context) {
+      context.write(context.inputPath() + " " + context.splitIndex() + " " + ++seen);
     }
+  }
 
   @Test
   void mappersKnowTheirFileAndGetAFreshCopyForEach() {
@@ -281,16 +283,21 @@ class PhaseTest extends PipelineFixture {
 
   @Test
   void onlyTheGlobalGroupFiresOnEmptyInput() {
-    assertThat(rows(output(Long.class, new Phase().reads(items("")).groupAll().aggregate(new Sum()))))
+    assertThat(
+            rows(output(Long.class, new Phase().reads(items("")).groupAll().aggregate(new Sum()))))
         .containsExactly(0L);
     assertThat(
-            rows(output(Long.class, new Phase().reads(items("")).groupBy("key").aggregate(new Sum()))))
+            rows(
+                output(
+                    Long.class, new Phase().reads(items("")).groupBy("key").aggregate(new Sum()))))
         .isEmpty();
     Phase reduced =
         new Phase()
             .reads(items(""))
             .groupAll()
-            .reduce((Iterable<Item> all, TapContext<Boolean> out) -> out.write(all.iterator().hasNext()));
+            .reduce(
+                (Iterable<Item> all, TapContext<Boolean> out) ->
+                    out.write(all.iterator().hasNext()));
     assertThat(rows(output(Boolean.class, reduced))).containsExactly(false);
   }
 

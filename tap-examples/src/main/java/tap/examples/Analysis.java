@@ -54,7 +54,8 @@ public final class Analysis extends TapApp {
   /** Keeps a group's first record, and adds the counts of the rest to it. */
   public static final class AddCounts extends BaseReducer<ReportRecord, ReportRecord> {
     @Override
-    public void reduce(Iterable<ReportRecord> same, ReportRecord out, TapContext<ReportRecord> context) {
+    public void reduce(
+        Iterable<ReportRecord> same, ReportRecord out, TapContext<ReportRecord> context) {
       for (ReportRecord record : same) {
         if (out.count == 0) {
           RecordUtils.copy(record, out);

@@ -34,7 +34,8 @@ public final class Sessions extends TapApp {
       Visit previous = null;
       long sessions = 0;
       for (Visit visit : visits) {
-        if (previous == null || Math.subtractExact(visit.ts(), previous.ts()) > LONGEST_GAP_SECONDS) {
+        if (previous == null
+            || Math.subtractExact(visit.ts(), previous.ts()) > LONGEST_GAP_SECONDS) {
           sessions++;
         }
         previous = visit;

@@ -46,7 +46,13 @@ public final class TaskFailure extends RuntimeException {
       if (name.equals(MapTask.class.getName()) || name.equals(ReduceTask.class.getName())) {
         break;
       }
-      if (!isOwn(name) && !name.startsWith("java.") && !name.startsWith("jdk.")) {
+      // A generic method is called through a bridge of the same name, which adds nothing.
+      StackTraceElement inner = frames.isEmpty() ? null : frames.get(frames.size() - 1);
+      boolean bridge =
+          inner != null
+              && inner.getClassName().equals(name)
+              && inner.getMethodName().equals(frame.getMethodName());
+      if (!bridge && !isOwn(name) && !name.startsWith("java.") && !name.startsWith("jdk.")) {
         frames.add(frame);
       }
     }
