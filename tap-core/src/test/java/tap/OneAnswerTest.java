@@ -33,6 +33,8 @@ class OneAnswerTest extends PipelineFixture {
               "inner.small",
                   by(s -> s.inner() == null ? null : s.inner().small(), Integer::compare)));
 
+  private static final Comparator<Sample> ALL_TIE = Comparator.comparingInt(unused -> 0);
+
   private static <K> Comparator<Sample> by(Function<Sample, K> key, Comparator<K> order) {
     return Comparator.comparing(key, Comparator.nullsFirst(order));
   }
@@ -73,7 +75,7 @@ class OneAnswerTest extends PipelineFixture {
 
     private Sample sample(int id, int variety) {
       String stem = pick("", "a", "a\0", "\uFFFF", "\uD83D\uDE00", "x".repeat(pick(7, 8, 9, 300)));
-      long whole = random.nextInt(variety) - 1;
+      long whole = random.nextInt(variety) - 1L;
       return new Sample(
           id,
           pick(null, stem, stem + whole, stem + whole),
@@ -87,7 +89,7 @@ class OneAnswerTest extends PipelineFixture {
       List<String> names = new ArrayList<>(ORDERS.keySet());
       Collections.shuffle(names, random);
       List<String> fields = new ArrayList<>();
-      Comparator<Sample> oracle = (a, b) -> 0;
+      Comparator<Sample> oracle = ALL_TIE;
       for (String name : names.subList(0, pick(1, 1, 2, 3))) {
         boolean descending = random.nextInt(3) == 0;
         fields.add(descending ? name + " desc" : name);
@@ -109,7 +111,7 @@ class OneAnswerTest extends PipelineFixture {
     List<List<Sample>> groups(boolean sorted) {
       Map<Sample, List<Sample>> groups = new TreeMap<>(group.oracle());
       input.forEach(s -> groups.computeIfAbsent(s, unused -> new ArrayList<>()).add(s));
-      groups.values().forEach(members -> members.sort(sorted ? sort.oracle() : (a, b) -> 0));
+      groups.values().forEach(members -> members.sort(sorted ? sort.oracle() : ALL_TIE));
       return List.copyOf(groups.values());
     }
 
