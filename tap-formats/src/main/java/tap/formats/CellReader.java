@@ -1,5 +1,6 @@
 package tap.formats;
 
+import java.util.Objects;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import tap.type.Kind;
@@ -9,7 +10,7 @@ import tap.type.RecordType;
  * Turns the cells of a scanned row into values. Plain text and whole numbers come from the bytes.
  */
 final class CellReader {
-  private static final long NOT_SIMPLE = Long.MIN_VALUE;
+  
 
   private final RowScanner row;
   private final DelimitedOptions options;
@@ -23,46 +24,44 @@ final class CellReader {
     this.verbatim = !options.trim && options.nullText.isEmpty();
   }
 
-  @SuppressWarnings("deprecation") // the bytes are ASCII, and this constructor only copies them
   @Nullable Object read(int cell, RecordType<?> type) throws IOException, BadValue {
-    byte[] bytes = row.bytes();
-    int from = row.start(cell);
-    int to = row.end(cell);
-    if (verbatim && from < to) {
-      Kind kind = type.kind();
-      if (kind == Kind.STRING) {
-        if (row.isPlain() && bytes[from] != '\'') {
-          return new String(bytes, 0, from, to - from);
-        }
-      } else if (kind == Kind.LONG) {
-        long value = simpleNumber(bytes, from, to);
-        if (value != NOT_SIMPLE) {
-          return value;
-        }
-      } else if (kind == Kind.INT) {
-        long value = simpleNumber(bytes, from, to);
-        if (value == (int) value) {
-          return (int) value;
-        }
-      }
+    Kind kind = type.kind();
+    if (kind == Kind.STRING) {
+      return readString(cell, type);
+    } else if (kind == Kind.LONG) {
+      long value = simpleNumber(cell);
+      return value != Digits.NOT_SIMPLE ? Long.valueOf(value) : readText(cell, type);
+    } else if (kind == Kind.INT) {
+      long value = simpleNumber(cell);
+      return value == (int) value ? Integer.valueOf((int) value) : readText(cell, type);
     }
     return readText(cell, type);
   }
 
-  /** Up to 18 digits, which cannot overflow, with an optional minus. */
-  private static long simpleNumber(byte[] bytes, int from, int to) {
-    int first = bytes[from] == '-' ? from + 1 : from;
-    if (first == to || to - first > 18) {
-      return NOT_SIMPLE;
-    }
-    long value = 0;
-    int invalid = 0;
-    for (int i = first; i < to; i++) {
-      int digit = bytes[i] - '0';
-      invalid |= digit | (9 - digit);
-      value = value * 10 + digit;
-    }
-    return invalid < 0 ? NOT_SIMPLE : first == from ? value : -value;
+  @SuppressWarnings("deprecation") // the bytes are ASCII, and this constructor only copies them
+  @Nullable Object readString(int cell, RecordType<?> type) throws IOException, BadValue {
+    byte[] bytes = row.bytes();
+    int from = row.start(cell);
+    int length = row.end(cell) - from;
+    return verbatim && row.isPlain() && length > 0 && bytes[from] != '\''
+        ? new String(bytes, 0, from, length)
+        : readText(cell, type);
+  }
+
+  /** For a primitive field, in {@link RowConstructor}. */
+  long readLong(int cell, RecordType<?> type) throws IOException, BadValue {
+    long value = simpleNumber(cell);
+    return value != Digits.NOT_SIMPLE ? value : (Long) Objects.requireNonNull(readText(cell, type));
+  }
+
+  /** For a primitive field, in {@link RowConstructor}. */
+  int readInt(int cell, RecordType<?> type) throws IOException, BadValue {
+    long value = simpleNumber(cell);
+    return value == (int) value ? (int) value : (Integer) Objects.requireNonNull(readText(cell, type));
+  }
+
+  private long simpleNumber(int cell) {
+    return verbatim ? Digits.parse(row.bytes(), row.start(cell), row.end(cell)) : Digits.NOT_SIMPLE;
   }
 
   private @Nullable Object readText(int cell, RecordType<?> type) throws IOException, BadValue {

@@ -15,6 +15,9 @@ import tap.type.RecordType;
  * The records of the rows that start before an offset. Columns without a field are never decoded.
  */
 final class DelimitedReader<T> implements RecordReader<T> {
+  /** A {@link RowConstructor} takes some milliseconds to make, which a small file would not repay. */
+  private static final int ROWS_BEFORE_COMPOSING = 5_000;
+
   private final RowScanner row;
   private final long end;
   private final Table table;
@@ -27,6 +30,8 @@ final class DelimitedReader<T> implements RecordReader<T> {
   private final @Nullable Object[] values;
   private @Nullable Object record;
   private long emptyRows;
+ private long rows;
+ private @Nullable RowConstructor constructor;
 
   DelimitedReader(
       RowScanner row,
@@ -136,7 +141,15 @@ final class DelimitedReader<T> implements RecordReader<T> {
     return "";
   }
 
-  private T readFields() throws IOException, BadValue {
+  private Object readFields() throws IOException, BadValue {
+    Object direct = constructor == null ? null : constructor.create(cells);
+    return direct != null ? direct : readFieldByField();
+  }
+
+  private T readFieldByField() throws IOException, BadValue {
+    if (++rows == ROWS_BEFORE_COMPOSING) {
+      constructor = RowConstructor.of(type, table.columns());
+    }
     int i = 0;
     try {
       for (; i < types.length; i++) {

@@ -252,6 +252,9 @@ final class RowScanner implements Closeable {
 
   /** Whether every cell is blank. */
   boolean isBlank() {
+    if (bytes[starts[0]] > ' ' && starts[0] < ends[0]) {
+      return false;
+    }
     for (int cell = 0; cell < cells; cell++) {
       if (!isBlank(cell)) {
         return false;

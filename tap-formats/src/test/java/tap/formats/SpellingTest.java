@@ -106,6 +106,20 @@ class SpellingTest {
   }
 
   @Test
+  void aStrayByteAnywhereInANumberIsSeen() throws IOException {
+    for (int length = 1; length <= 18; length++) {
+      String digits = "908172635445362718".substring(0, length);
+      assertThat(one(TSV, "-" + digits, Long.class)).isEqualTo(-Long.parseLong(digits));
+      for (int at = 0; at < length; at++) {
+        for (String stray : new String[] {"/", ":", "a", "é"}) {
+          String text = digits.substring(0, at) + stray + digits.substring(at + 1);
+          assertThatThrownBy(() -> one(TSV, text, Long.class)).hasMessageContaining("is not a number");
+        }
+      }
+    }
+  }
+
+  @Test
   void wordsAreReadInAnyCase() throws IOException {
     assertThat(one(TSV, "TRUE", Boolean.class)).isTrue();
     assertThat(one(TSV, "Monday", DayOfWeek.class)).isEqualTo(DayOfWeek.MONDAY);
