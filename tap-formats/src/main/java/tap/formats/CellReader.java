@@ -1,7 +1,7 @@
 package tap.formats;
 
-import java.util.Objects;
 import java.io.IOException;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tap.type.Kind;
 import tap.type.RecordType;
@@ -10,7 +10,6 @@ import tap.type.RecordType;
  * Turns the cells of a scanned row into values. Plain text and whole numbers come from the bytes.
  */
 final class CellReader {
-  
 
   private final RowScanner row;
   private final DelimitedOptions options;
@@ -57,7 +56,9 @@ final class CellReader {
   /** For a primitive field, in {@link RowConstructor}. */
   int readInt(int cell, RecordType<?> type) throws IOException, BadValue {
     long value = simpleNumber(cell);
-    return value == (int) value ? (int) value : (Integer) Objects.requireNonNull(readText(cell, type));
+    return value == (int) value
+        ? (int) value
+        : (Integer) Objects.requireNonNull(readText(cell, type));
   }
 
   private long simpleNumber(int cell) {

@@ -15,7 +15,9 @@ import tap.type.RecordType;
  * The records of the rows that start before an offset. Columns without a field are never decoded.
  */
 final class DelimitedReader<T> implements RecordReader<T> {
-  /** A {@link RowConstructor} takes some milliseconds to make, which a small file would not repay. */
+  /**
+   * A {@link RowConstructor} takes some milliseconds to make, which a small file would not repay.
+   */
   private static final int ROWS_BEFORE_COMPOSING = 5_000;
 
   private final RowScanner row;
@@ -30,8 +32,8 @@ final class DelimitedReader<T> implements RecordReader<T> {
   private final @Nullable Object[] values;
   private @Nullable Object record;
   private long emptyRows;
- private long rows;
- private @Nullable RowConstructor constructor;
+  private long rows;
+  private @Nullable RowConstructor constructor;
 
   DelimitedReader(
       RowScanner row,

@@ -40,19 +40,24 @@ final class RowConstructor {
     if (!type.isPlainClass() || !type.javaClass().isRecord()) {
       return null;
     }
-    return KNOWN.get(type.javaClass()).computeIfAbsent(List.of(type, columns), unused -> compose(type, columns));
+    return KNOWN
+        .get(type.javaClass())
+        .computeIfAbsent(List.of(type, columns), unused -> compose(type, columns));
   }
 
   private static RowConstructor compose(RecordType<?> type, List<Integer> columns) {
     Class<?>[] parameters =
-        Arrays.stream(type.javaClass().getRecordComponents()).map(RecordComponent::getType).toArray(Class<?>[]::new);
+        Arrays.stream(type.javaClass().getRecordComponents())
+            .map(RecordComponent::getType)
+            .toArray(Class<?>[]::new);
     try {
       Constructor<?> canonical = type.javaClass().getDeclaredConstructor(parameters);
       canonical.setAccessible(true);
       MethodHandle create = MethodHandles.lookup().unreflectConstructor(canonical).asFixedArity();
       for (Field field : type.fields()) {
         int i = field.index();
-        create = MethodHandles.filterArguments(create, i, cell(field, columns.get(i), parameters[i]));
+        create =
+            MethodHandles.filterArguments(create, i, cell(field, columns.get(i), parameters[i]));
       }
       return new RowConstructor(
           MethodHandles.permuteArguments(
@@ -64,11 +69,20 @@ final class RowConstructor {
     }
   }
 
-  private static MethodHandle cell(Field field, int column, Class<?> parameter) throws ReflectiveOperationException {
-    String method = parameter == long.class ? "readLong" : parameter == int.class ? "readInt" : field.type().kind() == Kind.STRING ? "readString" : "read";
+  private static MethodHandle cell(Field field, int column, Class<?> parameter)
+      throws ReflectiveOperationException {
+    String method =
+        parameter == long.class
+            ? "readLong"
+            : parameter == int.class
+                ? "readInt"
+                : field.type().kind() == Kind.STRING ? "readString" : "read";
     Class<?> result = parameter == long.class || parameter == int.class ? parameter : Object.class;
-    MethodHandle read = MethodHandles.lookup().findVirtual(CellReader.class, method, methodType(result, int.class, RecordType.class));
-    return MethodHandles.insertArguments(read, 1, column, field.type()).asType(methodType(parameter, CellReader.class));
+    MethodHandle read =
+        MethodHandles.lookup()
+            .findVirtual(CellReader.class, method, methodType(result, int.class, RecordType.class));
+    return MethodHandles.insertArguments(read, 1, column, field.type())
+        .asType(methodType(parameter, CellReader.class));
   }
 
   /** The record, or null if the row is bad: reading it field by field will then say why. */

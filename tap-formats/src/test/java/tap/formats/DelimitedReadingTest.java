@@ -132,10 +132,14 @@ class DelimitedReadingTest {
     record Wide(long id, String name, int count, Long maybe, double score) {}
     RecordType<Wide> type = RecordType.of(Wide.class);
     String header = "score,skipped,count,name,maybe,id\n";
-    String rows = "1.5,x,-7,'=a,,9223372036854775807\n2,, 8 ,\"é\",3,-12345678901\n3,,2147483648,,,1\n4,,1,,,\n";
+    String rows =
+        "1.5,x,-7,'=a,,9223372036854775807\n2,, 8 ,\"é\",3,-12345678901\n3,,2147483648,,,1\n4,,1,,,\n";
     InMemory.Recording run = new InMemory.Recording();
     List<Wide> records = read(CSV, file(header + rows.repeat(2000)), type, Integer.MAX_VALUE, run);
-    assertThat(records).hasSize(4000).containsOnly(new Wide(Long.MAX_VALUE, "=a", -7, null, 1.5), new Wide(-12345678901L, "é", 8, 3L, 2));
+    assertThat(records)
+        .hasSize(4000)
+        .containsOnly(
+            new Wide(Long.MAX_VALUE, "=a", -7, null, 1.5), new Wide(-12345678901L, "é", 8, 3L, 2));
     assertThat(run.rejects).hasSize(4000);
     assertThat(run.rejects.stream().map(Rejected::reason).distinct()).hasSize(2);
   }

@@ -113,7 +113,8 @@ class SpellingTest {
       for (int at = 0; at < length; at++) {
         for (String stray : new String[] {"/", ":", "a", "é"}) {
           String text = digits.substring(0, at) + stray + digits.substring(at + 1);
-          assertThatThrownBy(() -> one(TSV, text, Long.class)).hasMessageContaining("is not a number");
+          assertThatThrownBy(() -> one(TSV, text, Long.class))
+              .hasMessageContaining("is not a number");
         }
       }
     }
