@@ -5,7 +5,6 @@ import java.lang.reflect.Field;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tap.internal.fingerprint.Undeclared.Kind;
 
@@ -54,15 +53,6 @@ public final class Fingerprinter {
       fingerprints.add(reach.parts.fingerprint());
     }
     return fingerprints;
-  }
-
-  /** As {@link #ofAll}, for stages that need no stand-ins. */
-  public List<Fingerprint> ofStages(List<? extends List<?>> stages) {
-    List<Roots> all = new ArrayList<>();
-    for (List<?> objects : stages) {
-      all.add(new Roots(objects, UnaryOperator.identity()));
-    }
-    return ofAll(all);
   }
 
   /**
