@@ -47,7 +47,7 @@ public final class Publisher {
     }
     List<Manifest> published = new ArrayList<>();
     for (Swap swap : swaps) {
-      published.add(swap.complete(notices));
+      published.add(swap.complete(true, notices));
     }
     return published;
   }

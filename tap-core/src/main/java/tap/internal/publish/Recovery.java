@@ -43,7 +43,7 @@ public final class Recovery {
       swap.exchange();
     }
     for (Swap swap : swaps) {
-      swap.complete(notices);
+      swap.complete(false, notices);
     }
     for (Place place : outputs) {
       removeStaging(place, notices);

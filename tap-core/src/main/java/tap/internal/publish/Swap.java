@@ -26,9 +26,6 @@ final class Swap {
   private final Manifest next;
   private final Staging staging;
 
-  /** Whether this process made the exchange just now, so that nobody has edited the files since. */
-  private boolean exchanged;
-
   Swap(Place place, Manifest next) {
     this.place = place.during(next.period());
     this.storage = place.storage();
@@ -53,7 +50,6 @@ final class Swap {
     if (place.exists(staging.offline())) {
       exchangeShare();
     } else if (hasParts(Tree.at(storage, staging.result()))) {
-      exchanged = true;
       if (PeriodFiles.others(place).isEmpty() || !place.exists(place.path())) {
         exchangeWhole();
       } else if (!addPartition()) {
@@ -168,8 +164,12 @@ final class Swap {
     storage.rename(staging.offline(), place.path());
   }
 
-  /** Disposes of the old output and turns the journal into the manifest, which it returns. */
-  Manifest complete(Consumer<String> notices) throws IOException {
+  /**
+   * Disposes of the old output and turns the journal into the manifest, which it returns.
+   *
+   * @param justChecked whether this process digested the files a moment ago
+   */
+  Manifest complete(boolean justChecked, Consumer<String> notices) throws IOException {
     storage.sync(place.parent());
 
     for (String old = staging.previous(); place.exists(old); old += "+") {
@@ -179,7 +179,7 @@ final class Swap {
       storage.delete(staging.previous());
       storage.sync(staging.folder());
     }
-    List<FileState> files = asRenamed();
+    List<FileState> files = justChecked ? asRenamed() : next.files();
     Manifest published = next.with(next.build(), files, next.upstream());
     if (isStoredAs(files, next.files())) {
       storage.rename(place.journal(), place.manifest());
@@ -201,7 +201,7 @@ final class Swap {
     return true;
   }
 
-  /** Renaming a file moves its change time. Storing the new one spares the next run a digest. */
+  /** A rename or a link moves a change time. Storing the new one spares the next run a digest. */
   private List<FileState> asRenamed() throws IOException {
     List<FileState> files = new ArrayList<>();
     long latest = 0;
@@ -212,8 +212,7 @@ final class Swap {
               && !file.isUntouched(now)
               && now.size() == file.size()
               && now.modified() == file.modified()
-              && now.inode() == file.inode()
-              && exchanged;
+              && now.inode() == file.inode();
       FileState state =
           now != null && renamed ? FileState.of(file.name(), now, file.digest()) : file;
       files.add(state);

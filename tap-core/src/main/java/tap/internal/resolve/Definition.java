@@ -64,7 +64,7 @@ public record Definition(
   }
 
   /** Returns why the phase must run every time, if it must. */
-  Optional<Reason> undeclared() {
+  public Optional<Reason> undeclared() {
     for (Undeclared dependency : code.undeclared()) {
       if (dependency.forcesRun(stage.version() != null, !stage.files().isEmpty())) {
         return Optional.of(new Reason(Kind.UNDECLARED_DEPENDENCY, dependency.message()));

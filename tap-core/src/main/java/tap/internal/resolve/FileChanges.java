@@ -29,6 +29,7 @@ final class FileChanges {
   /** Describes the first change and counts the rest. Unchanged files' digests are passed on. */
   static Optional<String> between(FileSet earlier, ListedFiles now) throws IOException {
     if (earlier.stamp().equals(now.stamp())) {
+      now.learnLater(earlier);
       return Optional.empty();
     }
     FileChanges changes = new FileChanges(now);

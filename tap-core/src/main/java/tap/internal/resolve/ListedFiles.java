@@ -28,6 +28,7 @@ public final class ListedFiles {
   private final String absolute;
   private final FileSet listed;
   private final @Nullable String[] digests;
+  private @Nullable FileSet unchanged;
 
   private ListedFiles(Storage storage, InputListing listing) throws IOException {
     this.storage = storage;
@@ -107,7 +108,8 @@ public final class ListedFiles {
     return absolute;
   }
 
-  String stamp() {
+  /** Returns a checksum of every file's name, size, times and inode. */
+  public String stamp() {
     return listed.stamp();
   }
 
@@ -124,6 +126,13 @@ public final class ListedFiles {
 
   /** Returns the digest of the file at an index of the listing, if this run has learnt it. */
   public synchronized Optional<String> knownDigest(int index) {
+    if (unchanged != null) {
+      List<FileState> stored = unchanged.files();
+      unchanged = null;
+      for (int i = 0; i < stored.size(); i++) {
+        learn(i, stored.get(i).digest());
+      }
+    }
     return Optional.ofNullable(digests[index]);
   }
 
@@ -136,6 +145,11 @@ public final class ListedFiles {
     String digest = storage.digest(listing.files().get(index).path());
     learn(index, digest);
     return digest;
+  }
+
+  /** Takes the digests of a stored listing with the same stamp, once one is asked for. */
+  synchronized void learnLater(FileSet stored) {
+    unchanged = stored;
   }
 
   synchronized void learn(int index, String digest) {

@@ -15,6 +15,8 @@ import tap.internal.resolve.Reason;
  * @param reason why it ran, or did not
  * @param tally its counters, records and bytes; for a skipped phase, the stored ones
  * @param heaviestKeys the groups with the most records, heaviest first; empty unless it ran
+ * @param filesRead the input files that it read, if it keeps work file by file; else 0
+ * @param filesReused the input files for which it used kept work
  * @param started when it began, or was decided if it did not run
  * @param elapsed how long it ran
  * @param unchanged it ran and gave the rows that its outputs already held
@@ -26,6 +28,8 @@ public record PhaseResult(
     Reason reason,
     Tally tally,
     Map<String, Long> heaviestKeys,
+    int filesRead,
+    int filesReused,
     Instant started,
     Duration elapsed,
     boolean unchanged,

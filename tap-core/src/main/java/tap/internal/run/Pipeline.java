@@ -16,10 +16,12 @@ import tap.internal.manifest.Tally;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Location;
 import tap.internal.plan.Stage;
+import tap.internal.plan.Step;
 import tap.internal.publish.Inspection;
 import tap.internal.publish.Place;
 import tap.internal.publish.Publisher;
 import tap.internal.publish.Recovery;
+import tap.internal.resolve.FileInput;
 import tap.internal.resolve.Input;
 import tap.internal.resolve.VersionedInput;
 import tap.internal.run.PhaseResult.Status;
@@ -124,10 +126,21 @@ final class Pipeline {
         inputs.add(new VersionedInput(produced(producer, dataset)));
       }
     }
-    for (String path : node.stage.files()) {
-      inputs.add(plain.declared(path));
-    }
+    inputs.addAll(declared(node));
     return inputs;
+  }
+
+  /** Returns the paths that a node's code opens itself. Ask only once its producers are settled. */
+  List<FileInput> declared(Node node) throws IOException {
+    boolean mayBeProduced = false;
+    for (Step step : node.stage.steps()) {
+      mayBeProduced |= !step.after().isEmpty();
+    }
+    List<FileInput> declared = new ArrayList<>();
+    for (String path : node.stage.files()) {
+      declared.add(plain.declared(path, mayBeProduced ? node.stage.name() : ""));
+    }
+    return declared;
   }
 
   private static InputState produced(Node producer, Dataset dataset) throws IOException {
@@ -221,6 +234,8 @@ final class Pipeline {
             ? node.build.tally()
             : Tally.NONE,
         Map.of(),
+        0,
+        0,
         context.settings().clock().instant(),
         Duration.ZERO,
         false,

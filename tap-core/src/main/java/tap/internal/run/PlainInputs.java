@@ -32,7 +32,7 @@ import tap.internal.task.ValuesSource;
  */
 final class PlainInputs {
   private final RunContext context;
-  private final Map<String, ListedFiles> listings = new HashMap<>();
+  private final Map<List<String>, ListedFiles> listings = new HashMap<>();
   private final Map<Dataset, List<Input>> inputs = new HashMap<>();
 
   private final Map<Dataset, Source<?>> encoded = new HashMap<>();
@@ -51,25 +51,25 @@ final class PlainInputs {
     return known;
   }
 
-  /** Returns a path that a phase opens itself. Its absence is a state like any other. */
-  synchronized FileInput declared(String path) throws IOException {
-    return new FileInput(list(path, true), "");
+  /**
+   * Returns a path that a phase opens itself. Its absence is a state like any other.
+   *
+   * @param owner who gets a listing of its own, taken now; "" to share the pass's listing
+   */
+  synchronized FileInput declared(String path, String owner) throws IOException {
+    return new FileInput(list(path, owner, true), "");
   }
 
   /** Returns the listing of each of a dataset's paths. */
   synchronized List<ListedFiles> listings(Location.Files files) throws IOException {
+    // A listing that was taken for another pipe may be older than this pipe's marker.
+    String owner = files.marker() == null ? "" : "/" + files.marker();
     List<ListedFiles> listed = new ArrayList<>();
     for (String path : files.paths()) {
-      if (files.marker() != null && !listings.containsKey(path + '\0' + files.marker())) {
+      if (files.marker() != null && !listings.containsKey(List.of(path, owner))) {
         requireMarker(path, files.marker());
-        // Listed anew, since an earlier listing may be older than the marker.
-        listings.put(
-            path + '\0' + files.marker(),
-            ListedFiles.list(storage(path), path, files.allowEmpty()));
       }
-      ListedFiles marked =
-          files.marker() == null ? null : listings.get(path + '\0' + files.marker());
-      listed.add(marked != null ? marked : list(path, files.allowEmpty()));
+      listed.add(list(path, owner, files.allowEmpty()));
     }
     return listed;
   }
@@ -115,11 +115,11 @@ final class PlainInputs {
     throw new IllegalStateException("No phase writes " + dataset + ", and it has no source");
   }
 
-  private ListedFiles list(String path, boolean allowEmpty) throws IOException {
-    ListedFiles listed = listings.get(path);
+  private ListedFiles list(String path, String owner, boolean allowEmpty) throws IOException {
+    ListedFiles listed = listings.get(List.of(path, owner));
     if (listed == null || (!allowEmpty && listed.listing().files().isEmpty())) {
       listed = ListedFiles.list(storage(path), path, allowEmpty);
-      listings.put(path, listed);
+      listings.put(List.of(path, owner), listed);
     }
     return listed;
   }

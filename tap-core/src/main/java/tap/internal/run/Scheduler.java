@@ -68,7 +68,11 @@ final class Scheduler {
         continue;
       }
       try {
-        pipeline.inputs(node);
+        for (Dataset input : node.stage.inputs()) {
+          if (pipeline.producer(input) == null) {
+            pipeline.plain().of(input);
+          }
+        }
       } catch (IOException | RuntimeException e) {
         failUndecided(node, e);
       }
@@ -216,6 +220,8 @@ final class Scheduler {
             node.reason,
             Tally.NONE,
             Map.of(),
+            0,
+            0,
             context.settings().clock().instant(),
             Duration.ZERO,
             false,

@@ -26,6 +26,7 @@ import tap.internal.storage.Storages;
  *     different periods keep their own files in a partitioned output that they share
  * @param reading the run serves {@code tap.read}, so its plan is only a part of the pipeline and
  *     the intermediates outside it stay
+ * @param keepBytes the most disk space for work kept file by file; 0 keeps none
  * @param userPackages the packages that hold the user's code in a jar that also holds libraries
  */
 public record Settings(
@@ -42,6 +43,7 @@ public record Settings(
     long splitBytes,
     String period,
     boolean reading,
+    long keepBytes,
     List<String> userPackages) {
 
   /** Returns a builder that holds the defaults. */
@@ -64,6 +66,7 @@ public record Settings(
     private long splitBytes;
     private String period = "";
     private boolean reading;
+    private long keepBytes = 2L << 30;
     private List<String> userPackages = List.of();
 
     private Builder() {}
@@ -133,6 +136,11 @@ public record Settings(
       return this;
     }
 
+    public Builder keepBytes(long keepBytes) {
+      this.keepBytes = keepBytes;
+      return this;
+    }
+
     public Builder userPackages(List<String> userPackages) {
       this.userPackages = List.copyOf(userPackages);
       return this;
@@ -154,6 +162,7 @@ public record Settings(
           splitBytes,
           period,
           reading,
+          keepBytes,
           userPackages);
     }
   }

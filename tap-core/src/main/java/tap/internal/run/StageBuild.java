@@ -30,6 +30,7 @@ import tap.internal.publish.Staging;
 import tap.internal.resolve.Definition;
 import tap.internal.resolve.Reason;
 import tap.internal.run.PhaseResult.Status;
+import tap.internal.task.Keeping;
 import tap.internal.task.StageResult;
 import tap.internal.task.StageRunner;
 import tap.internal.task.Workspace;
@@ -47,10 +48,11 @@ final class StageBuild {
   private final @Nullable StageInputs inputs;
   private final List<StagedOutput> outputs = new ArrayList<>();
   private final List<List<Build>> lineages = new ArrayList<>();
+  private final @Nullable Keeping keeping;
   private final Delivery delivery;
   private List<Manifest> published = List.of();
   private Tally tally = Tally.NONE;
-  private Map<String, Long> heaviestKeys = Map.of();
+  private StageResult counted = StageResult.NONE;
   private boolean unchanged;
   private boolean cancelled;
   private boolean publishing;
@@ -61,6 +63,7 @@ final class StageBuild {
     this.stage = node.stage;
     this.reason = node.reason;
     this.inputs = node.deliversOnly ? null : new StageInputs(pipeline, node);
+    this.keeping = node.deliversOnly ? null : KeptWork.of(pipeline, node);
     this.delivery = new Delivery(context, stage, node.places, node.isRebuild || node.deliversOnly);
     for (Dataset output : node.deliversOnly ? List.<Dataset>of() : stage.outputs()) {
       outputs.add(new StagedOutput(context, output, node.places.get(node.indexOf(output)), id));
@@ -101,7 +104,7 @@ final class StageBuild {
   }
 
   private List<Manifest> stage(StageInputs read) throws IOException, InterruptedException {
-    StageResult counted = execute(read);
+    counted = execute(read);
     List<InputState> states = read.finish();
     List<String> contents = new ArrayList<>();
     long bytesOut = 0;
@@ -113,7 +116,7 @@ final class StageBuild {
       bytesOut += output.bytes();
       unchanged &= output.isUnchanged();
     }
-    heaviestKeys = counted.heaviestKeys();
+
     tally =
         new Tally(
             counted.counters(), counted.recordsIn(), counted.recordsOut(), read.bytes(), bytesOut);
@@ -155,7 +158,8 @@ final class StageBuild {
             settings.storages(),
             settings.properties(),
             settings.splitBytes(),
-            statics);
+            statics,
+            keeping);
     try {
       return StageRunner.run(
           stage,
@@ -258,7 +262,9 @@ final class StageBuild {
         failure == null ? Status.RAN : Status.FAILED,
         reason,
         tally,
-        heaviestKeys,
+        counted.heaviestKeys(),
+        counted.filesRead(),
+        counted.filesReused(),
         started,
         elapsed,
         failure == null && unchanged && !delivery.hasWritten(),

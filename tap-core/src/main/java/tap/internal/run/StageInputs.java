@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import tap.format.Source;
+import tap.internal.files.InputListing;
 import tap.internal.manifest.FileSet;
 import tap.internal.manifest.FileState;
 import tap.internal.manifest.InputState;
@@ -43,9 +44,10 @@ final class StageInputs {
         }
       }
     }
-    for (String path : node.stage.files()) {
-      if (pipeline.plain().declared(path).files().listing().files().isEmpty()) {
-        events.notice(phase + " depends on " + path + ", where there is no file");
+    for (FileInput declared : pipeline.declared(node)) {
+      InputListing listing = declared.files().listing();
+      if (listing.files().isEmpty()) {
+        events.notice(phase + " depends on " + listing.path() + ", where there is no file");
       }
     }
   }

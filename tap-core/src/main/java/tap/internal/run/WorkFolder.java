@@ -14,6 +14,7 @@ import tap.internal.storage.Storages;
  * <pre>
  * intermediates/  outputs with no path, each with its .X.tap folder
  * sinks/          what was last written to each sink
+ * kept/           work done for each input file
  * scratch/        the spills of live runs
  * cache/          checksums of libraries
  * </pre>
@@ -68,6 +69,10 @@ final class WorkFolder {
 
   String sinks() {
     return PathNames.child(path, "sinks");
+  }
+
+  String kept() {
+    return PathNames.child(path, "kept");
   }
 
   String scratch() {

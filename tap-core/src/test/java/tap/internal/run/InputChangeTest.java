@@ -28,6 +28,7 @@ import tap.TapContext;
 import tap.TapException;
 import tap.internal.plan.Plan;
 import tap.internal.run.ProjectFolder.Append;
+import tap.internal.run.ProjectFolder.Upper;
 import tap.internal.storage.ForwardingStorage;
 import tap.internal.storage.Storage;
 import tap.internal.storage.Storages;
@@ -149,7 +150,7 @@ class InputChangeTest {
       strings = {
         "mv project elsewhere/deeper",
         "cp -a project elsewhere/deeper",
-        "tar -C project -c . | tar -x --one-top-level=elsewhere/deeper"
+        "mkdir elsewhere/deeper; tar -C project -cf - . | tar -C elsewhere/deeper -xf -"
       })
   void aMovedOrCopiedProjectStaysUpToDate(String command) throws Exception {
     project.chain("!").run();
@@ -224,6 +225,29 @@ class InputChangeTest {
         .isInstanceOf(TapException.class)
         .hasMessageContaining("nowhere does not exist");
     assertThat(project.at("reports")).doesNotExist();
+  }
+
+  @Test
+  void aDeclaredFileThatAnotherPhaseWritesIsLookedAtAfterThatPhase() throws IOException {
+    Pipe<String> table = project.text("table.txt");
+    Pipe<String> out = project.text("out");
+    String path = project.at("table.txt").toString();
+    new Phase().named("table").reads(project.text("in/b.txt")).map(Upper.class).writes(table);
+    new Phase()
+        .named("apply")
+        .dependsOn(path)
+        .reads(project.text("in/a.txt"))
+        .map(
+            (String line, TapContext<String> context) ->
+                context.write(line + Files.readString(Path.of(path)).strip()))
+        .writes(out);
+    Tap tap = project.tap().produces(out, table);
+    tap.run();
+    assertThat(tap.run().ran()).isEmpty();
+    project.write("in/b.txt", "c\n");
+    assertThat(tap.run().ran()).containsExactly("table", "apply");
+    assertThat(project.lines("out")).containsExactly("aC");
+    assertThat(tap.run().ran()).isEmpty();
   }
 
   @Test

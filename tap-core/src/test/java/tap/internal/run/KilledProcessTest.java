@@ -89,13 +89,16 @@ class KilledProcessTest {
   }
 
   private void writeInput(int version) throws IOException {
-    for (int i = 0; i < FILES; i++) {
+    // The last file stays as it is, so that its kept work is used.
+    for (int i = 0; i < (version == 0 ? FILES : FILES - 1); i++) {
       project.write("in/" + i + ".txt", "v" + version + "-" + i + "\n");
     }
   }
 
   private static List<String> rows(int version) {
-    return IntStream.range(0, FILES).mapToObj(i -> "V" + version + "-" + i).toList();
+    return IntStream.range(0, FILES)
+        .mapToObj(i -> "V" + (i < FILES - 1 ? version : 0) + "-" + i)
+        .toList();
   }
 
   /** Waits until an output is being staged, and returns the time. */

@@ -59,6 +59,7 @@ final class ModelProject {
   Settings.Builder settings(CrashingDisk on) {
     return Settings.builder()
         .threads(1)
+        .keepBytes(0)
         .workDir(root + "/work")
         .storages(Storages.standard().decorated(local -> on));
   }

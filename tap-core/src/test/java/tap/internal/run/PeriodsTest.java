@@ -53,7 +53,12 @@ class PeriodsTest {
 
   private RunResult run(int day, String suffix, Storages storages) {
     Settings settings =
-        Settings.builder().period("2026-12-0" + day).storages(storages).threads(1).build();
+        Settings.builder()
+            .period("2026-12-0" + day)
+            .storages(storages)
+            .keepBytes(0)
+            .threads(1)
+            .build();
     return Run.execute(Runs.plan(sales(day, suffix)), settings, RunListener.SILENT);
   }
 

@@ -112,14 +112,14 @@ record ProjectFolder(Path root) {
     }
   }
 
-  /** The inode and times of a path and all below it. */
+  /** The inode, size and time of a path and all below it. */
   Map<Path, Map<String, Object>> stamps(String name) throws IOException {
     Map<Path, Map<String, Object>> stamps = new TreeMap<>();
     try (Stream<Path> paths = Files.walk(at(name))) {
       paths.forEach(
           path -> {
             try {
-              stamps.put(path, Files.readAttributes(path, "unix:ino,lastModifiedTime,ctime"));
+              stamps.put(path, Files.readAttributes(path, "unix:ino,lastModifiedTime,size"));
             } catch (IOException e) {
               throw new UncheckedIOException(e);
             }
