@@ -2,6 +2,7 @@ package tap.internal.run;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import tap.internal.publish.Inspection;
 import tap.internal.publish.Place;
 import tap.internal.publish.Recovery;
 import tap.internal.resolve.Definition;
+import tap.internal.storage.LocalStorage;
 
 /**
  * One run of a plan: lock the outputs, recover from any crash, then resolve, build and publish
@@ -48,6 +50,20 @@ public final class Run {
   public static RunResult execute(Plan plan, Settings settings, RunListener listener) {
     checkForced(plan, settings);
     return new Run(plan, settings, listener).execute();
+  }
+
+  /** Returns the folder of the work that a pipeline keeps file by file. It need not exist. */
+  public static Path keptFolder(Plan plan, Settings settings) {
+    WorkFolder work = new WorkFolder(plan, settings);
+    if (!work.isLocal()) {
+      throw new IllegalArgumentException(
+          "No work is kept in " + work.path() + ", which is not a local folder");
+    }
+    try {
+      return LocalStorage.toPath(work.kept());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
   }
 
   private static void checkForced(Plan plan, Settings settings) {
