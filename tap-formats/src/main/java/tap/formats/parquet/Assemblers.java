@@ -135,7 +135,8 @@ final class Assemblers {
         fields.add(field(group.getType(i), path, target == null ? ALL : target.type()));
       }
     }
-    return record("Row", path, names, fields);
+    String original = hints.getOrDefault(Hints.key(Hints.NAME, path), "Row");
+    return record(original.substring(original.lastIndexOf('.') + 1), path, names, fields);
   }
 
   private Assembler record(

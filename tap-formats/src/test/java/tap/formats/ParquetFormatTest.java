@@ -1,0 +1,253 @@
+package tap.formats;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.File;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tap.format.Format;
+import tap.format.FormatException;
+import tap.format.InputFile;
+import tap.format.ReadContext;
+import tap.format.RecordReader;
+import tap.format.WriteContext;
+import tap.formats.RandomRecords.Everything;
+import tap.type.Field;
+import tap.type.RecordType;
+import tap.type.Row;
+
+class ParquetFormatTest {
+  private static final ParquetFormat PARQUET = new ParquetFormat();
+
+  record Sale(long id, String note, List<Integer> counts) {}
+
+  record Id(long id) {}
+
+  private static final RecordType<Sale> SALE = RecordType.of(Sale.class);
+
+  private static List<Sale> sales(int count) {
+    return IntStream.range(0, count)
+        .mapToObj(i -> new Sale(i, "note " + i, Collections.nCopies(i % 3, i)))
+        .toList();
+  }
+
+  private static <T> byte[] write(Format format, RecordType<T> type, List<T> records)
+      throws IOException {
+    return InMemory.write(format, type, records, WriteContext.UNCOUNTED);
+  }
+
+  private static <T> List<T> read(byte[] bytes, RecordType<T> type) throws IOException {
+    return InMemory.read(
+        PARQUET, InputFile.of("in", bytes), type, 1 + bytes.length / 9, ReadContext.STRICT);
+  }
+
+  @Test
+  void everyFieldTypeComesBackExactly() throws IOException {
+    RecordType<Everything> everything = RecordType.of(Everything.class);
+    roundTrip(everything);
+    for (Field field : everything.fields()) {
+      roundTrip(field.type());
+    }
+    roundTrip(RecordType.tuple(List.of(), List.of()));
+  }
+
+  private static <T> void roundTrip(RecordType<T> type) throws IOException {
+    List<T> records =
+        new RandomRecords(new Random(1))
+            .list(type, 60).stream().filter(record -> inNanosecondRange(type, record)).toList();
+    assertThat(records).hasSizeGreaterThan(30);
+    exactly(type, records);
+  }
+
+  private static boolean inNanosecondRange(RecordType<?> type, Object value) {
+    if (value instanceof Everything) {
+      return type.fields().stream()
+          .allMatch(field -> inNanosecondRange(field.type(), field.get(value)));
+    }
+    Object instant = value instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : value;
+    return !(instant instanceof Instant at) || Math.abs(at.getEpochSecond()) < 9_000_000_000L;
+  }
+
+  /** Also after a copy that does not know the class. */
+  private static <T> void exactly(RecordType<T> type, List<T> records) throws IOException {
+    byte[] bytes = write(PARQUET, type, records);
+    RecordType<Object> generic = PARQUET.typeOf(InputFile.of("in", bytes)).erased();
+    for (byte[] file : List.of(bytes, write(PARQUET, generic, read(bytes, generic)))) {
+      assertThat(parts(type, read(file, type))).as("%s", type).isEqualTo(parts(type, records));
+    }
+  }
+
+  private static Object[] parts(RecordType<?> type, List<?> records) {
+    return records.stream()
+        .map(
+            record ->
+                record instanceof Everything
+                    ? type.fields().stream().map(field -> field.get(record)).toArray()
+                    : record)
+        .toArray();
+  }
+
+  @Test
+  void valuesOfAnyTypeAndOddNamesComeBack() throws IOException {
+    List<Row> rows =
+        Stream.of(null, 1, 1L, 1.5, "a", new BigDecimal("1.50"), List.of(1, List.of()), new Id(4))
+            .map(value -> Row.of(value, "x"))
+            .toList();
+    exactly(
+        RecordType.tuple(
+            List.of("?value", "a.b c"), List.of(RecordType.any(), RecordType.of(String.class))),
+        rows);
+    exactly(SALE, List.of());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"uncompressed", "snappy", "gzip", "zstd"})
+  void rowGroupsAreSplitUnderEachCodec(String codec) throws IOException {
+    Format format = PARQUET.codec(codec).rowGroupBytes(2000);
+    byte[] bytes = write(format, SALE, sales(1000));
+    assertThat(read(bytes, SALE)).isEqualTo(sales(1000));
+    try (RecordReader<Sale> secondHalf =
+        format.reader(
+            InputFile.of("in", bytes),
+            bytes.length / 2,
+            Long.MAX_VALUE,
+            SALE,
+            ReadContext.STRICT)) {
+      assertThat(secondHalf.next()).isTrue();
+      assertThat(secondHalf.position())
+          .isEqualTo("row " + (secondHalf.record().id() + 1))
+          .isNotEqualTo("row 1");
+    }
+  }
+
+  @Test
+  void onlyTheColumnsOfTheTypeAreRead() throws IOException {
+    byte[] bytes = write(PARQUET.codec("uncompressed"), SALE, sales(50));
+    bytes[new String(bytes, StandardCharsets.ISO_8859_1).indexOf("note 25")]++;
+    assertThat(read(bytes, RecordType.of(Id.class)))
+        .isEqualTo(IntStream.range(0, 50).mapToObj(Id::new).toList());
+    assertThatThrownBy(() -> read(bytes, SALE)).hasMessageContainingAll("in, row", "checksum");
+  }
+
+  @Test
+  void everyCutIsAnError() throws IOException {
+    byte[] bytes = write(PARQUET, SALE, sales(5));
+    for (int length = 0; length < bytes.length; length++) {
+      byte[] cut = Arrays.copyOf(bytes, length);
+      assertThatThrownBy(() -> read(cut, SALE))
+          .isInstanceOf(FormatException.class)
+          .hasMessageContainingAll("in, byte " + length, "truncated");
+    }
+    assertThatThrownBy(() -> read("id,note\n".getBytes(UTF_8), SALE))
+        .hasMessageContaining("not a Parquet file");
+  }
+
+  @Test
+  void damageAtAnyByteGivesOnlyClearErrors() throws IOException {
+    byte[] clean = write(PARQUET, SALE, sales(20));
+    Random random = new Random(2);
+    int refused = 0;
+    for (int at = 0; at < clean.length; at++) {
+      byte[] bytes = clean.clone();
+      bytes[at] ^= (byte) (1 + random.nextInt(255));
+      try {
+        InMemory.read(
+            PARQUET, InputFile.of("in", bytes), SALE, Integer.MAX_VALUE, ReadContext.STRICT);
+      } catch (FormatException e) {
+        assertThat(e.path()).isEqualTo("in");
+        refused++;
+      }
+    }
+    assertThat(refused).isGreaterThan(clean.length / 2);
+  }
+
+  @Test
+  void whatAColumnCannotHoldIsAnErrorWithTheOption() throws IOException {
+    RecordType<Instant> instants = RecordType.of(Instant.class);
+    List<Instant> late = List.of(Instant.parse("9999-12-31T00:00:00Z"));
+    assertThatThrownBy(() -> write(PARQUET, instants, late))
+        .isInstanceOf(FormatException.class)
+        .hasMessageContainingAll("9999", "microseconds()");
+    assertThat(read(write(PARQUET.microseconds(), instants, late), instants)).isEqualTo(late);
+    assertThatThrownBy(
+            () -> write(PARQUET.microseconds(), instants, List.of(Instant.ofEpochSecond(0, 7))))
+        .hasMessageContaining("does not fit");
+    assertThatThrownBy(
+            () ->
+                write(
+                    PARQUET.decimals(5, 2),
+                    RecordType.of(BigDecimal.class),
+                    List.of(new BigDecimal("0.125"))))
+        .hasMessageContainingAll("0.125", "DECIMAL(5, 2)");
+  }
+
+  @Test
+  void limitsAreRefused() throws IOException {
+    InputFile file =
+        InputFile.of(
+            "in", write(PARQUET, SALE, List.of(new Sale(1, "", Collections.nCopies(5000, null)))));
+    assertThatThrownBy(
+            () ->
+                InMemory.read(
+                    PARQUET.maxRecordBytes(1000), file, SALE, 1 << 20, ReadContext.STRICT))
+        .hasMessageContainingAll("in, row 1", "maxRecordBytes");
+    assertThatThrownBy(
+            () -> InMemory.read(PARQUET.maxDepth(2), file, SALE, 1 << 20, ReadContext.STRICT))
+        .hasMessageContaining("maxDepth");
+  }
+
+  /** Run in a class loader of its own. */
+  public static final class WriteAndRead implements Callable<byte[]> {
+    @Override
+    public byte[] call() throws IOException {
+      byte[] bytes = write(PARQUET, SALE, sales(100));
+      if (!read(bytes, SALE).equals(sales(100))) {
+        throw new AssertionError("The rows differ");
+      }
+      return bytes;
+    }
+  }
+
+  @Test
+  void hadoopIsNotNeededAndAMissingLibraryIsNamed() throws Exception {
+    // New classes have new identity hashes, as in another JVM.
+    assertThat(runWithout("hadoop-client")).isEqualTo(new WriteAndRead().call());
+    assertThatThrownBy(() -> runWithout("parquet-"))
+        .hasMessageContaining("Add the dependency org.apache.parquet:parquet-hadoop");
+  }
+
+  private static Object runWithout(String jars) throws Exception {
+    List<URL> kept = new ArrayList<>();
+    for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+      if (!Path.of(entry).getFileName().toString().startsWith(jars)) {
+        kept.add(Path.of(entry).toUri().toURL());
+      }
+    }
+    try (URLClassLoader loader =
+        new URLClassLoader(kept.toArray(new URL[0]), ClassLoader.getPlatformClassLoader())) {
+      return ((Callable<?>)
+              loader.loadClass(WriteAndRead.class.getName()).getConstructor().newInstance())
+          .call();
+    }
+  }
+}

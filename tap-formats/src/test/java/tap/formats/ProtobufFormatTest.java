@@ -1,0 +1,209 @@
+package tap.formats;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Message;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tap.BaseReducer;
+import tap.Phase;
+import tap.Pipe;
+import tap.Tap;
+import tap.TapContext;
+import tap.format.Format;
+import tap.format.InputFile;
+import tap.format.ReadContext;
+import tap.format.Rejected;
+import tap.format.WriteContext;
+import tap.format.avro.AvroFormat;
+import tap.generated.OldVisit;
+import tap.generated.Visit;
+import tap.generated.Visitor;
+import tap.type.RecordType;
+
+class ProtobufFormatTest {
+  private static final Format PROTOBUF = new ProtobufFormat();
+  private static final RecordType<Visit> VISIT = RecordType.of(Visit.class);
+
+  private static Visitor visitor(String name) {
+    return Visitor.newBuilder().setName(name).build();
+  }
+
+  private static List<Visit> visits(int count) {
+    Random random = new Random(count);
+    List<Visit> visits = new ArrayList<>(List.of(Visit.getDefaultInstance()));
+    while (visits.size() < count) {
+      Visit.Builder visit =
+          Visit.newBuilder()
+              .setVisitor(visitor("é😀".repeat(random.nextInt(3))))
+              .setCents(random.nextLong())
+              .setSmall(random.nextInt())
+              .setLarge(random.nextLong())
+              .setDeviceValue(random.nextInt(3))
+              .setToken(ByteString.copyFrom(new byte[] {(byte) random.nextInt()}))
+              .addAllPages(Collections.nCopies(random.nextInt(3), "p".repeat(70)))
+              .putFriends(random.nextInt(), visitor(""));
+      switch (random.nextInt(3)) {
+        case 0 -> visit.setScore(0).setLink("");
+        case 1 -> visit.setEarlier(visits.get(random.nextInt(visits.size())));
+        default -> {}
+      }
+      visits.add(visit.build());
+    }
+    return visits;
+  }
+
+  private static byte[] delimited(List<? extends Message> messages) throws IOException {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    for (Message message : messages) {
+      message.writeDelimitedTo(out);
+    }
+    return out.toByteArray();
+  }
+
+  private static <T> List<T> read(Format format, byte[] bytes, RecordType<T> type)
+      throws IOException {
+    return InMemory.read(
+        format, InputFile.of("in", bytes), type, Integer.MAX_VALUE, ReadContext.STRICT);
+  }
+
+  private static <T> byte[] write(Format format, RecordType<T> type, List<T> records)
+      throws IOException {
+    return InMemory.write(format, type, records, WriteContext.UNCOUNTED);
+  }
+
+  @Test
+  void filesAreThoseOfTheLibrary() throws IOException {
+    assertThat(write(PROTOBUF, VISIT, visits(100))).isEqualTo(delimited(visits(100)));
+    assertThat(read(PROTOBUF, delimited(visits(100)), VISIT)).isEqualTo(visits(100));
+  }
+
+  @Test
+  void messagesGoThroughOtherFormats() throws IOException {
+    for (Format format : List.of(new AvroFormat(), new ParquetFormat(), new JsonLinesFormat())) {
+      assertThat(read(format, write(format, VISIT, visits(100)), VISIT))
+          .as("%s", format)
+          .isEqualTo(visits(100));
+    }
+  }
+
+  @Test
+  void fieldsThatAnOlderClassDoesNotKnowAreKept() throws IOException {
+    RecordType<OldVisit> type = RecordType.of(OldVisit.class);
+    List<OldVisit> old = read(PROTOBUF, delimited(visits(20)), type);
+    for (Format between : List.of(new AvroFormat(), new ParquetFormat())) {
+      assertThat(
+              read(
+                  PROTOBUF,
+                  write(PROTOBUF, type, read(between, write(between, type, old), type)),
+                  VISIT))
+          .isEqualTo(visits(20));
+    }
+  }
+
+  static final class Keep extends BaseReducer<Visit, Visit> {
+    @Override
+    public void reduce(Iterable<Visit> in, TapContext<Visit> context) {
+      in.forEach(context::write);
+    }
+  }
+
+  @Test
+  void messagesAreKeysAndValuesInAShuffle(@TempDir Path folder) throws IOException {
+    List<Visit> visits = visits(200).subList(1, 200);
+    Path input = Files.write(folder.resolve("in.pb"), delimited(visits));
+    Pipe<Visit> output = Pipe.of(Visit.class).at(folder.resolve("out.pb").toString());
+    new Phase()
+        .reduce(Keep.class)
+        .groupBy("visitor")
+        .sortBy("large desc")
+        .reads(Pipe.of(Visit.class).at(input.toString()))
+        .writes(output);
+    Tap pipeline = new Tap(getClass());
+    pipeline.produces(output);
+    pipeline.run();
+    List<Visit> sorted =
+        visits.stream().sorted((a, b) -> Long.compareUnsigned(b.getLarge(), a.getLarge())).toList();
+    assertThat(
+            read(PROTOBUF, Files.readAllBytes(folder.resolve("out.pb")), VISIT).stream()
+                .collect(Collectors.groupingBy(Visit::getVisitor)))
+        .isEqualTo(sorted.stream().collect(Collectors.groupingBy(Visit::getVisitor)));
+  }
+
+  @Test
+  void aCutIsAnErrorUnlessItLeavesWholeMessages() throws IOException {
+    List<Visit> visits = visits(5);
+    byte[] bytes = delimited(visits);
+    int whole = 0;
+    for (int length = 0; length < bytes.length; length++) {
+      byte[] cut = Arrays.copyOf(bytes, length);
+      if (length == delimited(visits.subList(0, whole)).length) {
+        assertThat(read(PROTOBUF, cut, VISIT)).isEqualTo(visits.subList(0, whole++));
+      } else {
+        assertThatThrownBy(() -> read(PROTOBUF, cut, VISIT))
+            .hasMessageContainingAll("in, message " + whole, "truncated");
+      }
+    }
+  }
+
+  @Test
+  void aBadMessageCanBeRejected() throws IOException {
+    byte[] bytes = {2, 10, 5, 0, 2, 8, 1};
+    InMemory.Recording run = new InMemory.Recording();
+    assertThat(InMemory.read(PROTOBUF, InputFile.of("in", bytes), VISIT, 100, run))
+        .containsExactly(Visit.getDefaultInstance());
+    assertThat(run.rejects)
+        .map(Rejected::position)
+        .containsExactly("message 1 at byte 0", "message 3 at byte 4");
+    assertThat(run.rejects.get(1).reason()).contains("field visitor has another type");
+  }
+
+  @Test
+  void limitsHoldOnBothSides() throws IOException {
+    List<Visit> deep =
+        Stream.iterate(
+                Visit.getDefaultInstance(), visit -> Visit.newBuilder().setEarlier(visit).build())
+            .skip(101)
+            .limit(1)
+            .toList();
+    assertThatThrownBy(() -> write(PROTOBUF, VISIT, deep)).hasMessageContaining("maxDepth");
+    assertThatThrownBy(() -> read(PROTOBUF, delimited(deep), VISIT))
+        .hasMessageContaining("maxDepth");
+    assertThat(read(new ProtobufFormat().maxDepth(101), delimited(deep), VISIT)).isEqualTo(deep);
+    assertThatThrownBy(() -> write(new ProtobufFormat().maxRecordBytes(9), VISIT, visits(2)))
+        .hasMessageContaining("maxRecordBytes");
+    assertThatThrownBy(() -> read(PROTOBUF, new byte[] {-1, -1, -1, -1, 7}, VISIT))
+        .hasMessageContaining("maxRecordBytes");
+  }
+
+  @Test
+  void whatProtobufCannotHoldIsRefused() {
+    assertThatThrownBy(
+            () ->
+                write(
+                    PROTOBUF,
+                    VISIT,
+                    List.of(Visit.newBuilder().setVisitor(visitor("\uD83D")).build())))
+        .hasMessageContainingAll("field name", "surrogate");
+    assertThatThrownBy(() -> PROTOBUF.check(RecordType.of(String.class)))
+        .hasMessageContaining("generated message class");
+    assertThatThrownBy(() -> InMemory.read(new JsonLinesFormat(), "{\"small\": -1}", VISIT))
+        .hasMessageContaining("unsigned");
+    assertThatThrownBy(
+            () -> InMemory.read(new JsonLinesFormat(), "{\"link\": \"\", \"earlier\": {}}", VISIT))
+        .hasMessageContaining("both link and earlier");
+  }
+}
