@@ -65,6 +65,7 @@ final class StaticReads {
     Owner owner = program.ownerOf(type);
     // These are not even read, which spares starting a logging system or a JSON mapper.
     if (fields == null
+        || isGeneratedMachinery(field)
         || (owner != Owner.USER && Inert.is(type))
         || (owner == Owner.LIBRARY && !isContainer(type) && fields.configurers(field).isEmpty())) {
       countBuilders(field);
@@ -87,6 +88,23 @@ final class StaticReads {
     if (!value.opaque.isEmpty()) {
       opaque.put(field, value);
     }
+  }
+
+  /** The schemas, codecs and default instances in Avro's and Protobuf's generated classes. */
+  private boolean isGeneratedMachinery(Field field) {
+    Class<?> type =
+        field.getType().isArray() ? field.getType().getComponentType() : field.getType();
+    if (!Modifier.isFinal(field.getModifiers())
+        || (program.ownerOf(type) != Owner.LIBRARY && type != field.getDeclaringClass())) {
+      return false;
+    }
+    for (Class<?> parent : Hierarchy.of(field.getDeclaringClass().getNestHost())) {
+      if (parent.getName().startsWith("org.apache.avro.specific.")
+          || parent.getName().startsWith("com.google.protobuf.")) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private void countBuilders(Field field) {

@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static tap.internal.fingerprint.UserCode.reasons;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.ObjectInput;
+import java.io.ObjectOutput;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +15,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.apache.avro.Schema;
+import org.apache.avro.specific.SpecificData;
+import org.apache.avro.specific.SpecificDatumWriter;
+import org.apache.avro.specific.SpecificFixed;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.slf4j.Logger;
@@ -189,5 +196,37 @@ class LibrariesTest {
         .isEmpty();
     assertThat(before.parts()).containsKeys("Tap", "code of LibrariesTest.Bean.getAnswer");
     assertThat(before.parts().keySet()).anyMatch(name -> name.contains("jackson-annotations"));
+  }
+
+  /** Has the static fields of a class that Avro generates. */
+  public static final class Checksum extends SpecificFixed {
+    private static final long serialVersionUID = 1;
+    static final Schema SCHEMA = Schema.createFixed("Checksum", "", "app", 1);
+    private static final SpecificDatumWriter<Checksum> WRITER = new SpecificDatumWriter<>(SCHEMA);
+
+    @Override
+    public Schema getSchema() {
+      return SCHEMA;
+    }
+
+    @Override
+    public void writeExternal(ObjectOutput out) throws IOException {
+      WRITER.write(this, SpecificData.getEncoder(out));
+    }
+
+    @Override
+    public void readExternal(ObjectInput in) throws IOException {
+      in.readFully(bytes());
+    }
+  }
+
+  @Test
+  void aGeneratedClassesSchemaAndCodecsCountByTheirCode() {
+    Fingerprint found = UserCode.ofEach(getClass(), List.of(Checksum.class)).get(0);
+
+    assertThat(found.undeclared()).isEmpty();
+    assertThat(found.statics()).isEmpty();
+    assertThat(found.parts())
+        .containsKey("the code that builds static field LibrariesTest.Checksum.SCHEMA");
   }
 }
