@@ -5,6 +5,7 @@ import java.lang.reflect.Modifier;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -98,7 +99,9 @@ final class StaticReads {
         || (program.ownerOf(type) != Owner.LIBRARY && type != field.getDeclaringClass())) {
       return false;
     }
-    for (Class<?> parent : Hierarchy.of(field.getDeclaringClass().getNestHost())) {
+    List<Class<?>> parents = Hierarchy.of(field.getDeclaringClass());
+    parents.addAll(Hierarchy.of(field.getDeclaringClass().getNestHost()));
+    for (Class<?> parent : parents) {
       if (parent.getName().startsWith("org.apache.avro.specific.")
           || parent.getName().startsWith("com.google.protobuf.")) {
         return true;
