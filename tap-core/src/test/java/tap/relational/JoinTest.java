@@ -1,0 +1,203 @@
+package tap.relational;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaBuilder;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericRecord;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import tap.Pipe;
+import tap.type.Key;
+import tap.type.Pair;
+import tap.type.RecordType;
+
+class JoinTest extends RelationFixture {
+  enum Colour {
+    RED,
+    BLUE
+  }
+
+  record Paint(Colour colour, int litres) {}
+
+  record Place(String city, Integer floor) {}
+
+  static final class Account {
+    int id;
+    long balance;
+  }
+
+  @Test
+  void aFullJoinsUnmatchedRowsDoNotMatchAThirdRelation() {
+    Relation<Integer> both =
+        of(Integer.class, 1)
+            .fullJoin(
+                of(Integer.class, 2), a -> a, b -> b, Integer.class, (a, b) -> a == null ? b : a);
+    assertThat(rows(both)).containsExactlyInAnyOrder(1, 2);
+    assertThat(rows(both.join(of(Integer.class, 3), a -> a, c -> c, Integer.class, (a, c) -> a)))
+        .isEmpty();
+  }
+
+  @Test
+  void theSmallerSideIsIndexedSoTheOtherKeepsItsOrder() throws IOException {
+    Relation<Long> large = numbers(Rewrites.ALL, LongStream.range(0, 3000).map(n -> n * 7 % 3));
+    Relation<Long> small = numbers(Rewrites.ALL, LongStream.of(2, 0, 1));
+    List<Long> unshuffled = rows(large);
+    assertThat(rows(large.join(small, a -> a, b -> b, Long.class, (a, b) -> a)))
+        .isEqualTo(unshuffled);
+    assertThat(rows(small.join(large, a -> a, b -> b, Long.class, (a, b) -> a)))
+        .isEqualTo(unshuffled);
+  }
+
+  @Test
+  void sidesOverTheThresholdAreSortedAndMerged() throws IOException {
+    Rewrites tenBytes = new Rewrites(true, true, 10, 10);
+    Relation<Long> both = numbers(tenBytes, LongStream.range(0, 100).map(n -> 99 - n));
+    assertThat(rows(both.join(both, a -> a, b -> b, Long.class, (a, b) -> a)))
+        .hasSize(100)
+        .isSorted();
+  }
+
+  @ParameterizedTest
+  @MethodSource("joinStrategies")
+  void oneKeyMayHaveMoreRowsThanMemoryOnEitherSide(Rewrites strategy) throws IOException {
+    Relation<Long> heavy = numbers(strategy, LongStream.range(0, 40_000));
+    Relation<Long> light = numbers(strategy, LongStream.of(1, 10));
+    for (Relation<Long> products :
+        List.of(
+            heavy.join(light, a -> "key", b -> "key", Long.class, (a, b) -> a * b),
+            light.join(heavy, a -> "key", b -> "key", Long.class, (a, b) -> a * b))) {
+      Relation<Pair<Long, Long>> totals =
+          products.aggregate(
+              Aggregates.both(Aggregates.count(), Aggregates.sumLong((Long n) -> n)));
+      assertThat(rows(tap().memory(32_768), totals))
+          .containsExactly(Pair.of(80_000L, 11L * 39_999 * 20_000));
+    }
+  }
+
+  @Test
+  void aLargeIndexIsSearchedInBatchesWithTheSameResult() throws IOException {
+    Relation<Long> evens = numbers(INDEX_RIGHT, LongStream.range(0, 40_000).map(n -> 2 * n));
+    Relation<Long> probes = numbers(INDEX_RIGHT, LongStream.range(0, 1001));
+    On<Long, Long> exceptTen = On.keys(a -> a == 10 ? null : a, b -> b == 10 ? null : b);
+    assertThat(rows(probes.leftJoin(evens, exceptTen, Long.class, (a, b) -> b == null ? -a : b)))
+        .isEqualTo(
+            LongStream.range(0, 1001).mapToObj(n -> n % 2 == 0 && n != 10 ? n : -n).toList());
+  }
+
+  @ParameterizedTest
+  @MethodSource("joinStrategies")
+  void theFunctionMayChangeItsArguments(Rewrites strategy) {
+    Relation<Account> accounts = of(strategy, Account.class, List.of(account(10), account(200)));
+    Relation<Long> sums =
+        accounts.join(
+            accounts,
+            On.fields("id"),
+            Long.class,
+            (a, b) -> {
+              a.balance += b.balance;
+              b.balance = -1;
+              return a.balance;
+            });
+    assertThat(rows(sums)).containsExactlyInAnyOrder(20L, 210L, 210L, 400L);
+  }
+
+  @ParameterizedTest
+  @MethodSource("joinStrategies")
+  void genericRecordsJoinClassesByFieldName(Rewrites strategy) {
+    Schema colour = SchemaBuilder.enumeration("Shade").symbols("RED", "BLUE");
+    Schema schema =
+        SchemaBuilder.record("Price")
+            .fields()
+            .name("colour")
+            .type(colour)
+            .noDefault()
+            .requiredLong("litres")
+            .requiredString("label")
+            .endRecord();
+    GenericRecord price = new GenericData.Record(schema);
+    price.put("colour", new GenericData.EnumSymbol(colour, "BLUE"));
+    price.put("litres", 5L);
+    price.put("label", "big blue");
+    Relation<GenericRecord> prices = Relation.of(Pipe.from(RecordType.of(schema), List.of(price)));
+    List<Paint> paints = List.of(new Paint(Colour.RED, 5), new Paint(Colour.BLUE, 5));
+    Relation<String> labels =
+        of(strategy, Paint.class, paints)
+            .join(
+                prices,
+                On.fields("colour, litres"),
+                String.class,
+                (paint, found) -> paint.colour() + " " + found.get("label"));
+    assertThat(rows(labels)).containsExactly("BLUE big blue");
+  }
+
+  @ParameterizedTest
+  @MethodSource("joinStrategies")
+  void aNullInsideARecordKeyMatchesOnlyWhenAsked(Rewrites strategy) {
+    List<Place> all = List.of(new Place("Oslo", 1), new Place("Oslo", null));
+    Relation<Place> places = of(strategy, Place.class, all);
+    On<Place, Place> whole = On.keys(p -> p, p -> p);
+    assertThat(rows(places.semiJoin(places, whole))).containsExactly(new Place("Oslo", 1));
+    assertThat(rows(places.semiJoin(places, whole.matchingNulls())))
+        .containsExactlyInAnyOrderElementsOf(all);
+  }
+
+  @Test
+  void cogroupsThreeRelationsAndKeepsTheirNullsApart() {
+    Cogroup<String> sides =
+        of(String.class, "ant", "bee", "ape", null)
+            .groupBy((String s) -> s == null ? null : s.substring(0, 1))
+            .cogroup(of(Place.class, new Place("b", 1), new Place(null, 2)).groupBy(Place::city))
+            .cogroup(of(String.class, "c").groupBy(Key.whole()));
+    Cogroup.Handler<String, String> describe =
+        (group, out) -> {
+          List<Object> seen = new ArrayList<>();
+          group.records(1, Place.class).forEach(place -> seen.add(place.floor()));
+          group.records(0, String.class).forEach(seen::add);
+          group.records(0, String.class).forEach(seen::add);
+          out.write(group.key() + " " + seen + " " + group.size(2));
+        };
+    List<String> keyed = List.of("a [ant, ape, ant, ape] 0", "b [1, bee, bee] 0", "c [] 1");
+    assertThat(rows(sides.mapGroups(String.class, describe)))
+        .containsAll(keyed)
+        .contains("null [null, null] 0", "null [2] 0")
+        .hasSize(5);
+    assertThat(rows(sides.matchingNulls().mapGroups(String.class, describe)))
+        .containsAll(keyed)
+        .contains("null [2, null, null] 0")
+        .hasSize(4);
+  }
+
+  @Test
+  void keysThatCanNeverBeEqualAreRefused() {
+    Relation<Place> places = of(Place.class);
+    Relation<Paint> paints = of(Paint.class);
+    assertRefused(() -> places.join(paints, Place::city, Paint::litres, String.class, (a, b) -> ""))
+        .hasMessageContainingAll("join", "Place", "String", "Paint", "can never equal");
+    assertRefused(() -> places.antiJoin(paints, Place::floor, paint -> paint.litres() * 1.0))
+        .hasMessageContaining("can never equal");
+    assertRefused(() -> places.semiJoin(paints, On.fields("floor, city", "litres")))
+        .hasMessageContaining("same number of parts");
+    assertRefused(
+            () ->
+                places
+                    .groupBy("city")
+                    .cogroup(paints.groupBy("colour"))
+                    .mapGroups(String.class, (group, out) -> {}))
+        .hasMessageContaining("can never equal");
+    assertRefused(() -> places.semiJoin(paints, On.fields("floor")))
+        .hasMessageContaining("Paint has no field floor. Its fields: colour, litres");
+  }
+
+  private static Account account(long balance) {
+    Account account = new Account();
+    account.balance = balance;
+    return account;
+  }
+}
