@@ -1,0 +1,66 @@
+package tap.query;
+
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tap.query.plan.Term;
+import tap.query.plan.Term.Constant;
+import tap.query.plan.Term.Variable;
+import tap.type.Row;
+
+/** Terms compiled to positions, for reading their values from the slots of a row. */
+final class Arguments implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  private final List<String> names;
+
+  /** For each term its slot, or -1 for a constant. */
+  private final int[] slots;
+
+  private final @Nullable Object[] constants;
+
+  Arguments(List<? extends Term> terms, List<Variable> layout) {
+    names = terms.stream().map(Term::toString).toList();
+    slots = terms.stream().mapToInt(layout::indexOf).toArray();
+    constants = new Object[slots.length];
+    for (int i = 0; i < slots.length; i++) {
+      if (terms.get(i) instanceof Constant constant) {
+        constants[i] = constant.value();
+      } else if (slots[i] < 0) {
+        throw new IllegalStateException(terms.get(i) + " is not among " + layout);
+      }
+    }
+  }
+
+  List<String> names() {
+    return names;
+  }
+
+  Tuple tuple(@Nullable Object[] frame) {
+    Tuple tuple = Tuple.size(slots.length);
+    for (int i = 0; i < slots.length; i++) {
+      tuple.set(i, slots[i] < 0 ? constants[i] : frame[slots[i]]);
+    }
+    return tuple;
+  }
+
+  Tuple tuple(Row row) {
+    Tuple tuple = Tuple.size(slots.length);
+    for (int i = 0; i < slots.length; i++) {
+      tuple.set(i, slots[i] < 0 ? constants[i] : row.get(slots[i]));
+    }
+    return tuple;
+  }
+
+  TupleEntry entry(Row row) {
+    return new TupleEntry(names, tuple(row));
+  }
+
+  Row row(@Nullable Object[] frame) {
+    @Nullable Object[] values = new Object[slots.length];
+    for (int i = 0; i < slots.length; i++) {
+      values[i] = slots[i] < 0 ? constants[i] : frame[slots[i]];
+    }
+    return Row.of(values);
+  }
+}

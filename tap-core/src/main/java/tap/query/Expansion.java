@@ -1,0 +1,213 @@
+package tap.query;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tap.TapException;
+import tap.query.plan.Goal;
+import tap.query.plan.Goal.Kind;
+import tap.query.plan.Query;
+import tap.query.plan.Term;
+import tap.query.plan.Term.Constant;
+import tap.query.plan.Term.Variable;
+
+/** A query's predicates as goals and options: macros are expanded, and each one is checked. */
+final class Expansion {
+  private static final int MAX_MACRO_DEPTH = 200;
+
+  final SourceLine site;
+  final List<String> names;
+  final Query query;
+  private final List<Goal> goals = new ArrayList<>();
+  private final List<Object> subjects = new ArrayList<>();
+  private final Map<Option, Fields> options = new EnumMap<>(Option.class);
+
+  Expansion(Fields outputs, List<Predicate> predicates, SourceLine site) {
+    this.site = site;
+    if (outputs.isEmpty() || !outputs.stream().allMatch(Variables::isVariable)) {
+      throw new TapException(
+          site + ": a query's outputs must be variables, such as \"?name\", but are " + outputs);
+    }
+    names = outputs.stream().map(String::valueOf).toList();
+    for (int i = 0; i < predicates.size(); i++) {
+      // A constructor call has the line of its statement, so the number is needed too.
+      expand(predicates.get(i), predicates.get(i).site + ": predicate " + (i + 1), 0);
+    }
+    Fields sort = options.getOrDefault(Option.SORT, new Fields());
+    query =
+        new Query(
+            variables(outputs), goals, variables(sort), flag(Option.REVERSE, false), "" + site);
+  }
+
+  Operation operation(Goal goal) {
+    return (Operation) subjects.get(goal.id());
+  }
+
+  Table generator(Goal goal) {
+    return (Table) subjects.get(goal.id());
+  }
+
+  boolean isDistinct() {
+    return flag(Option.DISTINCT, true) && !query.aggregates();
+  }
+
+  @Nullable Object trap() {
+    Fields trap = options.get(Option.TRAP);
+    return trap == null ? null : trap.get(0);
+  }
+
+  private boolean flag(Option option, boolean otherwise) {
+    Fields value = options.get(option);
+    return value == null ? otherwise : Cells.isTrue(value.get(0));
+  }
+
+  private void expand(Predicate predicate, String origin, int depth) {
+    Object subject = predicate.subject;
+    Fields second = predicate.second == null ? new Fields() : predicate.second;
+    if (subject instanceof Option option) {
+      setOption(option, predicate, origin);
+    } else if (subject instanceof PredicateMacro macro) {
+      for (Predicate inner : expansion(macro, predicate.first, second, origin, depth)) {
+        expand(inner, origin, depth + 1);
+      }
+    } else if (Generators.isGenerator(subject)) {
+      addGenerator(predicate, origin);
+    } else {
+      Operation operation = operation(subject, origin);
+      boolean takesList = operation instanceof CascalogFilter || operation instanceof ValueFunction;
+      if (takesList || predicate.second != null) {
+        addOperation(operation, terms(predicate.first), terms(second), origin);
+      } else {
+        addOperation(operation, List.of(), terms(predicate.first), origin);
+      }
+    }
+  }
+
+  private static List<Predicate> expansion(
+      PredicateMacro macro, Fields in, Fields out, String origin, int depth) {
+    try {
+      if (depth == MAX_MACRO_DEPTH) {
+        throw new IllegalArgumentException("macros nest " + depth + " deep. Does it use itself?");
+      }
+      return macro.getPredicates(new Fields(in), new Fields(out));
+    } catch (IllegalArgumentException e) {
+      throw new Goal(0, Kind.FUNCTION, "macro", terms(in), terms(out), origin)
+          .mistake(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private void setOption(Option option, Predicate predicate, String origin) {
+    Fields value = predicate.first;
+    Object only = value.size() == 1 ? value.get(0) : null;
+    String expected =
+        switch (option) {
+          case DISTINCT, REVERSE -> only instanceof Boolean ? null : "true or false";
+          case SORT -> value.stream().allMatch(Variables::isVariable) ? null : "variables";
+          case TRAP -> Outputs.isSink(only) ? null : "a tap or a pipe";
+        };
+    if (expected != null || predicate.second != null) {
+      String problem = expected == null ? "has no outputs" : "takes " + expected + ", not " + value;
+      throw new TapException(origin + ": Option." + option + " " + problem);
+    }
+    Fields earlier = options.put(option, value);
+    if (earlier != null && !earlier.equals(value)) {
+      throw new TapException(
+          "%s: Option.%s is given as both %s and %s. Keep one"
+              .formatted(origin, option, earlier, value));
+    }
+  }
+
+  private void addGenerator(Predicate predicate, String origin) {
+    Fields second = predicate.second;
+    boolean isSet = second != null && !predicate.first.isEmpty();
+    List<Term> columns = terms(isSet || second == null ? predicate.first : second);
+    String name = Generators.label(predicate.subject);
+    Goal goal =
+        isSet && second != null
+            ? new Goal(goals.size(), Kind.SET, name, columns, terms(second), origin)
+            : new Goal(goals.size(), Kind.GENERATOR, name, List.of(), columns, origin);
+    if (isSet && !isOneTruthValue(goal.outputs())) {
+      throw goal.mistake("a generator used as a set has one output: true, false or a variable");
+    }
+    List<String> variables =
+        columns.stream().map(term -> term instanceof Variable named ? named.name() : "_").toList();
+    try {
+      add(goal, Generators.open(predicate.subject, variables));
+    } catch (IllegalArgumentException e) {
+      throw goal.mistake(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static boolean isOneTruthValue(List<Term> outputs) {
+    return outputs.size() == 1
+        && (!(outputs.get(0) instanceof Constant constant) || constant.value() instanceof Boolean);
+  }
+
+  private static Operation operation(@Nullable Object subject, String origin) {
+    if (subject instanceof Operation operation) {
+      return operation;
+    } else if (subject instanceof ParallelAgg aggregator) {
+      return new ParallelAggregator(aggregator);
+    } else if (subject instanceof Lambda lambda) {
+      return new LambdaFunction(lambda);
+    }
+    boolean isLambda = subject != null && subject.getClass().isSynthetic();
+    throw new TapException(
+        isLambda
+            ? origin + ": write the lambda in the predicate itself, or keep it as Api.fn(lambda)"
+            : origin + ": " + subject + " is not a generator, an operation, a macro or an option");
+  }
+
+  private void addOperation(Operation operation, List<Term> in, List<Term> out, String origin) {
+    Goal goal = new Goal(goals.size(), kind(operation, out), operation.label(), in, out, origin);
+    try {
+      Operation.takes(
+          !(operation instanceof CascalogFilter) || out.size() <= 1, "at most 1 output");
+      operation.checkArity(in.size(), out.size());
+      if (operation instanceof MergeableAggregator<?> aggregator
+          && aggregator.scope() == MergeableAggregator.Scope.EACH_COLUMN) {
+        Operation.takes(!in.isEmpty() && in.size() == out.size(), "one output for each input");
+        for (int i = 0; i < in.size(); i++) {
+          List<Term> input = List.of(in.get(i));
+          List<Term> output = List.of(out.get(i));
+          add(new Goal(goals.size(), goal.kind(), goal.name(), input, output, origin), operation);
+        }
+      } else {
+        add(goal, operation);
+      }
+    } catch (IllegalArgumentException e) {
+      throw goal.mistake(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static Kind kind(Operation operation, List<Term> outputs) {
+    if (operation instanceof CascalogBuffer) {
+      return Kind.BUFFER;
+    } else if (operation instanceof CascalogFilter) {
+      return Term.variables(outputs).isEmpty() ? Kind.FILTER : Kind.FUNCTION;
+    } else if (operation instanceof ValueFunction) {
+      return outputs.isEmpty() ? Kind.FILTER : Kind.FUNCTION;
+    }
+    return operation instanceof CascalogFunction ? Kind.FUNCTION : Kind.AGGREGATOR;
+  }
+
+  private void add(Goal goal, Object subject) {
+    goals.add(goal);
+    subjects.add(subject);
+  }
+
+  private static List<Term> terms(Fields fields) {
+    List<Term> terms = new ArrayList<>();
+    for (Object field : fields) {
+      boolean variable = Variables.isVariable(field) || "_".equals(field);
+      terms.add(variable ? Variables.parse(String.valueOf(field)) : new Constant(field));
+    }
+    return terms;
+  }
+
+  private static List<Variable> variables(Fields fields) {
+    return fields.stream().map(field -> Variables.parse(String.valueOf(field))).toList();
+  }
+}

@@ -1,0 +1,152 @@
+package tap.query;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import tap.Pipe;
+import tap.query.MergeableAggregator.Scope;
+import tap.query.plan.Goal;
+import tap.query.plan.Node;
+import tap.query.plan.Term;
+import tap.query.plan.Term.Variable;
+import tap.relational.Grouped;
+import tap.relational.Relation;
+import tap.type.Key;
+import tap.type.RecordType;
+import tap.type.Row;
+
+/**
+ * Declares a query's grouping. Its aggregators share one pass, except that each one over distinct
+ * rows has a pass of its own, whose results are joined to the rest by their keys.
+ */
+final class GroupLowering {
+  private final Lowering lowering;
+  private final Expansion query;
+  private final Node.Group group;
+  private final int keys;
+  private final List<Variable> layout;
+
+  GroupLowering(Lowering lowering, Expansion query, Node.Group group) {
+    this.lowering = lowering;
+    this.query = query;
+    this.group = group;
+    this.keys = group.keys().size();
+    Set<Variable> needed = new LinkedHashSet<>(group.sort());
+    group.aggregators().forEach(aggregator -> needed.addAll(aggregator.reads()));
+    layout = Lowering.keysFirst(group.keys(), lowering.keptFor(group.input(), needed));
+  }
+
+  /** Rows of the keys and then the aggregators' outputs. */
+  Lowering.Unbound results() {
+    Relation<Row> rows = lowering.rows(group.input(), layout);
+    List<Goal> together = new ArrayList<>();
+    List<Goal> apart = new ArrayList<>();
+    for (Goal goal : group.aggregators()) {
+      (scope(goal) == Scope.DISTINCT_ROWS ? apart : together).add(goal);
+    }
+    List<Relation<Row>> passes = new ArrayList<>();
+    if (!together.isEmpty()) {
+      passes.add(
+          name(
+              canMerge(together) ? merge(rows, together, layout) : reduce(rows, together),
+              together));
+    }
+    apart.forEach(goal -> passes.add(name(overDistinctRows(rows, goal), List.of(goal))));
+    List<Term> columns = new ArrayList<>(group.keys());
+    together.forEach(goal -> columns.addAll(goal.outputs()));
+    apart.forEach(goal -> columns.addAll(goal.outputs()));
+    return new Lowering.Unbound(passes.stream().reduce(this::join).orElseThrow().pipe(), columns);
+  }
+
+  private @Nullable Scope scope(Goal goal) {
+    return query.operation(goal) instanceof MergeableAggregator<?> known ? known.scope() : null;
+  }
+
+  /** A trap must be able to take a row back out of every aggregate, unless none looks at it. */
+  private boolean canMerge(List<Goal> goals) {
+    return group.sort().isEmpty()
+        && goals.stream()
+            .allMatch(
+                goal -> scope(goal) != null && (!lowering.hasTrap() || goal.reads().isEmpty()));
+  }
+
+  private List<Call> calls(List<Goal> goals, List<Variable> columns) {
+    return goals.stream().map(goal -> new Call(goal, query.operation(goal), columns)).toList();
+  }
+
+  private Relation<Row> merge(Relation<Row> rows, List<Goal> goals, List<Variable> columns) {
+    int width = keys;
+    return rows.groupBy(Table.firstColumns(keys))
+        .aggregate(
+            new MergedAggregates(calls(goals, columns)),
+            resultType(goals),
+            (key, outputs) -> withKey(width, key, outputs));
+  }
+
+  private static Row withKey(int keys, @Nullable Object key, Row outputs) {
+    @Nullable Object[] values = new Object[keys + outputs.size()];
+    for (int i = 0; i < keys; i++) {
+      values[i] = keys > 1 && key instanceof Row parts ? parts.get(i) : key;
+    }
+    for (int i = keys; i < values.length; i++) {
+      values[i] = outputs.get(i - keys);
+    }
+    return Row.of(values);
+  }
+
+  private Relation<Row> reduce(Relation<Row> rows, List<Goal> goals) {
+    List<Variable> bound = lowering.keptFor(group.input(), layout);
+    Pipe<Trap.Caught> caught = lowering.trapPipe(Lowering.names(bound));
+    GroupReducer reducer =
+        new GroupReducer(
+            calls(goals, layout),
+            new Arguments(bound, layout),
+            new Arguments(group.keys(), layout),
+            caught);
+    Grouped<?, Row> groups = rows.groupBy(Table.firstColumns(keys));
+    Key<Row, ?> order = Table.key(group.sort().stream().mapToInt(layout::indexOf).toArray());
+    Relation<Row> results =
+        group.sort().isEmpty()
+            ? groups.process(resultType(goals), reducer)
+            : groups
+                .sortBy(group.reverse() ? order.descending() : order)
+                .process(resultType(goals), reducer);
+    return caught == null ? results : results.with(phase -> phase.writes(caught));
+  }
+
+  private Relation<Row> overDistinctRows(Relation<Row> rows, Goal goal) {
+    List<Variable> columns = Lowering.keysFirst(group.keys(), goal.reads());
+    Arguments pick = new Arguments(columns, layout);
+    Relation<Row> picked =
+        columns.equals(layout)
+            ? rows
+            : lowering.name(
+                rows.map(Table.rowType(columns.size()), row -> pick.row(row.toArray())),
+                "select " + Term.text(columns));
+    Relation<Row> distinct = lowering.name(picked.distinct(), "distinct " + Term.text(columns));
+    return merge(distinct, List.of(goal), columns);
+  }
+
+  private Relation<Row> join(Relation<Row> left, Relation<Row> right) {
+    int before = RowJoins.width(left);
+    int width = before + RowJoins.width(right) - keys;
+    int[] fromLeft = IntStream.range(0, width).map(i -> i < before ? i : -1).toArray();
+    int[] fromRight =
+        IntStream.range(0, width).map(i -> i < before ? -1 : i - before + keys).toArray();
+    return lowering.name(
+        RowJoins.join(Node.Join.Kind.INNER, left, right, keys, fromLeft, fromRight),
+        "join aggregates");
+  }
+
+  private RecordType<Row> resultType(List<Goal> goals) {
+    return Table.rowType(keys + goals.stream().mapToInt(goal -> goal.outputs().size()).sum());
+  }
+
+  private Relation<Row> name(Relation<Row> step, List<Goal> goals) {
+    String names = String.join(", ", goals.stream().map(Goal::name).distinct().toList());
+    return lowering.name(step, keys == 0 ? names : names + " by " + Term.text(group.keys()));
+  }
+}

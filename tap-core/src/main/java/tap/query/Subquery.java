@@ -1,0 +1,104 @@
+package tap.query;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tap.Pipe;
+import tap.TapException;
+
+/**
+ * A query: its output variables and the predicates that bind them, in any order. It is a generator
+ * for other queries, and is computed once however many of them use it.
+ *
+ * <p>A query that cannot run is refused with a {@link TapException}: by the constructor if that is
+ * given the predicates, otherwise when the query is first used.
+ */
+public final class Subquery extends PredicateList<Subquery> {
+  private final SourceLine site = SourceLine.here();
+  private final Fields outputs;
+  private final boolean derived;
+  private @Nullable Table table;
+  private boolean compiling;
+
+  /** A query with its predicates. */
+  public Subquery(Fields outputs, Predicate... predicates) {
+    this(outputs, List.of(predicates));
+  }
+
+  /** A query with its predicates. */
+  public Subquery(Fields outputs, List<Predicate> predicates) {
+    this.outputs = new Fields(outputs);
+    this.derived = false;
+    this.predicates.addAll(predicates);
+    if (!predicates.isEmpty()) {
+      table();
+    }
+  }
+
+  /** A query whose predicates follow, each with {@code .predicate(...)}. */
+  public Subquery(String... outputs) {
+    this(List.of(outputs));
+  }
+
+  /** A query whose predicates follow, each with {@code .predicate(...)}. */
+  public Subquery(List<String> outputs) {
+    this(new Fields(outputs));
+  }
+
+  /** The result of one of {@link Api}'s methods. */
+  Subquery(Table table) {
+    this.outputs = new Fields(table.names());
+    this.derived = true;
+    this.table = table;
+  }
+
+  /** The names of the outputs. */
+  public Fields getOutputFields() {
+    return new Fields(outputs);
+  }
+
+  /**
+   * Makes this query the producer of a pipe, as a step of a pipeline. An output goes to the field
+   * of its name ({@code ?doc-id} to {@code docId}); the others fill the remaining fields in order.
+   *
+   * @return the pipe
+   */
+  public <T> Pipe<T> writes(Pipe<T> pipe) {
+    Outputs.step(table(), pipe);
+    return pipe;
+  }
+
+  /**
+   * Makes this query the producer of a tap, as a step of a pipeline.
+   *
+   * @return the pipe to give to {@code tap.produces}
+   */
+  public Pipe<?> writes(QueryTap sink) {
+    return Outputs.step(table(), sink);
+  }
+
+  @Override
+  Subquery changed() {
+    if (derived) {
+      predicates.clear();
+      throw TapException.declaration(
+          "this query is complete, and takes no predicates. Use it as a generator of another");
+    }
+    table = null;
+    return this;
+  }
+
+  Table table() {
+    if (table == null) {
+      if (compiling) {
+        throw new TapException(site + ": the query " + outputs + " reads itself");
+      }
+      compiling = true;
+      try {
+        table = Lowering.table(new Expansion(outputs, predicates, site));
+      } finally {
+        compiling = false;
+      }
+    }
+    return table;
+  }
+}

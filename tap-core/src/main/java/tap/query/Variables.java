@@ -1,0 +1,67 @@
+package tap.query;
+
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import tap.query.plan.Term.Variable;
+
+/**
+ * The spelling of variables. A generated name ends in a serial number that depends on what the JVM
+ * did before, so only the part before it may reach a phase, whose code would otherwise change from
+ * run to run.
+ */
+final class Variables {
+  private Variables() {}
+
+  private static final String SERIAL = "__#";
+  private static final AtomicLong LAST = new AtomicLong();
+
+  static boolean isVariable(@Nullable Object field) {
+    return field instanceof String name && (name.startsWith("?") || name.startsWith("!"));
+  }
+
+  /** An unused nullable variable. */
+  static String generate() {
+    return like("!value");
+  }
+
+  static Fields generate(int count) {
+    Fields fields = new Fields();
+    for (int i = 0; i < count; i++) {
+      fields.add(generate());
+    }
+    return fields;
+  }
+
+  /** An unused variable with the prefix and the look of another. */
+  static String like(String name) {
+    return shown(name) + SERIAL + LAST.incrementAndGet();
+  }
+
+  /** The variable that a name stands for. Each underscore is a new one. */
+  static Variable parse(String name) {
+    if (name.equals("_")) {
+      return new Variable(name, LAST.incrementAndGet());
+    }
+    String shown = shown(name);
+    return shown.equals(name)
+        ? new Variable(name, 0)
+        : new Variable(shown, Long.parseLong(name.substring(shown.length() + SERIAL.length())));
+  }
+
+  /** A name without its serial number. */
+  static String shown(String name) {
+    int mark = name.indexOf(SERIAL);
+    return mark < 0 ? name : name.substring(0, mark);
+  }
+
+  /** A name without its prefix and serial number. */
+  static String bare(String name) {
+    return shown(name).substring(name.startsWith("!!") ? 2 : isVariable(name) ? 1 : 0);
+  }
+
+  /** What {@code ?doc-id}, {@code doc_id} and {@code docId} have in common. */
+  static String loosely(String name) {
+    return bare(name).replace("-", "").replace("_", "").replace(" ", "").toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,11 @@
+package tap.query.op;
+
+/** A filter: each number is at most the next. */
+public final class LTE extends Comparison {
+  private static final long serialVersionUID = 1;
+
+  @Override
+  boolean holds(int order) {
+    return order <= 0;
+  }
+}

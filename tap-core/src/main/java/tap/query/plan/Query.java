@@ -1,0 +1,28 @@
+package tap.query.plan;
+
+import java.util.List;
+import tap.TapException;
+import tap.query.plan.Term.Variable;
+
+/**
+ * What is to be planned.
+ *
+ * @param sort the order within each group
+ * @param origin where the user wrote it, for messages only
+ */
+public record Query(
+    List<Variable> outputs, List<Goal> goals, List<Variable> sort, boolean reverse, String origin) {
+
+  /** Whether rows are grouped. */
+  public boolean aggregates() {
+    return goals.stream().anyMatch(Goal::aggregates);
+  }
+
+  List<Goal> goals(Goal.Kind kind) {
+    return goals.stream().filter(goal -> goal.kind() == kind).toList();
+  }
+
+  TapException mistake(String problem) {
+    return new TapException(origin + ": " + problem);
+  }
+}
