@@ -2,6 +2,7 @@ package tap.internal.run;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 import tap.internal.local.LocalEngine;
@@ -45,7 +46,7 @@ final class Engines implements Closeable {
           return provider.open(plan.name(), plan.mainClass(), settings.properties());
         }
       }
-    } catch (NoClassDefFoundError e) {
+    } catch (NoClassDefFoundError | ServiceConfigurationError e) {
       throw new IOException(
           "The Hadoop engine needs Hadoop's client. Add the dependencies"
               + " org.apache.hadoop:hadoop-client-api and org.apache.hadoop:hadoop-client-runtime.",

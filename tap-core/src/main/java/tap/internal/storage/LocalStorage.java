@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** This machine's file system, for plain paths and {@code file:} URIs. */
 public final class LocalStorage implements Storage {
   private static final boolean WINDOWS = File.separatorChar == '\\';
+  private static final char UNDECODED = 0xfffd;
   private static final long SECOND = 1_000_000_000L;
 
   /** Linux stamps files from a clock that moves at least 100 times a second. */
@@ -44,7 +45,7 @@ public final class LocalStorage implements Storage {
     }
   }
 
-  private static IOException unspellable(String path, Exception cause) {
+  private static IOException unspellable(String path, @Nullable Exception cause) {
     return new IOException(
         "The file name "
             + path
@@ -83,7 +84,23 @@ public final class LocalStorage implements Storage {
 
   @Override
   public Optional<FileEntry> stat(String path) throws IOException {
-    return Optional.ofNullable(LocalStat.of(toPath(path), path));
+    FileEntry entry = LocalStat.of(toPath(path), path);
+    if (entry == null) {
+      refuseIfMisspelled(path);
+    }
+    return Optional.ofNullable(entry);
+  }
+
+  /** A name whose bytes are not valid text is listed, but its text then leads nowhere. */
+  private void refuseIfMisspelled(String path) throws IOException {
+    if (path.indexOf(UNDECODED) >= 0
+        && stat(PathNames.parent(path)).filter(FileEntry::isFolder).isPresent()) {
+      for (FileEntry sibling : list(PathNames.parent(path))) {
+        if (sibling.path().equals(path)) {
+          throw unspellable(path, null);
+        }
+      }
+    }
   }
 
   @Override
@@ -105,7 +122,12 @@ public final class LocalStorage implements Storage {
 
   @Override
   public SeekableByteChannel read(String path) throws IOException {
-    return FileChannel.open(toPath(path), StandardOpenOption.READ);
+    try {
+      return FileChannel.open(toPath(path), StandardOpenOption.READ);
+    } catch (NoSuchFileException e) {
+      refuseIfMisspelled(path);
+      throw e;
+    }
   }
 
   @Override

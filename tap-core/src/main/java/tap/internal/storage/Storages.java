@@ -5,6 +5,7 @@ import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
@@ -95,7 +96,7 @@ public final class Storages implements Serializable {
           .findFirst()
           .orElseThrow(() -> needsHadoop(root, null))
           .open(root, properties);
-    } catch (NoClassDefFoundError e) {
+    } catch (NoClassDefFoundError | ServiceConfigurationError e) {
       IOException problem = needsHadoop(root, e);
       throw new UncheckedIOException(problem.getMessage(), problem);
     } catch (IOException e) {

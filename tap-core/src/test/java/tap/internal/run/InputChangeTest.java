@@ -2,6 +2,7 @@ package tap.internal.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -217,6 +218,13 @@ class InputChangeTest {
     project.write("in/a.txt", "x\n");
     assertThat(tap.run().ran()).containsExactly("A", "B", "C");
     assertThat(project.lines("c")).containsExactly("x123");
+  }
+
+  @Test
+  void aNameThatIsNotValidTextIsExplained() throws Exception {
+    ProcessBuilder latin1 = new ProcessBuilder("sh", "-c", "echo x > \"$(printf 'caf\\351.txt')\"");
+    assumeTrue(latin1.directory(project.at("in").toFile()).start().waitFor() == 0);
+    assertThatThrownBy(project.upper("in", "out")::run).hasMessageContaining("rename the file");
   }
 
   @Test

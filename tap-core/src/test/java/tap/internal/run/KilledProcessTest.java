@@ -121,7 +121,7 @@ class KilledProcessTest {
     assertThat(first.waitFor()).isZero();
     // Most of a process's life is the JVM's start, where a kill proves nothing.
     long working = System.nanoTime() - began;
-    Random random = new Random(3);
+    Random random = new Random(Long.getLong("tap.kills.seed", 3));
     for (int version = 1, kills = 0; kills < KILLS; version++) {
       writeInput(version);
       Process process = start("log");

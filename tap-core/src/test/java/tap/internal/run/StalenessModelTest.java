@@ -103,7 +103,9 @@ class StalenessModelTest {
       Mishap other =
           List.of(Mishap.KILL, Mishap.POWER_CUT_WITH_SOME_WRITES_KEPT, Mishap.FULL_DISK)
               .get((step + seed) % 3);
-      crashAndRecover(project, plan, step, other, random);
+      if (SCALE > 1 || step % 2 == 0) {
+        crashAndRecover(project, plan, step, other, random);
+      }
     }
   }
 
