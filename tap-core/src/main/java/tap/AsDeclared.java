@@ -17,9 +17,12 @@ final class AsDeclared implements Surroundings {
   }
 
   @Override
-  public RecordType<?> typeOf(Location.Files files) throws IOException {
+  public RecordType<?> typeOf(Location.Files files, boolean generic) throws IOException {
     TimePath dated = TimePath.of(files.path());
     return RunSurroundings.typeOf(
-        dated == null ? files.path() : dated.asGlob(), files.format(), Storages.standard());
+        dated == null ? files.path() : dated.asGlob(),
+        files.format(),
+        generic,
+        Storages.standard());
   }
 }

@@ -6,28 +6,41 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tap.internal.launch.Arguments;
 import tap.internal.launch.Backfill;
 import tap.internal.launch.UsageException;
+import tap.internal.plan.Plan;
 import tap.internal.report.Account;
 import tap.internal.report.ReportFile;
 import tap.internal.report.Summary;
+import tap.internal.storage.Storage;
 import tap.internal.time.Slot;
 
-/** One command line of a {@link TapApp}: a run or a backfill, and its reports. */
+/** One command line of a {@link TapApp}: a run or a backfill, once or watched, and its reports. */
 final class Invocation {
   /** A pipeline as {@code define} left it, and what {@code define} threw, if anything. */
   private record Defined(Tap tap, @Nullable Exception failure) {
     Account run(String period) {
       return failure == null ? tap.attempt() : tap.launch().refused(period, failure);
     }
+
+    Tap sound() {
+      if (failure != null) {
+        throw new TapException(failure);
+      }
+      return tap;
+    }
   }
 
   private final TapApp app;
   private final Arguments arguments;
   private final Consumer<Tap> adjust;
+  private @Nullable UnaryOperator<Storage> view;
+  private boolean updated;
 
   Invocation(TapApp app, Arguments arguments, Consumer<Tap> adjust) {
     this.app = app;
@@ -37,39 +50,69 @@ final class Invocation {
 
   RunReport run() {
     checkReports();
-    String first = arguments.from != null ? arguments.from : arguments.date;
-    Defined pipeline = define(first);
+    Defined pipeline = define(first());
     if (arguments.graph) {
-      if (pipeline.failure() != null) {
-        throw new TapException(pipeline.failure());
-      }
-      System.out.print(pipeline.tap().graph());
+      System.out.print(pipeline.sound().graph());
       return new RunReport(List.of());
     }
     Launch launch = pipeline.tap().launch();
     if (pipeline.failure() == null && launch.outputs.isEmpty() && launch.wasRead) {
       return new RunReport(List.of()); // It only reads pipes, and has done so.
     }
-    List<Slot> periods = first == null ? List.of() : periods(first, launch);
-    List<Account> runs;
-    if (periods.isEmpty() || (periods.size() == 1 && periods.get(0).toString().equals(first))) {
-      runs = List.of(pipeline.run(first == null ? "" : first));
-      launch.summarize(runs.get(0));
-    } else {
-      runs = backfill(periods, launch.quiet);
-    }
-    return conclude(runs);
+    return arguments.watch ? new Watching(this, launch).run() : run(pipeline);
   }
 
-  /** The periods asked for; none if the pipeline has no dates, which its run then says. */
-  private List<Slot> periods(String first, Launch launch) {
-    ChronoUnit unit = launch.schedule.unit(launch.outputs);
-    if (unit == null) {
+  /** Runs again, on a view of the storage. Only the first update is forced. */
+  RunReport update(UnaryOperator<Storage> view) {
+    this.view = view;
+    try {
+      return run(define(first()));
+    } finally {
+      this.view = null;
+      updated = true;
+    }
+  }
+
+  /** The pipeline's plan for each period. */
+  List<Plan> plans() {
+    Tap tap = define(first()).sound();
+    List<Plan> plans = new ArrayList<>();
+    for (Slot period : backfillPeriods(tap.launch())) {
+      plans.add(define(period.toString()).sound().plan());
+    }
+    return plans.isEmpty() ? List.of(tap.plan()) : plans;
+  }
+
+  private RunReport run(Defined pipeline) {
+    Launch launch = pipeline.tap().launch();
+    List<Slot> periods = backfillPeriods(launch);
+    if (!periods.isEmpty()) {
+      return conclude(backfill(periods, launch.quiet));
+    }
+    Account run = pipeline.run(Objects.requireNonNullElse(first(), ""));
+    if (!updated || !run.upToDate()) {
+      launch.summarize(run);
+    }
+    return conclude(List.of(run));
+  }
+
+  /** The date that the command line starts with. */
+  private @Nullable String first() {
+    return arguments.from != null ? arguments.from : arguments.date;
+  }
+
+  /** The periods asked for; none if that is just the first, or if the pipeline has no dates. */
+  private List<Slot> backfillPeriods(Launch launch) {
+    String first = first();
+    ChronoUnit unit = first == null ? null : launch.schedule.unit(launch.outputs);
+    if (first == null || unit == null) {
       return List.of();
     }
     try {
-      return Backfill.periods(
-          first, arguments.from == null ? first : arguments.to, unit, launch.schedule);
+      List<Slot> periods =
+          Backfill.periods(
+              first, arguments.from == null ? first : arguments.to, unit, launch.schedule);
+      return periods.size() == 1 && periods.get(0).toString().equals(first) ? List.of() : periods;
     } catch (UsageException e) {
       throw new TapException(e);
     }
@@ -89,7 +132,7 @@ final class Invocation {
         return runs;
       }
     }
-    if (!quiet) {
+    if (!quiet && !(updated && runs.stream().allMatch(Account::upToDate))) {
       (runs.get(0).dryRun() ? System.out : System.err).print(Summary.ofBackfill(runs));
     }
     return runs;
@@ -112,8 +155,11 @@ final class Invocation {
     Launch launch = tap.launch();
     launch.dryRun |= arguments.dryRun || arguments.graph;
     launch.quiet |= arguments.quiet;
-    launch.forceAll |= arguments.forceAll;
-    launch.forced.addAll(arguments.forced);
+    launch.view = view;
+    if (!updated) {
+      launch.forceAll |= arguments.forceAll;
+      launch.forced.addAll(arguments.forced);
+    }
     for (Map.Entry<String, String> setting : arguments.settings.entrySet()) {
       tap.set(setting.getKey(), setting.getValue());
     }

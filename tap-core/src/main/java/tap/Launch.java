@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tap.format.RecordReader;
@@ -20,12 +21,12 @@ import tap.internal.launch.TemporaryFolder;
 import tap.internal.plan.Plan;
 import tap.internal.report.Account;
 import tap.internal.report.ConsoleListener;
-import tap.internal.report.Mermaid;
 import tap.internal.report.Summary;
 import tap.internal.run.PhaseResult;
 import tap.internal.run.Run;
 import tap.internal.run.RunResult;
 import tap.internal.run.Settings;
+import tap.internal.storage.Storage;
 import tap.internal.storage.Storages;
 import tap.internal.time.Slot;
 
@@ -46,6 +47,9 @@ final class Launch {
   boolean quiet;
   boolean fuse = true;
   boolean wasRead;
+
+  /** How the run sees the storage, if not as it is. */
+  @Nullable UnaryOperator<Storage> view;
 
   private final Class<?> mainClass;
   private @Nullable TemporaryFolder temporaryFolder;
@@ -94,7 +98,7 @@ final class Launch {
     Account run;
     try {
       RunSurroundings surroundings = surroundings(targets, interception);
-      Plan plan = plan(List.of(), List.of(pipe), surroundings);
+      Plan plan = planTargets(List.of(), List.of(pipe), surroundings);
       settings.forceAll(false).forced(Set.of()).reading(true);
       RunResult result = execute(plan, surroundings);
       run = Account.of(plan, label(surroundings.slot()), dryRun, result);
@@ -112,17 +116,21 @@ final class Launch {
     throw new TapException(List.of(run));
   }
 
-  String graph(Interception interception) {
+  Plan plan(Interception interception) {
     try {
-      return Mermaid.of(planOutputs(surroundings(outputs, interception)));
+      return planOutputs(surroundings(outputs, interception));
     } catch (RuntimeException e) {
       throw new TapException(e);
     }
   }
 
+  Storages storages() {
+    Storages storages = Storages.standard(properties);
+    return view == null ? storages : storages.decorated(view);
+  }
+
   private RunSurroundings surroundings(List<PipeSpec> targets, Interception interception) {
-    return new RunSurroundings(
-        schedule.slot(targets), replacements, interception, Storages.standard(properties));
+    return new RunSurroundings(schedule.slot(targets), replacements, interception, storages());
   }
 
   private Plan planOutputs(RunSurroundings surroundings) {
@@ -130,12 +138,13 @@ final class Launch {
       throw new TapException(name + " has no outputs. Add tap.produces(pipe)");
     }
     schedule.checkDate(surroundings.slot());
-    Plan plan = plan(outputs, List.of(), surroundings);
+    Plan plan = planTargets(outputs, List.of(), surroundings);
     replacements.checkAllUsed();
     return plan;
   }
 
-  private Plan plan(List<PipeSpec> built, List<PipeSpec> read, RunSurroundings surroundings) {
+  private Plan planTargets(
+      List<PipeSpec> built, List<PipeSpec> read, RunSurroundings surroundings) {
     return surroundings
         .interception()
         .plan(Planner.plan(name, mainClass, built, read, surroundings, fuse));

@@ -28,7 +28,6 @@ import tap.type.TypeException;
 public final class Pipe<T> extends PipeReference {
   private static final long serialVersionUID = 1;
   private static final int MAX_SPAN = 100_000;
-  private static final String GENERIC_RECORD = "org.apache.avro.generic.GenericRecord";
 
   private final transient @Nullable PipeSpec spec = new PipeSpec(handle);
 
@@ -52,7 +51,8 @@ public final class Pipe<T> extends PipeReference {
   public static <T> Pipe<T> of(Class<T> type) {
     Pipe<T> pipe = new Pipe<>();
     try {
-      pipe.spec().type = type.getName().equals(GENERIC_RECORD) ? null : RecordType.of(type);
+      pipe.spec().generic = type.getName().equals(PipeSpec.GENERIC_RECORD);
+      pipe.spec().type = pipe.spec().generic ? null : RecordType.of(type);
     } catch (TypeException e) {
       pipe.spec().problems.add(pipe.spec().site, "Pipe.of: " + e.getMessage());
     }

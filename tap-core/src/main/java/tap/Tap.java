@@ -8,7 +8,9 @@ import java.util.List;
 import java.util.stream.Stream;
 import tap.internal.launch.Arguments;
 import tap.internal.launch.Interceptable;
+import tap.internal.plan.Plan;
 import tap.internal.report.Account;
+import tap.internal.report.Mermaid;
 import tap.internal.report.RunLog;
 import tap.internal.time.Slot;
 
@@ -229,7 +231,11 @@ public final class Tap extends Interceptable {
    * @throws TapException with every mistake in the declaration
    */
   public String graph() {
-    return launch.graph(interception);
+    return Mermaid.of(plan());
+  }
+
+  Plan plan() {
+    return launch.plan(interception);
   }
 
   /** Runs, and returns failure like success. */

@@ -31,12 +31,15 @@ public abstract class TapApp {
 
   /**
    * Declares the pipeline, once the arguments have been filled in. A backfill calls this for each
-   * period. Options on the command line win over those set here.
+   * period, and {@code --watch} for each update. Options on the command line win over those set
+   * here.
    */
   protected abstract void define(Tap tap) throws Exception;
 
   /**
-   * Runs with a command line. After {@code --help} or {@code --graph} the report is empty.
+   * Runs with a command line. After {@code --help} or {@code --graph} the report is empty. With
+   * {@code --watch} this returns, with the last good update's report, when the thread is
+   * interrupted.
    *
    * @throws TapException if the usage is wrong, or the run or any period of a backfill fails
    */

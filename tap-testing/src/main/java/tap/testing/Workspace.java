@@ -17,6 +17,7 @@ import tap.RunReport;
 import tap.Tap;
 import tap.TapApp;
 import tap.internal.launch.Interception;
+import tap.relational.Relation;
 
 /**
  * A folder in which pipelines run on the real engine, quietly and with a fixed clock. The relative
@@ -94,6 +95,11 @@ public final class Workspace implements AutoCloseable {
   /** The records of a pipe, which is built first if it is stale. */
   public <T> List<T> rows(Pipe<T> pipe) {
     return rows(tap(), pipe);
+  }
+
+  /** The records of a relation. */
+  public <T> List<T> rows(Relation<T> relation) {
+    return rows(relation.pipe());
   }
 
   /** The records of the files at a path. */

@@ -16,6 +16,8 @@ import org.junit.jupiter.api.io.TempDir;
 import tap.Phase;
 import tap.Pipe;
 import tap.RunReport;
+import tap.relational.Aggregates;
+import tap.relational.Relation;
 import tap.testing.Words.Count;
 
 @ExtendWith(WorkspaceExtension.class)
@@ -38,6 +40,17 @@ class WorkspaceTest {
     assertRun(report).ran("count").counted("lines", 1);
     assertRows(workspace.rows("out/2026-12-30", Count.class)).are(new Count("a", 2));
     assertRun(workspace.run(new Words(), "out")).ranNothing();
+  }
+
+  @Test
+  void runsARelationAndChecksItsAggregate(Workspace workspace) {
+    Relation<Count> counts =
+        Relation.of(Pipe.from(String.class, List.of("a", "b", "a")))
+            .groupBy(word -> word)
+            .aggregate(Aggregates.count(), Count.class, Count::new);
+
+    assertRows(workspace.rows(counts)).are(new Count("a", 2), new Count("b", 1));
+    workspace.consistencyOf(counts.pipe()).verify();
   }
 
   @Test

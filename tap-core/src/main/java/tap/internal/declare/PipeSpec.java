@@ -13,6 +13,9 @@ import tap.type.RecordType;
 
 /** What has been said about one pipe. */
 public final class PipeSpec {
+  /** By name, so that Avro is not loaded to find out. */
+  public static final String GENERIC_RECORD = "org.apache.avro.generic.GenericRecord";
+
   public final Handle handle;
   public final CallSite site = CallSite.here();
   public final Problems problems = new Problems();
@@ -21,6 +24,10 @@ public final class PipeSpec {
   public @Nullable String path;
   public @Nullable Format format;
   public boolean allowEmpty;
+
+  /** Whether it holds Avro's generic records, of the schema that its files declare. */
+  public boolean generic;
+
   public @Nullable String partitionField;
   public @Nullable String marker;
 

@@ -13,6 +13,9 @@ public interface Surroundings {
    */
   Location locate(PipeSpec pipe);
 
-  /** The type that existing files declare in their header, for a pipe that has no other. */
-  RecordType<?> typeOf(Location.Files files) throws IOException;
+  /**
+   * The type that existing files declare in their header, for a pipe that has no other; if {@code
+   * generic}, as Avro's generic records.
+   */
+  RecordType<?> typeOf(Location.Files files, boolean generic) throws IOException;
 }

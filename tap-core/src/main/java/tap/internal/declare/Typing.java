@@ -5,9 +5,11 @@ import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tap.internal.plan.CallSite;
 import tap.internal.plan.Location;
@@ -140,10 +142,26 @@ final class Typing {
   private void discover(
       PipeSpec pipe, Location.Files files, Surroundings surroundings, Problems unusable) {
     try {
-      spread(pipe, surroundings.typeOf(files));
+      spread(pipe, surroundings.typeOf(files, isGeneric(pipe, new HashSet<>())));
     } catch (IOException | IllegalArgumentException | TypeException e) {
       unusable.add(pipe.site, pipe + " has no class, so its files must tell: " + e.getMessage());
     }
+  }
+
+  /** Whether generic records are asked for here, or anywhere that records pass unchanged. */
+  private boolean isGeneric(Object place, Set<Object> seen) {
+    if (!seen.add(place)) {
+      return false;
+    }
+    boolean generic = place instanceof PipeSpec pipe && pipe.generic;
+    for (Claim claim : claims) {
+      generic |=
+          claim.place().equals(place) && claim.type().getTypeName().equals(PipeSpec.GENERIC_RECORD);
+    }
+    for (Object neighbour : neighbours.getOrDefault(place, List.of())) {
+      generic |= isGeneric(neighbour, seen);
+    }
+    return generic;
   }
 
   private void check(Link link) {

@@ -20,6 +20,7 @@ public final class Arguments {
   public boolean dryRun;
   public boolean forceAll;
   public final List<String> forced = new ArrayList<>();
+  public boolean watch;
   public boolean graph;
   public @Nullable String date;
   public @Nullable String from;
@@ -52,6 +53,7 @@ public final class Arguments {
     switch (option) {
       case DRY_RUN -> dryRun = true;
       case FORCE -> force(value);
+      case WATCH -> watch = true;
       case GRAPH -> graph = true;
       case DATE -> date = date(value);
       case FROM -> from = date(value);
@@ -72,6 +74,10 @@ public final class Arguments {
   void check() {
     if (date != null && (from != null || to != null)) {
       throw new UsageException("Give --date, or --from and --to, but not both.");
+    }
+    if (watch && (dryRun || graph)) {
+      throw new UsageException(
+          "--watch runs the pipeline, so it cannot go with --dry-run or --graph.");
     }
     if (to != null && from == null) {
       throw new UsageException("--to needs --from.");

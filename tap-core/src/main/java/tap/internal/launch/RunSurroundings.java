@@ -79,15 +79,16 @@ public record RunSurroundings(
   }
 
   @Override
-  public RecordType<?> typeOf(Location.Files files) throws IOException {
-    return typeOf(files.paths().get(files.paths().size() - 1), files.format(), storages);
+  public RecordType<?> typeOf(Location.Files files, boolean generic) throws IOException {
+    return typeOf(files.paths().get(files.paths().size() - 1), files.format(), generic, storages);
   }
 
   /** The type that the files at a path declare. */
-  public static RecordType<?> typeOf(String path, @Nullable Format format, Storages storages)
-      throws IOException {
+  public static RecordType<?> typeOf(
+      String path, @Nullable Format format, boolean generic, Storages storages) throws IOException {
     InputListing listing = InputListing.list(storages.of(path), path, false);
-    return new FileSource<>(listing, format, storages).recordType();
+    FileSource<?> source = new FileSource<>(listing, format, storages);
+    return generic ? source.genericType() : source.recordType();
   }
 
   /**

@@ -4,6 +4,7 @@ package tap.internal.launch;
 enum StandardOption {
   DRY_RUN("--dry-run", "", "Say which phases would run, and why. Change nothing."),
   FORCE("--force", "", "Run all phases, stale or not; with =NAME,NAME only those."),
+  WATCH("--watch", "", "Stay up, and update the outputs whenever an input changes."),
   GRAPH("--graph", "", "Print the pipeline as a Mermaid diagram, and do not run it."),
   DATE(
       "--date",
