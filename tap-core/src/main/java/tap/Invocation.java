@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import tap.internal.kept.KeptStore;
 import tap.internal.launch.Arguments;
 import tap.internal.launch.Backfill;
 import tap.internal.launch.UsageException;
@@ -17,6 +18,7 @@ import tap.internal.plan.Plan;
 import tap.internal.report.Account;
 import tap.internal.report.ReportFile;
 import tap.internal.report.Summary;
+import tap.internal.report.Words;
 import tap.internal.storage.Storage;
 import tap.internal.time.Slot;
 
@@ -53,6 +55,10 @@ final class Invocation {
     Defined pipeline = define(first());
     if (arguments.graph) {
       System.out.print(pipeline.sound().graph());
+      return new RunReport(List.of());
+    }
+    if (arguments.showKept || arguments.clearKept) {
+      System.out.println(keptWork(pipeline.sound().keptFolder()));
       return new RunReport(List.of());
     }
     Launch launch = pipeline.tap().launch();
@@ -178,8 +184,24 @@ final class Invocation {
     if (arguments.memory > 0) {
       tap.memory(arguments.memory);
     }
+    if (arguments.keep != null) {
+      tap.keep(arguments.keep);
+    }
     if (arguments.workDir != null) {
       tap.workDir(arguments.workDir);
+    }
+  }
+
+  private String keptWork(Path folder) {
+    try {
+      String kept = Words.bytes(KeptStore.size(folder)) + " of kept work in " + folder;
+      if (!arguments.clearKept || arguments.dryRun) {
+        return kept;
+      }
+      KeptStore.clear(folder);
+      return "Removed " + kept;
+    } catch (IOException e) {
+      throw new TapException(e);
     }
   }
 

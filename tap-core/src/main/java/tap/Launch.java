@@ -1,6 +1,7 @@
 package tap;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -124,6 +125,15 @@ final class Launch {
     }
   }
 
+  Path keptFolder(Interception interception) {
+    try {
+      RunSurroundings surroundings = surroundings(outputs, interception);
+      return Run.keptFolder(planOutputs(surroundings), settings(surroundings));
+    } catch (RuntimeException e) {
+      throw new TapException(e);
+    }
+  }
+
   Storages storages() {
     Storages storages = Storages.standard(properties);
     return view == null ? storages : storages.decorated(view);
@@ -151,20 +161,25 @@ final class Launch {
   }
 
   private RunResult execute(Plan plan, RunSurroundings surroundings) {
+    Settings all = settings(surroundings);
+    return Run.execute(plan, all, ConsoleListener.onStandardError(all.period(), quiet));
+  }
+
+  private Settings settings(RunSurroundings surroundings) {
     Slot slot = surroundings.slot();
     Map<String, String> all = new TreeMap<>(properties);
     if (slot != null) {
       all.put(Slot.SETTING, slot.toSetting());
     }
-    settings
+    return settings
         .dryRun(dryRun)
         .workDir(workDir(surroundings))
         .userPackages(userPackages)
         .properties(all)
         .storages(surroundings.storages())
         .clock(schedule.clock)
-        .period(label(slot));
-    return Run.execute(plan, settings.build(), ConsoleListener.onStandardError(label(slot), quiet));
+        .period(label(slot))
+        .build();
   }
 
   private @Nullable String workDir(RunSurroundings surroundings) {

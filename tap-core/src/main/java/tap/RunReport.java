@@ -83,6 +83,16 @@ public final class RunReport {
     return counters().getOrDefault(name, 0L);
   }
 
+  /** How many input files a phase read, if it keeps its work file by file; else 0. */
+  public long filesRead(String phase) {
+    return named(phase).stream().mapToLong(PhaseResult::filesRead).sum();
+  }
+
+  /** For how many input files a phase used kept work instead of reading them. */
+  public long filesReused(String phase) {
+    return named(phase).stream().mapToLong(PhaseResult::filesReused).sum();
+  }
+
   /** The report of each period, oldest first, by its date. Empty in a pipeline without dates. */
   public Map<String, RunReport> periods() {
     Map<String, RunReport> periods = new LinkedHashMap<>();

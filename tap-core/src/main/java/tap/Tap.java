@@ -1,5 +1,6 @@
 package tap;
 
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -82,6 +83,15 @@ public final class Tap extends Interceptable {
   public Tap memory(long bytes) {
     require(bytes > 0, "the memory budget must be at least 1 byte");
     launch.settings.memory(bytes);
+    return this;
+  }
+
+  /**
+   * Caps the disk space of the work that is kept file by file. The default is 2 GiB; 0 keeps none.
+   */
+  public Tap keep(long bytes) {
+    require(bytes >= 0, "the cap on kept work cannot be negative");
+    launch.settings.keepBytes(bytes);
     return this;
   }
 
@@ -232,6 +242,10 @@ public final class Tap extends Interceptable {
    */
   public String graph() {
     return Mermaid.of(plan());
+  }
+
+  Path keptFolder() {
+    return launch.keptFolder(interception);
   }
 
   Plan plan() {

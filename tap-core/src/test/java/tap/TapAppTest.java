@@ -274,6 +274,29 @@ class TapAppTest {
   }
 
   @Test
+  void keptWorkIsReportedShownAndRemoved() throws IOException {
+    Path in = dir.resolve("in.txt");
+    Files.delete(in);
+    Files.createDirectory(in);
+    for (String name : List.of("a", "b", "c")) {
+      Files.writeString(in.resolve(name + ".txt"), (name + " 1\n").repeat(1000));
+    }
+    run("--quiet");
+    Files.writeString(in.resolve("d.txt"), "d 1\n");
+
+    assertThat(Printed.by(this::run).err()).contains("read 1 of 4 files, reused 3");
+    assertThat(Printed.by(() -> run("--kept")).out())
+        .matches("[1-9].* of kept work in .*Totals/kept\n");
+    assertThat(Printed.by(() -> run("--clear-kept")).out()).startsWith("Removed ");
+
+    Files.writeString(in.resolve("e.txt"), "e 1\n");
+    assertThat(run("--quiet", "--keep", "0").filesReused("parse")).isZero();
+    assertThat(Printed.by(() -> run("--kept")).out()).startsWith("0 B ");
+    assertThat(Files.readAllLines(dir.resolve("totals.txt")))
+        .containsExactlyInAnyOrder("a 1000c", "b 1000c", "c 1000c", "d 1c", "e 1c");
+  }
+
+  @Test
   void aTemporaryPipelineIsReadAndLeavesNothing() {
     Pipe<Amount> amounts = Pipe.of(Amount.class);
     new Phase().reads(Pipe.from(String.class, List.of("a 1"))).map(Parse.class).writes(amounts);

@@ -5,8 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static tap.testing.TapAssertions.assertRows;
 import static tap.testing.TapAssertions.assertRun;
 
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -18,6 +25,7 @@ import tap.TimePeriod;
 import tap.examples.DailyLogs.Hit;
 import tap.examples.DailyLogs.Views;
 import tap.format.Rejected;
+import tap.formats.CsvFormat;
 import tap.relational.Relation;
 import tap.testing.Workspace;
 import tap.testing.WorkspaceExtension;
@@ -34,7 +42,8 @@ class DailyLogsTest {
     protected void define(Tap tap) {
       TimePeriod day = tap.period();
       Pipe<Hit> hits = Pipe.of(Hit.class).at("logs/{yyyy-MM-dd}").span(-1, 0);
-      Pipe<Visit> visits = Pipe.of(Visit.class).at("visits").partitionBy("page");
+      Pipe<Visit> visits =
+          Pipe.of(Visit.class).at("visits").format(new CsvFormat()).partitionBy("page");
       Relation.of(hits)
           .filter(hit -> day.contains(hit.time()))
           .map(Visit.class, hit -> new Visit(day.date(), hit.page()))
@@ -83,17 +92,33 @@ class DailyLogsTest {
   }
 
   @Test
-  void daysShareAPartitionedTable(Workspace workspace) {
+  void daysShareAPartitionedTableThatDuckDbReads(Workspace workspace) throws SQLException {
     workspace.run(new Visits(), "--from", "2026-12-29");
 
     LocalDate last = LocalDate.of(2026, 12, 30);
-    assertRows(workspace.rows("visits", Visit.class))
-        .are(
+    List<Visit> expected =
+        List.of(
             new Visit(last.minusDays(1), "/"),
             new Visit(last, "/late"),
             new Visit(last, "/"),
             new Visit(last, "/"));
+    assertRows(workspace.rows("visits", Visit.class)).areAll(expected);
+    assertRows(readWithDuckDb(workspace.path("visits") + "/*/*.csv")).areAll(expected);
     assertThat(workspace.path("visits/page=%2Flate")).isDirectory();
     assertRun(workspace.run(new Visits(), "--from", "2026-12-29")).ranNothing();
+  }
+
+  private static List<Visit> readWithDuckDb(String glob) throws SQLException {
+    List<Visit> visits = new ArrayList<>();
+    try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+        PreparedStatement query =
+            duck.prepareStatement(
+                "SELECT day::VARCHAR, page FROM read_csv(?, hive_partitioning = true)")) {
+      query.setString(1, glob);
+      for (ResultSet row = query.executeQuery(); row.next(); ) {
+        visits.add(new Visit(LocalDate.parse(row.getString(1)), row.getString(2)));
+      }
+    }
+    return visits;
   }
 }

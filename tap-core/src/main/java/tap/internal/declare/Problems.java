@@ -13,6 +13,11 @@ public final class Problems {
     found.add(site + ": " + problem);
   }
 
+  /** A problem with a file, which no line of the source is to blame for. */
+  void add(String problem) {
+    found.add(problem);
+  }
+
   void addAll(Problems others) {
     found.addAll(others.found);
   }

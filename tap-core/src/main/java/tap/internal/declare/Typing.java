@@ -143,7 +143,9 @@ final class Typing {
       PipeSpec pipe, Location.Files files, Surroundings surroundings, Problems unusable) {
     try {
       spread(pipe, surroundings.typeOf(files, isGeneric(pipe, new HashSet<>())));
-    } catch (IOException | IllegalArgumentException | TypeException e) {
+    } catch (IOException e) {
+      unusable.add(String.valueOf(e.getMessage()));
+    } catch (IllegalArgumentException | TypeException e) {
       unusable.add(pipe.site, pipe + " has no class, so its files must tell: " + e.getMessage());
     }
   }

@@ -30,6 +30,9 @@ public final class Arguments {
   public int threads;
   public long memory;
   public @Nullable String workDir;
+  public @Nullable Long keep;
+  public boolean showKept;
+  public boolean clearKept;
   public final List<Path> reports = new ArrayList<>();
   public boolean quiet;
   public final Map<String, String> settings = new LinkedHashMap<>();
@@ -63,6 +66,9 @@ public final class Arguments {
       case THREADS -> threads = threads(value);
       case MEMORY -> memory = size(value);
       case WORK_DIR -> workDir = value;
+      case KEEP -> keep = value.equals("0") ? 0 : size(value);
+      case KEPT -> showKept = true;
+      case CLEAR_KEPT -> clearKept = true;
       case REPORT -> reports.add(Path.of(value));
       case QUIET -> quiet = true;
       case SETTING -> setting(value);

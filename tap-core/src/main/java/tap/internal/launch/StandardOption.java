@@ -21,6 +21,12 @@ enum StandardOption {
       "The engine's memory budget, such as 512m. Default: a share of the heap."),
   WORK_DIR(
       "--work-dir", "DIR", "Where intermediates go. Default: .tap/NAME beside the first output."),
+  KEEP(
+      "--keep",
+      "SIZE",
+      "The most disk space for work kept file by file; 0 keeps none. Default: 2g."),
+  KEPT("--kept", "", "Show where kept work is and its size, and do not run."),
+  CLEAR_KEPT("--clear-kept", "", "Remove the kept work, and do not run."),
   REPORT("--report", "FILE", "Write a report: a page if FILE ends in .html, else JSON."),
   QUIET("--quiet", "", "Print only errors and warnings."),
   SETTING("-D", "KEY=VALUE", "A setting for the phases' code, or for Hadoop."),

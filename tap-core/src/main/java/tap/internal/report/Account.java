@@ -3,7 +3,9 @@ package tap.internal.report;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tap.internal.plan.Plan;
 import tap.internal.plan.Stage;
@@ -75,6 +77,17 @@ public record Account(
     return succeeded() && names(PhaseResult.Status.SKIPPED).size() == phases.size();
   }
 
+  /** Whether any phase was started. */
+  boolean didWork() {
+    return phases.stream().anyMatch(Account::wasStarted);
+  }
+
+  /** A phase can also fail before it starts, as when its input is missing. */
+  static boolean wasStarted(PhaseResult phase) {
+    return phase.status() == PhaseResult.Status.RAN
+        || (phase.status() == PhaseResult.Status.FAILED && !phase.elapsed().isZero());
+  }
+
   /** The first thing that went wrong. */
   public @Nullable Throwable failure() {
     Throwable first = refusal;
@@ -90,8 +103,10 @@ public record Account(
     if (refusal != null) {
       errors.add(FailureText.of(refusal));
     }
+    Set<String> said = new HashSet<>();
     for (PhaseResult phase : phases) {
-      if (phase.failure() != null && !interrupted) {
+      // One missing input fails each of its readers.
+      if (phase.failure() != null && !interrupted && said.add(FailureText.of(phase.failure()))) {
         errors.add(FailureText.of(phase.name(), phase.failure()));
       }
     }

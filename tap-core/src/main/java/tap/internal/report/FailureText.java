@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import tap.internal.declare.DeclarationException;
+import tap.internal.task.TaskFailure;
 
 /** Says what went wrong in a few lines: the message, then the user's own stack frames. */
 public final class FailureText {
@@ -41,10 +42,10 @@ public final class FailureText {
 
   private FailureText() {}
 
-  /** The failure of a phase, which the text names. */
+  /** The failure of a phase, which the text names; of a fused phase, the step that failed. */
   static String of(String phase, Throwable failure) {
     String text = of(failure);
-    boolean named = text.regionMatches(true, 0, "phase " + phase, 0, phase.length() + 6);
+    boolean named = failure instanceof TaskFailure && text.startsWith("phase ");
     return named ? "P" + text.substring(1) : "Phase " + phase + " failed: " + text;
   }
 

@@ -162,17 +162,14 @@ final class HtmlReport {
               Words.bytes(tally.bytesOut()))) {
         page.add("<td class=\"n\">{}", counted ? amount : "–");
       }
-      page.add("<td class=\"n\">{}\n", isTimed(phase) ? Words.time(phase.elapsed()) : "–");
+      page.add(
+          "<td class=\"n\">{}\n", Account.wasStarted(phase) ? Words.time(phase.elapsed()) : "–");
     }
     page.add("</tbody></table></div></section>\n");
   }
 
-  private static boolean isTimed(PhaseResult phase) {
-    return phase.status() == Status.RAN || phase.status() == Status.FAILED;
-  }
-
   private void timeline(Account run) {
-    List<PhaseResult> timed = run.phases().stream().filter(HtmlReport::isTimed).toList();
+    List<PhaseResult> timed = run.phases().stream().filter(Account::wasStarted).toList();
     if (timed.isEmpty()) {
       return;
     }

@@ -79,6 +79,8 @@ final class JsonReport {
     json.writeNumberField("recordsOut", tally.recordsOut());
     json.writeNumberField("bytesIn", tally.bytesIn());
     json.writeNumberField("bytesOut", tally.bytesOut());
+    json.writeNumberField("filesRead", phase.filesRead());
+    json.writeNumberField("filesReused", phase.filesReused());
     json.writeBooleanField("sameRows", phase.unchanged());
     numbers("counters", tally.counters());
     numbers("heaviestKeys", phase.heaviestKeys());

@@ -13,18 +13,21 @@ public final class Summary {
 
   private Summary() {}
 
-  /** One line if all was up to date; else each phase's reason, records, bytes and time. */
+  /** One line if no phase started; else each phase's reason, records, bytes and time. */
   public static String of(Account run) {
     String title = Words.line(run.title());
     if (run.upToDate()) {
       return title + ": all is up to date (" + Words.count(run.phases().size(), "phase") + ")\n";
+    }
+    if (run.failure() != null && !run.didWork()) {
+      return title + ": failed (" + Words.tally(List.of(run)) + ")\n";
     }
     Table table = new Table("LLRRRRRL");
     table.add("Phase", "Result", "Records in", "Records out", "Read", "Written", "Time", "Why");
     for (PhaseResult phase : run.phases()) {
       Tally tally = phase.tally();
       boolean counted = phase.status() == Status.RAN || phase.status() == Status.SKIPPED;
-      boolean timed = phase.status() == Status.RAN || phase.status() == Status.FAILED;
+      boolean timed = Account.wasStarted(phase);
       table.add(
           phase.name(),
           Words.status(phase.status()),
@@ -99,7 +102,17 @@ public final class Summary {
 
   /** A phase's reason, and what else there is to say about how it ran. */
   static String why(PhaseResult phase) {
-    return phase.reason().text() + (phase.unchanged() ? "; it gave the same rows" : "");
+    long files = phase.filesRead() + (long) phase.filesReused();
+    String reuse =
+        phase.filesReused() == 0
+            ? ""
+            : "; read "
+                + Words.count(phase.filesRead())
+                + " of "
+                + Words.count(files, "file")
+                + ", reused "
+                + Words.count(phase.filesReused());
+    return phase.reason().text() + reuse + (phase.unchanged() ? "; it gave the same rows" : "");
   }
 
   private static String counters(Account run) {

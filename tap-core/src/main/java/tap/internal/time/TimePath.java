@@ -1,12 +1,10 @@
 package tap.internal.time;
 
 import java.time.LocalDateTime;
-import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -58,20 +56,34 @@ public final class TimePath {
     return !fields.isEmpty() && text.indexOf(',') < 0;
   }
 
-  /** The runs of one letter outside quotes. */
-  private static List<String> fields(String pattern) {
-    List<String> fields = new ArrayList<>();
+  /**
+   * A pattern's fields, which are runs of one letter, and its other characters, each after a quote.
+   */
+  private static List<String> tokens(String pattern) {
+    List<String> tokens = new ArrayList<>();
     boolean quoted = false;
     for (int start = 0, end; start < pattern.length(); start = end) {
       char c = pattern.charAt(start);
       end = start + 1;
       if (c == '\'') {
         quoted = !quoted;
-      } else if (!quoted && Character.isLetter(c)) {
+      } else if (quoted || !Character.isLetter(c)) {
+        tokens.add("'" + c);
+      } else {
         while (end < pattern.length() && pattern.charAt(end) == c) {
           end++;
         }
-        fields.add(pattern.substring(start, end));
+        tokens.add(pattern.substring(start, end));
+      }
+    }
+    return tokens;
+  }
+
+  private static List<String> fields(String pattern) {
+    List<String> fields = new ArrayList<>();
+    for (String token : tokens(pattern)) {
+      if (!token.startsWith("'")) {
+        fields.add(token);
       }
     }
     return fields;
@@ -164,14 +176,27 @@ public final class TimePath {
         || (at + 1 < pattern.length() && Character.isLetter(pattern.charAt(at + 1)));
   }
 
+  /** By hand, since loading a {@code DateTimeFormatter} is a tenth of an up-to-date run. */
   private String fill(LocalDateTime time) {
     StringBuilder filled = new StringBuilder();
     for (int i = 0; i < pieces.size(); i++) {
-      String piece = pieces.get(i);
-      filled.append(
-          i % 2 == 0 ? piece : DateTimeFormatter.ofPattern(piece, Locale.ROOT).format(time));
+      for (String token : i % 2 == 0 ? List.of("'" + pieces.get(i)) : tokens(pieces.get(i))) {
+        filled.append(token.startsWith("'") ? token.substring(1) : digits(token, time));
+      }
     }
     return filled.toString();
+  }
+
+  private static String digits(String field, LocalDateTime time) {
+    int value =
+        switch (field.charAt(0)) {
+          case 'M' -> time.getMonthValue();
+          case 'd' -> time.getDayOfMonth();
+          case 'H' -> time.getHour();
+          default -> field.length() == 2 ? time.getYear() % 100 : time.getYear();
+        };
+    String digits = Integer.toString(value);
+    return "0".repeat(Math.max(0, field.length() - digits.length())) + digits;
   }
 
   @Override
