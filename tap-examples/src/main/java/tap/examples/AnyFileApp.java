@@ -103,8 +103,9 @@ abstract class AnyFileApp extends TapApp {
     DelimitedFormat table = format.skipLines(skipLines);
     if (delimiter != null) {
       String sign = delimiter.equals("\\t") ? "\t" : delimiter;
-      if (sign.length() != 1) {
-        throw new TapException("--delimiter takes one character, or \\t for a tab");
+      if (sign.length() != 1 || sign.charAt(0) > 127 || "\"\r\n".contains(sign)) {
+        throw new TapException(
+            "--delimiter takes one ASCII character other than a quote, or \\t for a tab");
       }
       table = table.delimiter(sign.charAt(0));
     }

@@ -71,9 +71,9 @@ final class CellReader {
       if (!type.isNullable()) {
         throw new BadValue(
             text == null ? "" : text,
-            "is an empty cell, but a "
-                + type
-                + " cannot be null. Fill it in, or use a wrapper type such as Long");
+            "is an empty cell, but the field cannot be null. Fill it in or, if null is allowed, declare it as "
+                + type.javaClass().getSimpleName()
+                + " in place of a primitive");
       }
       return null;
     }

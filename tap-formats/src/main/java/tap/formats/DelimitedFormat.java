@@ -134,6 +134,11 @@ public sealed class DelimitedFormat implements TableFormat permits CsvFormat, Ts
   }
 
   @Override
+  public String toString() {
+    return options.extension;
+  }
+
+  @Override
   public boolean isSplittable(InputFile file, RecordType<?> type) {
     return options.text.isUtf8();
   }

@@ -61,6 +61,7 @@ final class DelimitedReader<T> implements RecordReader<T> {
         emptyRows++;
         continue;
       }
+      row.refuseRunawayQuote();
       try {
         if (!row.isPlain()) {
           row.validate();

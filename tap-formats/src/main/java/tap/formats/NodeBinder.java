@@ -4,8 +4,6 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -21,12 +19,10 @@ import tap.type.TypeException;
 
 /** Gives a parsed JSON or EDN value its type. Used by one thread. */
 final class NodeBinder {
+
   private final ScalarReader scalars;
 
-  /** The keys last seen for each record type, which the next value most likely has too. */
-  private final IdentityHashMap<RecordType<?>, Binding> bindings = new IdentityHashMap<>();
-
-  private record Binding(List<Node> keys, int[] indexes) {}
+  private final KeyBindings bindings = new KeyBindings();
 
   NodeBinder(Spelling spelling) {
     this.scalars = new ScalarReader(spelling.withoutMarks());
@@ -35,7 +31,7 @@ final class NodeBinder {
   @Nullable Object bind(RecordType<?> type, Node node) throws BadValue {
     if (node instanceof Node.Scalar scalar && scalar.form() == Form.NULL) {
       if (!type.isNullable()) {
-        throw new BadValue("null is not a value of " + type);
+        throw new BadValue("null is given, but this " + type.kind().label() + " cannot be null");
       }
       return null;
     }
@@ -72,7 +68,7 @@ final class NodeBinder {
     if (!(node instanceof Node.Entries entries)) {
       throw mismatch(node, "an object with the fields of " + type);
     }
-    int[] indexes = binding(type, entries.keys()).indexes;
+    int[] indexes = bindings.of(type, entries.keys());
     @Nullable Object[] values = new Object[indexes.length];
     for (Field field : type.fields()) {
       int index = indexes[field.index()];
@@ -80,46 +76,14 @@ final class NodeBinder {
         if (index != Names.ABSENT) {
           values[field.index()] = bind(field.type(), entries.values().get(index));
         } else if (!field.type().isNullable()) {
-          throw new BadValue("the key is missing, and a " + field.type() + " cannot be null");
+          throw new BadValue(
+              "the key is missing, but this " + field.type().kind().label() + " cannot be null");
         }
       } catch (BadValue bad) {
         throw bad.within(field.name());
       }
     }
     return create(type, values);
-  }
-
-  private Binding binding(RecordType<?> type, List<Node> keys) throws BadValue {
-    Binding last = bindings.get(type);
-    if (last != null && last.keys.equals(keys)) {
-      return last;
-    }
-    List<String> names =
-        keys.stream().map(key -> key instanceof Node.Scalar name ? name.text() : "").toList();
-    int[] indexes = Names.bind(type.fields(), names);
-    if (!names.isEmpty() && !anyBound(indexes)) {
-      // An EDN key such as :user/id also names the field id.
-      indexes =
-          Names.bind(
-              type.fields(),
-              names.stream().map(name -> name.substring(name.indexOf('/') + 1)).toList());
-      if (!anyBound(indexes) && indexes.length > 0) {
-        throw new BadValue(
-            "none of the keys "
-                + Names.list(names)
-                + " is a field of "
-                + type
-                + ", which has "
-                + Names.list(type.fields().stream().map(Field::name).toList()));
-      }
-    }
-    Binding binding = new Binding(keys, indexes);
-    bindings.put(type, binding);
-    return binding;
-  }
-
-  private static boolean anyBound(int[] indexes) {
-    return Arrays.stream(indexes).anyMatch(index -> index != Names.ABSENT);
   }
 
   private List<@Nullable Object> items(RecordType<?> element, Node node) throws BadValue {

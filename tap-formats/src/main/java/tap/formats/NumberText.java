@@ -103,7 +103,12 @@ final class NumberText {
       throw new BadValue(text, "overflows: it has more than " + MOST_DIGITS + " digits");
     }
     if (wholeDigits <= 0 || new BigDecimal(value.toBigInteger()).compareTo(value) != 0) {
-      throw new BadValue(text, "has a fraction, but the field holds whole numbers");
+      throw new BadValue(
+          text,
+          "has a fraction, but the field holds whole numbers"
+              + (thousandsMark == 0 && GROUPED.matcher(text.replace('.', '_')).matches()
+                  ? ". If the point marks thousands, use numberMarks(',', '.')"
+                  : ""));
     }
     return value.toBigInteger();
   }
@@ -155,8 +160,10 @@ final class NumberText {
         MARKED.matcher(text).matches()
             ? "has a decimal or thousands mark that is not guessed. Name the file's marks, as in"
                 + " numberMarks(',', '.') for 1.234,5 or numberMarks('.', ',') for 1,234.5"
-            : "is not a number: expected digits with an optional leading sign, and no unit or"
-                + " brackets");
+            : "is not a number: expected digits with an optional leading sign, and no unit or brackets"
+                + (thousandsMark == 0
+                    ? ". If it stands for null, name it with nullText(...)"
+                    : ""));
   }
 
   private String withoutGroups(String text) {

@@ -283,6 +283,14 @@ final class RowScanner implements Closeable {
     }
   }
 
+  /** Such a row has most likely swallowed others, so it cannot be rejected as one record. */
+  void refuseRunawayQuote() throws FormatException {
+    if (textAfterQuote && ByteSearch.indexOfLineEnd(bytes, rowStart, rowEnd) < rowEnd) {
+      throw problem(
+          "a quote in this row is never closed, or text follows its closing quote on a later line. If quotes are plain text in this file, use withoutQuoting()");
+    }
+  }
+
   /** The row as the file has it. */
   String raw() {
     return window.show(rowStart, rowEnd);

@@ -69,6 +69,11 @@ public abstract sealed class ValueFormat implements Format, Cloneable
     return copy;
   }
 
+  @Override
+  public final String toString() {
+    return extensions().get(0);
+  }
+
   private ValueFormat copy() {
     try {
       return (ValueFormat) clone();

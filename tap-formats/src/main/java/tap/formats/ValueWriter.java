@@ -115,7 +115,7 @@ abstract class ValueWriter {
 
   static void checkNullable(RecordType<?> type) throws BadValue {
     if (!type.isNullable()) {
-      throw new BadValue("null is not a value of " + type);
+      throw new BadValue("null is given, but this " + type.kind().label() + " cannot be null");
     }
   }
 

@@ -145,6 +145,13 @@ class DelimitedReadingTest {
   }
 
   @Test
+  void aQuoteThatSwallowsRowsIsNeverOneReject() {
+    InputFile file = file("doc_id,name\n1,\"open\n2,b\n3,\"c\"\n");
+    assertThatThrownBy(() -> read(CSV, file, DOC, 1000, new InMemory.Recording()))
+        .hasMessageContainingAll("line 2", "never closed");
+  }
+
+  @Test
   void aConstructorThatRefusesARowGivesItsPlace() {
     assertThatThrownBy(() -> read(CSV, "n\n1\n0\n", Positive.class))
         .hasMessageContainingAll("in, line 3", "not positive");

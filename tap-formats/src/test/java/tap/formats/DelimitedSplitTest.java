@@ -57,8 +57,16 @@ class DelimitedSplitTest {
     Random random = new Random(7);
     for (DelimitedFormat format : List.of(CSV, CSV.trim(), CSV.withoutQuoting())) {
       StringBuilder text = new StringBuilder();
-      random.ints(150_000, 0, 12).forEach(i -> text.append("\",,\n\r aaaaaa".charAt(i)));
-      InputFile file = file(text + "\"a\"a\na\"\n");
+      List<String> rows =
+          List.of(
+              "a,b\n",
+              "5\" nail,\"\n\"\r",
+              "\"a\" b\",c\r\n",
+              " \"a\",\"\"\"\"\n",
+              "\"\"x\n",
+              "\n");
+      random.ints(20_000, 0, rows.size()).forEach(i -> text.append(rows.get(i)));
+      InputFile file = file(text.toString());
       InMemory.Recording whole = new InMemory.Recording();
       InMemory.Recording split = new InMemory.Recording();
       assertThat(

@@ -42,6 +42,7 @@ class EdnFormatTest {
         "{:user-id 1, :name \"ann\"}\n{:user-id 2}\n",
         "; people\n[{:userId 1N\n  :name :ann} #_{:userId 9} {\"user_id\" +2 :name nil #_ #_ :a :b}]",
         "(#app.User{:userId 1 :name ann} #:user{:user-id 2})",
+        "{:userId 1 :user/name \"ann\"} {:user/user-id 2}",
         "{:name \"\\u0061nn\" :userId 1.0M}{:userId 2};end"
       })
   void theWaysOfWritingRecordsAgree(String text) throws IOException {

@@ -61,7 +61,7 @@ class JsonFormatTest {
         Arguments.of(
             "[{\"docId\":1},\n{\"docId\":3000000000}]",
             "in, line 2: field docId: \"3000000000\" overflows an int"),
-        Arguments.of("{\"docId\":null}", "field docId: null is not a value of"),
+        Arguments.of("{\"docId\":null}", "field docId: null is given, but this int cannot be null"),
         Arguments.of("{\"tags\":[]}", "field docId: the key is missing"),
         Arguments.of("{\"id\":1}", "none of the keys \"id\" is a field of Doc"),
         Arguments.of("{\"docId\":1,\"docId\":2}", "both \"docId\" and \"docId\""),

@@ -2,8 +2,11 @@ package tap.internal.files;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.avro.generic.GenericRecord;
@@ -15,6 +18,7 @@ import tap.format.Source;
 import tap.format.Split;
 import tap.internal.storage.FileEntry;
 import tap.internal.storage.Storages;
+import tap.type.Field;
 import tap.type.Kind;
 import tap.type.RecordType;
 
@@ -69,23 +73,37 @@ public final class FileSource<T> implements Source<T> {
 
   /**
    * The type that the files describe themselves, with a string field for each level of {@code
-   * name=value} folders. It is that of the files in the same format as the first.
+   * name=value} folders. Files in a later format may add no field.
    */
   public RecordType<?> recordType() throws IOException {
     if (listing.files().isEmpty()) {
       throw new FormatException(
           listing.path(), "", "there is no file to take a type from. Give the pipe a class");
     }
-    FileEntry first = listing.files().get(0);
-    Format chosen = choice(first).format();
-    List<InputFile> alike = new ArrayList<>();
+    Map<Format, List<InputFile>> byFormat = new LinkedHashMap<>();
     for (FileEntry file : listing.files()) {
       FormatChoice choice = choice(file);
-      if (choice.format().equals(chosen)) {
-        alike.add(content(file, choice));
+      byFormat
+          .computeIfAbsent(choice.format(), unused -> new ArrayList<>())
+          .add(content(file, choice));
+    }
+    RecordType<?> type = null;
+    for (Map.Entry<Format, List<InputFile>> group : byFormat.entrySet()) {
+      RecordType<?> own = group.getKey().typeOf(group.getValue());
+      type = type == null ? own : type;
+      for (Field field : own.fields()) {
+        if (type.field(field.name()).isEmpty()) {
+          throw new FormatException(
+              group.getValue().get(0).path(),
+              "",
+              "its field "
+                  + field.name()
+                  + " is not in the files before it, which have another format. Read them separately, or with a class");
+        }
       }
     }
-    return PartitionFields.addedTo(chosen.typeOf(alike), listing.name(first));
+    return PartitionFields.addedTo(
+        Objects.requireNonNull(type), listing.name(listing.files().get(0)));
   }
 
   /** The same as {@link #recordType}, as Avro's generic records. */

@@ -1,10 +1,12 @@
 package tap.internal.files;
 
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
-import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import tap.format.Format;
 import tap.format.text.TextFormat;
 
@@ -14,8 +16,8 @@ final class FormatRegistry {
   private static final List<String> OF_TAP_FORMATS =
       List.of("tsv", "csv", "json", "jsonl", "ndjson", "edn", "pb", "parquet");
 
-  private static final Map<String, Optional<Format>> KNOWN =
-      new ConcurrentHashMap<>(Map.of("txt", Optional.of(new TextFormat()), "", Optional.empty()));
+  private static final Map<String, Format> KNOWN = new HashMap<>(Map.of("txt", new TextFormat()));
+  private static @Nullable Iterator<Format> unloaded;
 
   private FormatRegistry() {}
 
@@ -44,16 +46,20 @@ final class FormatRegistry {
                             + " META-INF/services files"));
   }
 
-  private static Optional<Format> find(String extension) {
-    return KNOWN.computeIfAbsent(extension, FormatRegistry::search);
-  }
-
-  private static Optional<Format> search(String extension) {
-    for (Format format : ServiceLoader.load(Format.class)) {
-      if (format.extensions().contains(extension)) {
-        return Optional.of(format);
+  /** Loads formats only until one has the extension, as each costs start-up time. */
+  private static synchronized Optional<Format> find(String extension) {
+    while (!extension.isEmpty() && !KNOWN.containsKey(extension)) {
+      if (unloaded == null) {
+        unloaded = ServiceLoader.load(Format.class).iterator();
+      }
+      if (!unloaded.hasNext()) {
+        break;
+      }
+      Format format = unloaded.next();
+      for (String own : format.extensions()) {
+        KNOWN.putIfAbsent(own, format);
       }
     }
-    return Optional.empty();
+    return Optional.ofNullable(KNOWN.get(extension));
   }
 }

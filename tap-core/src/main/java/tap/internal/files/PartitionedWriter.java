@@ -27,7 +27,9 @@ import tap.internal.storage.Storage;
  * gets one file from each task, with its records in order.
  */
 final class PartitionedWriter<T> implements RecordWriter<T> {
-  private static final int OPEN_PARTITIONS = 8;
+  /** Few, because a Parquet writer holds a whole row group in memory. */
+  private static final int OPEN_PARTITIONS = 4;
+
   private static final int OVERFLOW_BITS = 4;
 
   private final PartFiles<T> files;

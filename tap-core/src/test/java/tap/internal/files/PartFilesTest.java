@@ -129,7 +129,7 @@ class PartFilesTest {
             .mapToObj(i -> new Sale("s", LocalDate.ofEpochDay(i % 300), i))
             .toList();
     write(parts("out", SALE, null, "day"), 3, sales);
-    assertThat(mostOpen).isLessThanOrEqualTo(24);
+    assertThat(mostOpen).isLessThanOrEqualTo(20);
     assertThat(open).isZero();
     assertThat(files()).hasSize(300).contains("out/day=1970-01-01/part-00003.avro");
     assertThat(read("out", SALE, null, 1 << 20))

@@ -1,0 +1,89 @@
+package tap.formats;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import tap.type.Field;
+import tap.type.RecordType;
+
+/** Matches the keys of JSON objects and EDN maps with fields, once for each list of keys. */
+final class KeyBindings {
+  private static final int MOST_BINDINGS = 256;
+
+  /** For each record type and list of keys seen lately, where each field's value is. */
+  private final IdentityHashMap<RecordType<?>, Map<List<String>, int[]>> bindings =
+      new IdentityHashMap<>();
+
+  /** For each field, the index of its key, or {@link Names#ABSENT}. */
+  int[] of(RecordType<?> type, List<Node> keys) throws BadValue {
+    List<String> names = new ArrayList<>(keys.size());
+    for (Node key : keys) {
+      names.add(key instanceof Node.Scalar name ? name.text() : "");
+    }
+    Map<List<String>, int[]> known = bindings.computeIfAbsent(type, unused -> new HashMap<>());
+    int[] indexes = known.get(names);
+    if (indexes == null) {
+      indexes = match(type, names);
+      if (known.size() == MOST_BINDINGS || names.size() > type.fields().size() + MOST_BINDINGS) {
+        known.clear();
+      }
+      known.put(names, indexes);
+    }
+    return indexes;
+  }
+
+  private static int[] match(RecordType<?> type, List<String> names) throws BadValue {
+    int[] indexes = Names.bind(type.fields(), names);
+    if (Arrays.stream(indexes).anyMatch(index -> index == Names.ABSENT)) {
+      bindUnqualified(type, names, indexes);
+    }
+    if (!names.isEmpty() && indexes.length > 0 && !anyBound(indexes)) {
+
+      throw new BadValue(
+          "none of the keys "
+              + Names.list(names)
+              + " is a field of "
+              + type
+              + ", which has "
+              + Names.list(type.fields().stream().map(Field::name).toList()));
+    }
+    return indexes;
+  }
+
+  /**
+   * An EDN key such as {@code :user/id} also names the field {@code id}, unless it names another.
+   */
+  private static void bindUnqualified(RecordType<?> type, List<String> names, int[] indexes)
+      throws BadValue {
+    List<String> free = new ArrayList<>();
+    names.forEach(
+        name -> free.add(name.contains("/") ? name.substring(name.indexOf('/') + 1) : ""));
+    Arrays.stream(indexes)
+        .filter(index -> index != Names.ABSENT)
+        .forEach(index -> free.set(index, ""));
+    List<Field> absent =
+        type.fields().stream().filter(field -> indexes[field.index()] == Names.ABSENT).toList();
+    for (Field field : absent) {
+      List<Integer> found =
+          IntStream.range(0, free.size())
+              .filter(
+                  i ->
+                      !free.get(i).isEmpty()
+                          && Names.loose(free.get(i)).equals(Names.loose(field.name())))
+              .boxed()
+              .toList();
+      if (found.size() > 1) {
+        throw new BadValue("several keys name this field").within(field.name());
+      }
+      indexes[field.index()] = found.isEmpty() ? Names.ABSENT : found.get(0);
+    }
+  }
+
+  private static boolean anyBound(int[] indexes) {
+    return Arrays.stream(indexes).anyMatch(index -> index != Names.ABSENT);
+  }
+}
