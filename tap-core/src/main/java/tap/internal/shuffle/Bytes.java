@@ -13,7 +13,32 @@ public final class Bytes {
   private static final long GOLDEN = 0x9E3779B97F4A7C15L;
   private static final long MIXER = 0xD6E8FEB86659FD93L;
 
+  // For each length up to 15, the bits of its first word and of its second.
+  private static final long[] LOW_MASKS = new long[16];
+  private static final long[] HIGH_MASKS = new long[16];
+
+  static {
+    for (int length = 1; length < 16; length++) {
+      LOW_MASKS[length] = -1L >>> (64 - 8 * Math.min(length, 8));
+      HIGH_MASKS[length] = length > 8 ? LOW_MASKS[length - 8] : 0;
+    }
+  }
+
   private Bytes() {}
+
+  /** The first 8 of up to 15 bytes, with no branch. A whole word must be readable. */
+  public static long lowBytes(byte[] bytes, int from, int length) {
+    return (long) LONGS.get(bytes, from) & LOW_MASKS[length];
+  }
+
+  /** The rest of up to 15 bytes, with no branch. Two whole words must be readable. */
+  static long highBytes(byte[] bytes, int from, int length) {
+    return (long) LONGS.get(bytes, from + 8) & HIGH_MASKS[length];
+  }
+
+  public static void putLong(byte[] bytes, int at, long value) {
+    LONGS.set(bytes, at, value);
+  }
 
   /** The same for the same bytes in every JVM. Partitions, and so part files, depend on it. */
   public static long hash(byte[] bytes, int from, int length) {
@@ -25,7 +50,7 @@ public final class Bytes {
     return mix(hash ^ word(bytes, from + done, length - done)) * GOLDEN;
   }
 
-  private static long mix(long value) {
+  static long mix(long value) {
     return Math.multiplyHigh(value, MIXER) ^ (value * MIXER);
   }
 

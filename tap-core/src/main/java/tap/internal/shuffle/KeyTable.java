@@ -2,176 +2,205 @@ package tap.internal.shuffle;
 
 import java.io.IOException;
 import java.util.Arrays;
+import tap.internal.codec.ByteSink;
 
 /**
- * An open-addressed table from encoded keys to a little room for the caller's bytes. It has one
- * current entry, which {@link #find}, {@link #insert} and {@link #forEach} set.
+ * An open-addressed table from encoded keys to two longs. Keys are looked up a batch at a time, so
+ * that the processor overlaps their cache misses, and an entry is known by its slot.
  *
- * <p>A slot is 32 bits of hash above the entry's address plus one, or 0. An entry is four ints (key
- * length, weight, bytes of room used, bytes of room), then the key, then the room.
+ * <p>A slot is four longs, half a cache line: two for the key and two for the caller. A key of up to
+ * 15 bytes is in the slot, with its length plus one in the top byte. For a longer key the slot has
+ * its hash, and {@link #LONG_KEY} above its address in the arena. An empty slot's second long is 0.
  */
 public final class KeyTable {
-  private static final int WEIGHT = 4;
-  private static final int USED = 8;
-  private static final int CAPACITY = 12;
-  private static final int HEADER = 16;
-  private static final int FIRST_SLOTS = 16;
+  /** The most keys in a batch. */
+  public static final int BATCH = 256;
 
-  /** Called with each entry as the current one. */
+  /** The slot of no entry. */
+  public static final int NONE = -1;
+
+  private static final int INLINE_BYTES = 15;
+  private static final long LONG_KEY = 0x7FL << 56;
+  private static final int FIRST_LONGS = 16 * 4;
+
+  /** Is called with the slot of each entry. */
   public interface Visitor {
-    void visit() throws IOException;
+    void visit(int slot) throws IOException;
   }
 
   private final MemoryBudget.Grant memory;
-  private final Arena arena;
-  private long[] slots = new long[FIRST_SLOTS];
+  private final Arena longKeys;
+  private long[] slots = new long[FIRST_LONGS];
   private int size;
-  private int slot;
-  private int address;
 
-  @SuppressWarnings("unused") // Written so that the loads of prefetch() are not optimized away.
+  private final long[] firstWords = new long[BATCH];
+  private final long[] secondWords = new long[BATCH];
+  private final int[] hashes = new int[BATCH];
+  private byte[] batch = new byte[0];
+  private int[] starts = new int[0];
+  private int[] lengths = new int[0];
+
+  @SuppressWarnings("unused") // Written so that the loads in prepare() are not optimized away.
   private long touched;
 
   public KeyTable(MemoryBudget.Grant memory) {
     this.memory = memory;
-    arena = new Arena(memory);
+    longKeys = new Arena(memory);
   }
 
   public int size() {
     return size;
   }
 
-  /**
-   * Loads the slots and entries of keys that are about to be looked up. The loads do not depend on
-   * each other, so the processor overlaps their cache misses.
-   */
-  public void prefetch(int[] hashes, int count) {
+  /** Takes the keys that the next calls name by rank. 16 bytes from each start must be readable. */
+  public void prepare(byte[] bytes, int[] starts, int[] lengths, int count) {
+    this.batch = bytes;
+    this.starts = starts;
+    this.lengths = lengths;
+    for (int i = 0; i < count; i++) {
+      int length = lengths[i];
+      long first;
+      long second;
+      if (length <= INLINE_BYTES) {
+        first = Bytes.lowBytes(bytes, starts[i], length);
+        second = Bytes.highBytes(bytes, starts[i], length) | (length + 1L) << 56;
+      } else {
+        first = Bytes.hash(bytes, starts[i], length);
+        second = LONG_KEY;
+      }
+      firstWords[i] = first;
+      secondWords[i] = second;
+      hashes[i] = hash(first, second);
+    }
     long[] slots = this.slots;
-    int mask = slots.length - 1;
+    int mask = slots.length - 4;
     long sum = 0;
     for (int i = 0; i < count; i++) {
-      sum += slots[hashes[i] & mask];
-    }
-    for (int i = 0; i < count; i++) {
-      int entry = Math.max(0, (int) slots[hashes[i] & mask] - 1);
-      sum += size == 0 ? 0 : arena.page(entry)[arena.offset(entry)];
+      sum += slots[(hashes[i] & mask) + 1];
     }
     touched = sum;
   }
 
-  /** Whether the key has an entry. */
-  public boolean find(byte[] key, int from, int length, int hash) {
+  private static int hash(long first, long second) {
+    return (int) Bytes.mix(Bytes.mix(first) + second);
+  }
+
+  /** The slot of a prepared key, or {@link #NONE}. */
+  public int find(int rank) {
     long[] slots = this.slots;
-    int mask = slots.length - 1;
-    for (int i = hash & mask; ; i = (i + 1) & mask) {
-      long found = slots[i];
+    long first = firstWords[rank];
+    long second = secondWords[rank];
+    int mask = slots.length - 4;
+    for (int slot = hashes[rank] & mask; ; slot = (slot + 4) & mask) {
+      long found = slots[slot + 1];
+      if (slots[slot] == first && (found == second || isLongKey(found, rank))) {
+        return slot;
+      }
       if (found == 0) {
-        return false;
-      }
-      if ((int) (found >>> 32) == hash) {
-        int entry = (int) found - 1;
-        byte[] page = arena.page(entry);
-        int at = arena.offset(entry);
-        if (Bytes.getInt(page, at) == length && Bytes.equal(page, at + HEADER, key, from, length)) {
-          slot = i;
-          address = entry;
-          return true;
-        }
+        return NONE;
       }
     }
   }
 
-  /** Adds an entry for a new key. False if memory has run out, which it never has when empty. */
-  public boolean insert(byte[] key, int from, int length, int hash, int room) {
-    if (size >= slots.length / 2 && !growSlots() && size >= slots.length / 4 * 3) {
+  // A long key's word is never LONG_KEY alone: the address in it is counted from one.
+  private boolean isLongKey(long word, int rank) {
+    if (word <= LONG_KEY) {
       return false;
     }
-    int entry = arena.allocate(HEADER + length + room);
-    if (entry == Arena.FULL) {
-      return false;
+    byte[] page = longKeys.page((int) word - 1);
+    int at = longKeys.offset((int) word - 1);
+    return Bytes.getInt(page, at) == lengths[rank]
+        && Bytes.equal(page, at + Integer.BYTES, batch, starts[rank], lengths[rank]);
+  }
+
+  /**
+   * Adds a prepared key that has no entry, with both longs 0, and gives its slot. Other entries may
+   * move. Gives {@link #NONE} if memory has run out, which it never has when the table is empty.
+   */
+  public int insert(int rank) {
+    if (size >= slots.length / 8 && !grow() && size >= slots.length / 16 * 3) {
+      return NONE;
     }
-    address = entry;
-    Bytes.putInt(page(), at(), length);
-    Bytes.putInt(page(), at() + CAPACITY, room);
-    System.arraycopy(key, from, page(), keyStart(), length);
-    slot = place(slots, (long) hash << 32 | (entry + 1));
+    long second = secondWords[rank];
+    if (second == LONG_KEY) {
+      int address = longKeys.allocate(Integer.BYTES + lengths[rank]);
+      if (address == Arena.FULL) {
+        return NONE;
+      }
+      byte[] page = longKeys.page(address);
+      int at = longKeys.offset(address);
+      Bytes.putInt(page, at, lengths[rank]);
+      System.arraycopy(batch, starts[rank], page, at + Integer.BYTES, lengths[rank]);
+      second |= address + 1L;
+    }
+    int slot = emptySlot(slots, hashes[rank]);
+    slots[slot] = firstWords[rank];
+    slots[slot + 1] = second;
     size++;
-    return true;
+    return slot;
   }
 
-  private boolean growSlots() {
+  private boolean grow() {
     if (slots.length == 1 << 30 || !memory.tryGrow(16L * slots.length)) {
       return false;
     }
     long[] larger = new long[slots.length * 2];
-    for (long found : slots) {
-      if (found != 0) {
-        place(larger, found);
+    for (int slot = 0; slot < slots.length; slot += 4) {
+      if (slots[slot + 1] != 0) {
+        int hash = hash(slots[slot], Math.min(slots[slot + 1], LONG_KEY));
+        System.arraycopy(slots, slot, larger, emptySlot(larger, hash), 4);
       }
     }
-    memory.shrink(slots.length == FIRST_SLOTS ? 0 : 8L * slots.length);
+    memory.shrink(slots.length == FIRST_LONGS ? 0 : 8L * slots.length);
     slots = larger;
     return true;
   }
 
-  private static int place(long[] slots, long value) {
-    int mask = slots.length - 1;
-    int i = (int) (value >>> 32) & mask;
-    while (slots[i] != 0) {
-      i = (i + 1) & mask;
+  private static int emptySlot(long[] slots, int hash) {
+    int mask = slots.length - 4;
+    int slot = hash & mask;
+    while (slots[slot + 1] != 0) {
+      slot = (slot + 4) & mask;
     }
-    slots[i] = value;
-    return i;
+    return slot;
   }
 
-  /** Moves the current entry to a place with more room. False if memory has run out. */
-  public boolean enlarge(int room) {
-    int entry = arena.allocate(HEADER + keyLength() + room);
-    if (entry == Arena.FULL) {
-      return false;
-    }
-    System.arraycopy(
-        page(), at(), arena.page(entry), arena.offset(entry), HEADER + keyLength() + used());
-    address = entry;
-    Bytes.putInt(page(), at() + CAPACITY, room);
-    slots[slot] = (slots[slot] & 0xFFFFFFFF00000000L) | (entry + 1);
-    return true;
+  /** The caller's long number 0 or 1. */
+  public long get(int slot, int which) {
+    return slots[slot + 2 + which];
   }
 
-  /** Appends bytes to the current entry's room, if they fit. */
-  public boolean tryAppend(byte[] bytes, int from, int length) {
-    byte[] page = page();
-    int at = at();
-    int used = Bytes.getInt(page, at + USED);
-    if (length > Bytes.getInt(page, at + CAPACITY) - used) {
-      return false;
-    }
-    int to = at + HEADER + Bytes.getInt(page, at) + used;
-    if (length == 1) {
-      page[to] = bytes[from];
+  public void set(int slot, int which, long value) {
+    slots[slot + 2 + which] = value;
+  }
+
+  /** Appends an entry's key to a sink. */
+  public void writeKey(int slot, ByteSink out) {
+    long second = slots[slot + 1];
+    if (second > LONG_KEY) {
+      byte[] page = longKeys.page((int) second - 1);
+      int at = longKeys.offset((int) second - 1);
+      out.write(page, at + Integer.BYTES, Bytes.getInt(page, at));
     } else {
-      System.arraycopy(bytes, from, page, to, length);
+      out.ensure(16);
+      Bytes.putLong(out.array(), out.size(), slots[slot]);
+      Bytes.putLong(out.array(), out.size() + 8, second);
+      out.truncate(out.size() + (int) (second >>> 56) - 1);
     }
-    Bytes.putInt(page, at + USED, used + length);
-    return true;
   }
 
-  public void setWeight(int weight) {
-    Bytes.putInt(page(), at() + WEIGHT, weight);
-  }
-
-  /** Replaces what the current entry's room holds with bytes that fit it. */
-  public void replace(byte[] bytes, int length) {
-    System.arraycopy(bytes, 0, page(), roomStart(), length);
-    Bytes.putInt(page(), at() + USED, length);
-  }
-
-  /** Visits every entry, in no particular order. */
+  /**
+   * Visits every entry. Blocks of slots are taken in a scattered order: in slot order, keys would
+   * pile up in one corner of any smaller table that they went into next.
+   */
   public void forEach(Visitor visitor) throws IOException {
-    for (long found : slots) {
-      if (found != 0) {
-        address = (int) found - 1;
-        visitor.visit();
+    int blocks = slots.length / FIRST_LONGS;
+    int stride = (int) (blocks * 0.618) | 1;
+    for (int i = 0, block = 0; i < blocks; i++, block = (block + stride) & (blocks - 1)) {
+      for (int slot = block * FIRST_LONGS; slot < (block + 1) * FIRST_LONGS; slot += 4) {
+        if (slots[slot + 1] != 0) {
+          visitor.visit(slot);
+        }
       }
     }
   }
@@ -179,41 +208,7 @@ public final class KeyTable {
   /** Removes all entries. The slots stay, as the table will likely fill as far again. */
   public void clear() {
     Arrays.fill(slots, 0);
-    arena.clear();
+    longKeys.clear();
     size = 0;
-  }
-
-  /** The array that holds the current entry. */
-  public byte[] page() {
-    return arena.page(address);
-  }
-
-  private int at() {
-    return arena.offset(address);
-  }
-
-  public int keyStart() {
-    return at() + HEADER;
-  }
-
-  public int keyLength() {
-    return Bytes.getInt(page(), at());
-  }
-
-  public int roomStart() {
-    return keyStart() + keyLength();
-  }
-
-  public int used() {
-    return Bytes.getInt(page(), at() + USED);
-  }
-
-  public int capacity() {
-    return Bytes.getInt(page(), at() + CAPACITY);
-  }
-
-  /** A number that the caller keeps with the current entry; 0 at first. */
-  public int weight() {
-    return Bytes.getInt(page(), at() + WEIGHT);
   }
 }

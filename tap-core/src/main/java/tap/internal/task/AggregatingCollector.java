@@ -8,35 +8,36 @@ import org.jspecify.annotations.Nullable;
 import tap.internal.codec.ByteSink;
 import tap.internal.codec.ByteSource;
 import tap.internal.plan.Fold;
-import tap.internal.plan.Grouping;
-import tap.internal.shuffle.Bytes;
+import tap.internal.shuffle.KeyTable;
 import tap.internal.shuffle.RecordSink;
+import tap.internal.shuffle.Rooms;
 import tap.type.RecordType;
 
 /**
- * Adds records to one accumulator for each key. A key's room in the table holds the number of its
- * accumulator and the key's exact value.
+ * Adds records to one accumulator for each key. An entry's first long counts its records. The second
+ * is the room that holds the key's exact value, above the accumulator's number.
  *
  * <p>Accumulators are objects, so their memory is estimated from their encoded size. Those that can
  * grow are weighed again and again, at intervals that keep the cost in proportion to the adding.
  */
 final class AggregatingCollector extends TableCollector {
-  private static final int OBJECT_BYTES = 48;
+  private static final int RECORDS = 0;
+  private static final int PLACES = 1;
+  private static final int OBJECT_BYTES = 40;
   // A boxed number in a collection takes 20 to 60 bytes, and encodes to as few as one.
   private static final int HEAP_PER_ENCODED_BYTE = 12;
   private static final int WEIGHED_AT_MOST = 256;
-  // Below this the table is in the cache, and adding at once lets a failure name its input line.
-  private static final int SMALL_TABLE = 1 << 12;
-
+  // Until so many records, each is added at once, which lets a failure name its input line.
+  private static final int PROMPT_RECORDS = 1 << 14;
   private static final Object[] NO_FIELDS = {};
 
   private final Fold fold;
   private final RecordType<Object> type;
   private final boolean grows;
   private final List<Object> accumulators = new ArrayList<>();
-  private final @Nullable Object[] held = new Object[BATCH];
   private final ByteSink scratch = new ByteSink(64);
-  private boolean holdsPartials;
+  private final ByteSource source = new ByteSource();
+  private @Nullable Object[] held = new Object[KeyTable.BATCH];
   private int latest;
   private long reserved;
   private long addedSinceFlush;
@@ -44,54 +45,73 @@ final class AggregatingCollector extends TableCollector {
 
   AggregatingCollector(TaskState task, Job.Shuffle shuffle, RecordSink sink) throws IOException {
     super(task, shuffle, sink);
-    Grouping.Aggregation aggregation = Objects.requireNonNull(shuffle.grouping().aggregation());
     fold = task.fold(shuffle);
     type = shuffle.grouping().type().erased();
-    grows = !aggregation.accumulator().isFixedSize();
+    grows = !Objects.requireNonNull(shuffle.grouping().aggregation()).accumulator().isFixedSize();
   }
 
   @Override
-  void hold(int rank, @Nullable Object record) {
+  boolean hold(int rank, @Nullable Object record) {
     held[rank] = record == null ? null : type.copy(record);
+    return mayWait();
+  }
+
+  // Records that an accumulator keeps may be large, so they do not pile up unweighed.
+  private boolean mayWait() {
+    return !grows && collected() > PROMPT_RECORDS;
   }
 
   @Override
-  boolean isUrgent() {
-    return grows || (!holdsPartials && table.size() < SMALL_TABLE);
-  }
-
-  @Override
-  void holdPartial(int rank, ByteSource value, int end) {
-    int start = value.position();
-    codec.readKeyValue(value);
-    batch.write(value.array(), start, value.position() - start);
-    held[rank] = codec.readValue(NO_FIELDS, value);
-    holdsPartials = true;
-  }
-
-  @Override
-  void absorb(int rank, int from, int keyLength, int end, int hash) throws IOException {
-    Object item = held[rank];
-    if (table.find(batch.array(), from, keyLength, hash)) {
-      latest = Bytes.getInt(table.page(), table.roomStart());
-      Object before = accumulators.get(latest);
-      Object after =
-          holdsPartials ? fold.merge(before, Objects.requireNonNull(item)) : add(before, item);
-      if (after != before) {
-        accumulators.set(latest, after);
+  void absorb(int count) throws IOException {
+    for (int rank = 0; rank < count; rank++) {
+      if (merging) {
+        absorbSent(rank);
+      } else {
+        absorbRecord(rank, held[rank]);
       }
-    } else {
-      insert(item, from, keyLength, end, hash);
+      if (grows && addedSinceFlush >= weighAt) {
+        weigh();
+      }
     }
-    // A partial result counts as the many records that it may hold.
-    addedSinceFlush += holdsPartials && grows ? held.length : 1;
+    if (count > 1) {
+      held = new Object[KeyTable.BATCH]; // Stores into a young array cost the collector least.
+    }
   }
 
-  @Override
-  void afterBatch() throws IOException {
-    if (grows && addedSinceFlush >= weighAt) {
-      weigh();
+  private void absorbRecord(int rank, @Nullable Object record) throws IOException {
+    int slot = table.find(rank);
+    if (slot == KeyTable.NONE) {
+      scratch.clear();
+      codec.writeKeyValue(record, scratch);
+      slot = insert(rank, fold.create());
     }
+    latest = (int) table.get(slot, PLACES);
+    Object before = accumulators.get(latest);
+    Object after = add(before, record);
+    if (after != before) {
+      accumulators.set(latest, after);
+    }
+    table.set(slot, RECORDS, table.get(slot, RECORDS) + 1);
+    addedSinceFlush++;
+  }
+
+  private void absorbSent(int rank) throws IOException {
+    int records = afterKey(rank, source).readVarInt() >>> 1;
+    int keyValue = source.position();
+    codec.readKeyValue(source);
+    int keyValueEnd = source.position();
+    Object sent = codec.readValue(NO_FIELDS, source);
+    int slot = table.find(rank);
+    if (slot == KeyTable.NONE) {
+      scratch.clear();
+      scratch.write(batch.array(), keyValue, keyValueEnd - keyValue);
+      slot = insert(rank, sent);
+    } else {
+      latest = (int) table.get(slot, PLACES);
+      accumulators.set(latest, fold.merge(accumulators.get(latest), sent));
+    }
+    table.set(slot, RECORDS, table.get(slot, RECORDS) + records);
+    addedSinceFlush += 1 + (starts[rank + 1] - keyValueEnd) / 8;
   }
 
   private Object add(Object accumulator, @Nullable Object record) {
@@ -99,33 +119,31 @@ final class AggregatingCollector extends TableCollector {
       return fold.add(accumulator, record);
     } catch (RuntimeException e) {
       String group = ShuffleCodec.inGroup(codec.showKeyOf(record));
-      throw task.fail(phase, isUrgent() ? task.where.get() + ", " + group : group, e);
+      String place = mayWait() ? "in " + task.inputPath : task.where.get();
+      throw task.fail(phase, place + ", " + group, e);
     }
   }
 
-  private void insert(@Nullable Object item, int from, int keyLength, int end, int hash)
-      throws IOException {
-    scratch.clear();
-    for (int i = 0; i < Integer.BYTES; i++) {
-      scratch.writeByte(0);
-    }
-    if (holdsPartials) {
-      scratch.write(batch.array(), from + keyLength, end - from - keyLength);
-    } else {
-      codec.writeKeyValue(item, scratch);
-    }
-    if (!memory.tryGrow(OBJECT_BYTES)) {
+  /** Adds an entry for a key whose exact value is in {@link #scratch}. */
+  private int insert(int rank, Object accumulator) throws IOException {
+    int room = rooms.enlarge(Rooms.NONE, scratch.size());
+    int slot = room != Rooms.NONE && memory.tryGrow(OBJECT_BYTES) ? insertReserved(rank) : KeyTable.NONE;
+    if (slot == KeyTable.NONE) {
       flush();
+      room = rooms.enlarge(Rooms.NONE, scratch.size());
       memory.grow(OBJECT_BYTES);
+      slot = insertReserved(rank);
     }
-    while (!table.insert(batch.array(), from, keyLength, hash, scratch.size())) {
-      flush();
-    }
-    reserved += OBJECT_BYTES;
-    Bytes.putInt(scratch.array(), 0, accumulators.size());
-    table.replace(scratch.array(), scratch.size());
+    rooms.append(room, scratch.array(), 0, scratch.size());
     latest = accumulators.size();
-    accumulators.add(holdsPartials ? Objects.requireNonNull(item) : add(fold.create(), item));
+    accumulators.add(accumulator);
+    table.set(slot, PLACES, (long) room << 32 | latest);
+    return slot;
+  }
+
+  private int insertReserved(int rank) {
+    reserved += OBJECT_BYTES;
+    return table.insert(rank);
   }
 
   /** Weighs an even sample of the accumulators, and the latest, which is likely a heavy one. */
@@ -135,11 +153,10 @@ final class AggregatingCollector extends TableCollector {
     for (int i = 0; i < accumulators.size(); i += stride) {
       encoded += i == latest ? 0 : encodedSize(i) * stride;
     }
-    long more =
-        encoded * HEAP_PER_ENCODED_BYTE + (long) OBJECT_BYTES * accumulators.size() - reserved;
-    weighAt = addedSinceFlush + Math.max(1, addedSinceFlush / 4);
+    long more = encoded * HEAP_PER_ENCODED_BYTE + (long) OBJECT_BYTES * accumulators.size() - reserved;
     // Never so rarely that records of a usual size could fill the task's share in between.
-    weighAt = Math.min(weighAt, addedSinceFlush + Math.max(16, memory.guaranteed() / 256));
+    long interval = Math.min(addedSinceFlush / 4, Math.max(16, memory.guaranteed() / 256));
+    weighAt = addedSinceFlush + Math.max(1, interval);
     if (more > 0 && !memory.tryGrow(more)) {
       flush();
     } else {
@@ -158,21 +175,21 @@ final class AggregatingCollector extends TableCollector {
     outgoing.clear();
     codec.writeGroupKey(record, outgoing);
     int keyEnd = outgoing.size();
-    outgoing.writeVarInt(Weight.ONE);
+    outgoing.writeVarInt(2);
     codec.writeKeyValue(record, outgoing);
     codec.writeValue(add(fold.create(), record == null ? null : type.copy(record)), outgoing);
     send(keyEnd, keyEnd);
   }
 
   @Override
-  void sendEntry() throws IOException {
-    int room = table.roomStart();
-    outgoing.clear();
-    outgoing.write(table.page(), table.keyStart(), table.keyLength());
-    outgoing.writeVarInt(Weight.settled(table.weight()));
-    outgoing.write(table.page(), room + Integer.BYTES, table.used() - Integer.BYTES);
-    codec.writeValue(accumulators.get(Bytes.getInt(table.page(), room)), outgoing);
-    send(table.keyLength(), table.keyLength());
+  void sendEntry(int slot) throws IOException {
+    long places = table.get(slot, PLACES);
+    int room = (int) (places >>> 32);
+    int keyEnd = startWithKey(slot);
+    outgoing.writeVarInt(2 * (int) Math.min(table.get(slot, RECORDS), Integer.MAX_VALUE / 2));
+    outgoing.write(rooms.page(room), rooms.start(room), rooms.used(room));
+    codec.writeValue(accumulators.get((int) places), outgoing);
+    send(keyEnd, keyEnd);
   }
 
   @Override

@@ -1,203 +1,257 @@
 package tap.internal.task;
 
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Iterator;
-import java.util.List;
-import java.util.Map;
-import java.util.NoSuchElementException;
-import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tap.internal.codec.ByteSink;
 import tap.internal.codec.ByteSource;
-import tap.internal.plan.Handle;
 import tap.internal.shuffle.Bytes;
+import tap.internal.shuffle.KeyTable;
 import tap.internal.shuffle.RecordSink;
+import tap.internal.shuffle.Rooms;
 
 /**
- * Runs a combiner. A key's room in the table holds its encoded values; when the room is full, the
- * combiner's output takes their place. A key that keeps coming gets more room, so that the combiner
- * sees many values at a time. A value that encodes to nothing takes one byte, so it can be counted.
+ * Gathers each key's encoded values for a combiner. They are those in the key's room, and then a
+ * run: one short value and how often it came. A repeated value, the rule when counting or removing
+ * duplicates, so costs one increment. When a room is full the combiner's output takes the place of
+ * its content; a key that keeps coming gets more room, so that the combiner sees many values at once.
+ *
+ * <p>An entry's first long is the run's value, with its length in the top byte, or 0. The second is
+ * the room's address above the length of the run.
+ *
+ * <p>A value is sent after a varint: twice the number of mapped records that it stands for. In a
+ * partial result, a whole entry may be sent as it is, uncombined. The varint is then twice the room's
+ * records plus one, and is followed by the varints of the run's length and its value's size, that
+ * value, and the room's content.
  */
 final class CombiningCollector extends TableCollector {
-  private static final int FIRST_SPARE_ROOM = 7;
+  private static final int VALUE = 0;
+  private static final int STATE = 1;
+  private static final int RUN_BYTES = 7;
+  private static final int LONGEST_RUN = 0xFFFF;
   private static final int HOT_VALUES = 96;
   private static final int HOT_ROOM = 2048;
-
-  // In a partial result, values this short are cheaper to copy than to combine.
+  // In a partial result, rooms this small are cheaper to copy than to combine.
   private static final int LOOSE_BYTES = 16;
 
   private final boolean partial;
-  private final Link combiner;
-  private final ByteSink combined = new ByteSink(256);
+  private final Combiner combiner;
   private final ByteSink key = new ByteSink(64);
   private final ByteSource source = new ByteSource();
-  private int combinedValues;
-  private @Nullable Values combining;
+  private final byte[] runValue = new byte[8];
 
   CombiningCollector(TaskState task, Job.Shuffle shuffle, RecordSink sink, boolean partial)
       throws IOException {
     super(task, shuffle, sink);
     this.partial = partial;
-    Job.Mapping mapping =
-        new Job.Mapping(
-            shuffle.scope(),
-            Objects.requireNonNull(shuffle.grouping().combiner()),
-            shuffle.grouping().type(),
-            Set.of());
-    combiner = new CombinerLink(task, mapping, this::keep);
-    combiner.open();
+    combiner = new Combiner(task, shuffle, codec);
   }
 
   @Override
-  void hold(int rank, @Nullable Object record) {
-    encode(record, batch);
-  }
-
-  @Override
-  void holdPartial(int rank, ByteSource value, int end) {
-    batch.write(value.array(), value.position(), end - value.position());
-    if (end == value.position()) {
-      batch.writeByte(0);
-    }
-  }
-
-  private void encode(@Nullable Object record, ByteSink out) {
-    int start = out.size();
-    codec.writeValue(record, out);
-    if (out.size() == start) {
-      out.writeByte(0);
-    }
-  }
-
-  @Override
-  void absorb(int rank, int from, int keyLength, int end, int hash) throws IOException {
-    byte[] bytes = batch.array();
-    int value = from + keyLength;
-    if (!table.find(bytes, from, keyLength, hash) || !table.tryAppend(bytes, value, end - value)) {
-      absorbSlowly(from, keyLength, end - value, hash);
-    }
-  }
-
-  private void absorbSlowly(int from, int keyLength, int length, int hash) throws IOException {
-    byte[] bytes = batch.array();
-    if (table.find(bytes, from, keyLength, hash) && !makeRoom(length)) {
-      flush();
-    }
-    while (!table.find(bytes, from, keyLength, hash)
-        && !table.insert(bytes, from, keyLength, hash, length + FIRST_SPARE_ROOM)) {
-      flush();
-    }
-    table.tryAppend(bytes, from + keyLength, length);
-  }
-
-  /** Frees room for a value in the current entry. False, with no change, if memory has run out. */
-  private boolean makeRoom(int length) {
-    int capacity = table.capacity();
-    boolean hot = capacity < Math.min((long) HOT_VALUES * length, HOT_ROOM);
-    if (hot && table.enlarge(Math.max(3 * capacity, table.used() + length))) {
-      return true;
-    }
-    combine();
-    int needed = combined.size() + length;
-    if (needed > capacity / 2
-        && !table.enlarge(Math.max(capacity, needed) * 2)
-        && needed > capacity) {
-      return false;
-    }
-    table.replace(combined.array(), combined.size());
+  boolean hold(int rank, @Nullable Object record) {
+    combiner.encode(record, batch);
     return true;
   }
 
-  /** Runs the combiner on the current entry, into {@link #combined}. */
-  private void combine() {
-    Values values = new Values(table.page(), table.roomStart(), table.used());
-    var where = task.where;
-    combined.clear();
-    combinedValues = 0;
-    combining = values;
-    task.where = values::describe;
-    combiner.accept(codec.sorts() ? sorted(values) : values);
-    task.check();
-    task.where = where;
-    combining = null;
+  @Override
+  void absorb(int count) throws IOException {
+    for (int rank = 0; rank < count; rank++) {
+      if (merging) {
+        absorbSent(rank);
+        continue;
+      }
+      int from = starts[rank] + keyLengths[rank];
+      int length = starts[rank + 1] - from;
+      if (length <= RUN_BYTES) {
+        addRun(rank, from, length, 1);
+      } else {
+        addValues(rank, from, length, 1, 1);
+      }
+    }
   }
 
-  private List<Object> sorted(Values values) {
-    List<Map.Entry<byte[], Object[]>> keyed = new ArrayList<>();
-    for (Object value : values) {
-      key.clear();
-      codec.writeSortKey(value, key);
-      keyed.add(Map.entry(Arrays.copyOf(key.array(), key.size()), new Object[] {value}));
+  private void absorbSent(int rank) throws IOException {
+    int weight = afterKey(rank, source).readVarInt();
+    int end = starts[rank + 1];
+    if ((weight & 1) == 0) {
+      int from = source.position();
+      addValues(rank, from, Math.max(1, end - from), weight >>> 1, 1);
+      return;
     }
-    keyed.sort(Map.Entry.comparingByKey(Arrays::compareUnsigned));
-    return keyed.stream().map(entry -> entry.getValue()[0]).toList();
+    int repeats = source.readVarInt();
+    int length = source.readVarInt();
+    int from = source.position();
+    if (from + length < end) {
+      addValues(rank, from + length, end - from - length, weight >>> 1, 2);
+    }
+    if (repeats > 0) {
+      addRun(rank, from, length, repeats);
+    }
   }
 
-  private void keep(@Nullable Object record) {
-    if (combining == null) {
-      throw new Misuse("a combiner may write only from reduce, as it runs any number of times");
+  private void addRun(int rank, int from, int length, int repeats) throws IOException {
+    long value = Bytes.lowBytes(batch.array(), from, length) | (long) length << 56;
+    int slot = table.find(rank);
+    if (slot != KeyTable.NONE && table.get(slot, VALUE) == value) {
+      long state = table.get(slot, STATE) + repeats;
+      if ((int) state <= LONGEST_RUN) {
+        table.set(slot, STATE, state);
+        return;
+      }
     }
+    startRun(rank, slot, value, repeats);
+  }
+
+  private void startRun(int rank, int found, long value, int repeats) throws IOException {
+    int slot = found == KeyTable.NONE ? findOrInsert(rank) : found;
+    if (repeats(slot) > 0 && !makeRoom(slot, 0)) {
+      flush();
+      slot = findOrInsert(rank);
+    }
+    table.set(slot, VALUE, value);
+    table.set(slot, STATE, table.get(slot, STATE) + repeats);
+  }
+
+  private void addValues(int rank, int from, int length, int records, int values)
+      throws IOException {
+    int slot = findOrInsert(rank);
+    while (!makeRoom(slot, length)) {
+      flush();
+      slot = findOrInsert(rank);
+    }
+    rooms.append(room(slot), batch.array(), from, length);
+    rooms.count(room(slot), records, values);
+  }
+
+  private int room(int slot) {
+    return (int) (table.get(slot, STATE) >>> 32);
+  }
+
+  private int repeats(int slot) {
+    return (int) table.get(slot, STATE);
+  }
+
+  /** Puts the run's value in {@link #runValue}, and gives its size. */
+  private int loadRun(int slot) {
+    long value = table.get(slot, VALUE);
+    Bytes.putLong(runValue, 0, value);
+    return (int) (value >>> 56);
+  }
+
+  /**
+   * Moves an entry's run into its room, and frees so many bytes there. False, with no change, if
+   * memory has run out.
+   */
+  private boolean makeRoom(int slot, int length) {
+    int room = room(slot);
+    int repeats = repeats(slot);
+    int size = loadRun(slot);
+    int capacity = rooms.capacity(room);
+    long needed = (long) rooms.used(room) + repeats * size + length;
+    long plenty = Math.max(2L * length, Math.min((long) HOT_VALUES * Math.max(size, length), HOT_ROOM));
+    boolean combines = needed > capacity && needed > plenty;
+    if (combines) {
+      combine(slot);
+      needed = (long) combiner.combined.size() + length;
+    }
+    if (needed > (combines ? capacity / 2 : capacity)) {
+      room = rooms.enlarge(room, Math.toIntExact(Math.max(needed + RUN_BYTES, 2L * capacity)));
+      if (room == Rooms.NONE) {
+        return false;
+      }
+    }
+    if (combines) {
+      rooms.empty(room);
+      rooms.append(room, combiner.combined.array(), 0, combiner.combined.size());
+    }
+    for (int i = 0; !combines && i < repeats; i++) {
+      rooms.append(room, runValue, 0, size);
+    }
+    rooms.count(room, repeats, combines ? combiner.combinedValues : repeats);
+    table.set(slot, VALUE, 0);
+    table.set(slot, STATE, (long) room << 32);
+    return true;
+  }
+
+  private void combine(int slot) {
     key.clear();
-    codec.writeGroupKey(record, key);
-    if (key.size() != table.keyLength()
-        || !Bytes.equal(key.array(), 0, table.page(), table.keyStart(), key.size())) {
-      throw new Misuse(
-          "the combiner wrote a record with key "
-              + codec.showKeyOf(record)
-              + ". It must keep its group's key: copy the key's fields to what it writes");
-    }
-    encode(record, combined);
-    combinedValues++;
+    table.writeKey(slot, key);
+    combiner.combine(values(slot));
+  }
+
+  /** An entry's values. Its key must be in {@link #key}. */
+  private Combiner.Values values(int slot) {
+    int room = room(slot);
+    loadRun(slot);
+    return room == Rooms.NONE
+        ? combiner.values(key, runValue, 0, 0, runValue, repeats(slot))
+        : combiner.values(
+            key, rooms.page(room), rooms.start(room), rooms.used(room), runValue, repeats(slot));
   }
 
   @Override
   void sendAlone(@Nullable Object record) throws IOException {
     outgoing.clear();
     codec.writeGroupKey(record, outgoing);
-    sendValue(record, Weight.ONE);
+    sendValue(record, 1);
   }
 
   @Override
-  void sendEntry() throws IOException {
-    int weight = table.weight();
-    byte[] values = table.page();
-    int from = table.roomStart();
-    int length = table.used();
-    boolean single = !Weight.isLoose(weight);
-    if (!single && !(partial && length <= LOOSE_BYTES)) {
-      combine();
-      values = combined.array();
-      from = 0;
-      length = combined.size();
-      single = combinedValues == 1;
+  void sendEntry(int slot) throws IOException {
+    int room = room(slot);
+    int repeats = repeats(slot);
+    int records = Rooms.plus(rooms.records(room), repeats);
+    if (partial && rooms.used(room) <= LOOSE_BYTES) {
+      sendUncombined(slot);
+    } else if (rooms.values(room) + repeats > 1) {
+      combine(slot);
+      ByteSink combined = combiner.combined;
+      send(slot, combined.array(), 0, combined.size(), combiner.combinedValues, records);
+    } else if (repeats == 1) {
+      send(slot, runValue, 0, loadRun(slot), 1, records);
+    } else if (rooms.values(room) == 1) {
+      send(slot, rooms.page(room), rooms.start(room), rooms.used(room), 1, records);
     }
-    if (length > 0 && (partial || (single && !codec.sorts()))) {
-      startWithKey();
-      outgoing.writeVarInt(single ? Weight.settled(weight) : weight);
-      outgoing.write(values, from, length);
-      send(table.keyLength(), table.keyLength());
+  }
+
+  private void sendUncombined(int slot) throws IOException {
+    int room = room(slot);
+    int size = loadRun(slot);
+    int keyEnd = startWithKey(slot);
+    outgoing.writeVarInt(2 * rooms.records(room) + 1);
+    outgoing.writeVarInt(repeats(slot));
+    outgoing.writeVarInt(size);
+    outgoing.write(runValue, 0, size);
+    if (room != Rooms.NONE) {
+      outgoing.write(rooms.page(room), rooms.start(room), rooms.used(room));
+    }
+    send(keyEnd, keyEnd);
+  }
+
+  /** Sends encoded values one by one. The first stands for all the records. */
+  private void send(int slot, byte[] bytes, int from, int length, int values, int records)
+      throws IOException {
+    if (values == 1 && !codec.sorts()) {
+      int keyEnd = startWithKey(slot);
+      outgoing.writeVarInt(2 * records);
+      outgoing.write(bytes, from, length);
+      send(keyEnd, keyEnd);
       return;
     }
-    for (Object record : new Values(values, from, length)) {
-      startWithKey();
+    key.clear();
+    table.writeKey(slot, key);
+    int weight = records;
+    for (Object record : combiner.values(key, bytes, from, length, runValue, 0)) {
+      startWithKey(slot);
       sendValue(record, weight);
-      weight = Weight.FURTHER_VALUE;
+      weight = 0;
     }
   }
 
-  private void startWithKey() {
-    outgoing.clear();
-    outgoing.write(table.page(), table.keyStart(), table.keyLength());
-  }
-
-  private void sendValue(@Nullable Object record, int weight) throws IOException {
+  private void sendValue(@Nullable Object record, int records) throws IOException {
     int groupEnd = outgoing.size();
     codec.writeSortKey(record, outgoing);
     int keyEnd = outgoing.size();
-    outgoing.writeVarInt(weight);
+    outgoing.writeVarInt(2 * records);
     codec.writeValue(record, outgoing);
     send(groupEnd, keyEnd);
   }
@@ -206,77 +260,5 @@ final class CombiningCollector extends TableCollector {
   void finish() throws IOException {
     super.finish();
     combiner.close();
-  }
-
-  /** Encoded values of the current entry's key. */
-  private final class Values implements Iterable<Object> {
-    private final byte[] bytes;
-    private final int from;
-    private final int end;
-    private final Object[] group;
-
-    Values(byte[] bytes, int from, int length) {
-      this.bytes = bytes;
-      this.from = from;
-      end = from + length;
-      source.reset(table.page(), table.keyStart(), table.roomStart());
-      group = codec.readGroup(source);
-    }
-
-    String describe() {
-      return "while combining " + ShuffleCodec.inGroup(codec.showKeyOf(iterator().next()));
-    }
-
-    @Override
-    public Iterator<Object> iterator() {
-      return new Iterator<>() {
-        private int at = from;
-
-        @Override
-        public boolean hasNext() {
-          return at < end;
-        }
-
-        @Override
-        public Object next() {
-          if (at >= end) {
-            throw new NoSuchElementException();
-          }
-          source.reset(bytes, at, end);
-          Object value = codec.readValue(group, source);
-          at = Math.max(at + 1, source.position());
-          return value;
-        }
-      };
-    }
-  }
-
-  /** A combiner runs any number of times, so it may have no effect but its output. */
-  private static final class CombinerLink extends Link {
-    private final TaskState task;
-    private final String phase;
-
-    CombinerLink(TaskState task, Job.Mapping mapping, Output next) {
-      super(task, mapping, next);
-      this.task = task;
-      phase = mapping.scope().phase();
-    }
-
-    @Override
-    public void write(Handle pipe, @Nullable Object record) {
-      throw task.fail(
-          phase,
-          new Misuse(
-              "a combiner cannot write a further output, as it runs any number of times. Do that"
-                  + " in the reducer"));
-    }
-
-    @Override
-    public void count(String name, long amount) {}
-
-    @Override
-    public @Nullable String inputPath() {
-      return null;
-    }
   }
 }

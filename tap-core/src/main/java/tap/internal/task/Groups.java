@@ -82,7 +82,7 @@ final class Groups {
     taken = true;
     int end = records.end();
     source.reset(records.bytes, end - records.valueLength, end);
-    weight += weighted ? Weight.records(source.readVarInt()) : 1;
+    weight += weighted ? source.readVarInt() >>> 1 : 1;
     return source;
   }
 

@@ -19,7 +19,7 @@ import tap.type.BoundKey;
  *
  * <ul>
  *   <li>without combining, the record less the fields that the group key holds;
- *   <li>with a combiner, a varint {@link Weight}, then that;
+ *   <li>with a combiner, a varint weight (twice the mapped records it stands for), then that;
  *   <li>with an aggregate, the weight, the exact value of the key, then an accumulator.
  * </ul>
  */

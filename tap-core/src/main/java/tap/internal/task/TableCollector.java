@@ -4,18 +4,18 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import tap.internal.codec.ByteSink;
 import tap.internal.codec.ByteSource;
-import tap.internal.shuffle.Bytes;
 import tap.internal.shuffle.KeyTable;
 import tap.internal.shuffle.MemoryBudget;
 import tap.internal.shuffle.RecordCursor;
 import tap.internal.shuffle.RecordSink;
+import tap.internal.shuffle.Rooms;
 
 /**
- * Combines records in a hash table before the shuffle. Records go in by the batch, so that their
- * cache misses overlap. Where keys turn out to be mostly unique, the table is bypassed for a while.
+ * Combines records in a hash table before the shuffle, a batch at a time. Where keys turn out to be
+ * mostly unique, the table is bypassed for a while. One collector takes either mapped records or
+ * what other collectors sent, never both.
  */
 abstract class TableCollector extends Collector {
-  static final int BATCH = 128;
   private static final int BATCH_BYTES = 1 << 15;
   // At this many keys the table has left the cache, and must be earning its keep.
   private static final int TRIAL_KEYS = 1 << 18;
@@ -24,22 +24,23 @@ abstract class TableCollector extends Collector {
   final String phase;
   final MemoryBudget.Grant memory;
   final KeyTable table;
+  final Rooms rooms;
 
   /** For each waiting record, its group key and then what the subclass adds. */
   final ByteSink batch = new ByteSink(1024);
 
-  private final int[] starts = new int[BATCH + 1];
-  private final int[] keyLengths = new int[BATCH];
-  private final int[] hashes = new int[BATCH];
-  private final int[] weights = new int[BATCH];
-  private final ByteSource partial = new ByteSource();
+  final int[] starts = new int[KeyTable.BATCH + 1];
+  final int[] keyLengths = new int[KeyTable.BATCH];
+
+  /** Whether the input is what other collectors sent. */
+  boolean merging;
+
   private int waiting;
   private long added;
   private long collected;
   private long sent;
   private int nextTrial = TRIAL_KEYS;
   private long bypass;
-  private boolean merging;
 
   TableCollector(TaskState task, Job.Shuffle shuffle, RecordSink sink) throws IOException {
     super(shuffle, sink);
@@ -47,22 +48,22 @@ abstract class TableCollector extends Collector {
     phase = shuffle.scope().phase();
     memory = task.host.budget().grant(5);
     table = new KeyTable(memory);
+    rooms = new Rooms(memory);
   }
 
-  /** Takes a snapshot of a record whose key has just been written to {@link #batch}. */
-  abstract void hold(int rank, @Nullable Object record);
+  /**
+   * Takes a snapshot of a record whose key has just been written to {@link #batch}, and says whether
+   * it may wait for a full batch.
+   */
+  abstract boolean hold(int rank, @Nullable Object record);
 
-  /** Takes a snapshot of a value that a collector sent, from after its weight to its end. */
-  abstract void holdPartial(int rank, ByteSource value, int end);
-
-  /** Adds what is held to the table, and makes its entry current. Its key is at {@code from}. */
-  abstract void absorb(int rank, int from, int keyLength, int end, int hash) throws IOException;
+  /** Adds the batch to the table, which has been prepared with its keys. */
+  abstract void absorb(int count) throws IOException;
 
   /** Sends a record past the table. */
   abstract void sendAlone(@Nullable Object record) throws IOException;
 
-  /** Sends the table's current entry. */
-  abstract void sendEntry() throws IOException;
+  abstract void sendEntry(int slot) throws IOException;
 
   @Override
   public final void write(@Nullable Object record) throws IOException {
@@ -74,31 +75,50 @@ abstract class TableCollector extends Collector {
       return;
     }
     int rank = waiting;
+    int start = batch.size();
     codec.writeGroupKey(record, batch);
-    keyLengths[rank] = batch.size() - starts[rank];
-    hold(rank, record);
-    await(rank, Weight.ONE);
+    keyLengths[rank] = batch.size() - start;
+    await(rank, hold(rank, record));
   }
 
-  /** Combines a record that a collector of the same job sent. */
+  /** Combines a record that a collector of the same job sent. Its value follows its key. */
   final void merge(RecordCursor record) throws IOException {
     merging = true;
     int rank = waiting;
-    batch.write(record.bytes, record.from, record.groupLength);
     keyLengths[rank] = record.groupLength;
-    partial.reset(record.bytes, record.from + record.keyLength(), record.end());
-    int weight = partial.readVarInt();
-    holdPartial(rank, partial, record.end());
-    await(rank, weight);
+    if (record.sortLength == 0) {
+      batch.write(record.bytes, record.from, record.groupLength + record.valueLength);
+    } else {
+      batch.write(record.bytes, record.from, record.groupLength);
+      batch.write(record.bytes, record.from + record.keyLength(), record.valueLength);
+    }
+    await(rank, true);
   }
 
-  private void await(int rank, int weight) throws IOException {
-    weights[rank] = weight;
-    starts[rank + 1] = batch.size();
+  /** Points a source at what follows a waiting record's key. */
+  final ByteSource afterKey(int rank, ByteSource source) {
+    source.reset(batch.array(), starts[rank] + keyLengths[rank], starts[rank + 1]);
+    return source;
+  }
+
+  private void await(int rank, boolean mayWait) throws IOException {
+    int end = batch.size();
+    starts[rank + 1] = end;
     waiting = rank + 1;
-    if (rank + 1 == BATCH || batch.size() > BATCH_BYTES || isUrgent()) {
+    if (rank + 1 == KeyTable.BATCH || end > BATCH_BYTES || !mayWait) {
       absorbBatch();
     }
+  }
+
+  /** The slot of a waiting record's key, for which the table is flushed if it is full. */
+  final int findOrInsert(int rank) throws IOException {
+    int slot = table.find(rank);
+    slot = slot == KeyTable.NONE ? table.insert(rank) : slot;
+    if (slot == KeyTable.NONE) {
+      flush();
+      slot = table.insert(rank);
+    }
+    return slot;
   }
 
   final long collected() {
@@ -109,30 +129,15 @@ abstract class TableCollector extends Collector {
     return sent + table.size();
   }
 
-  /** Runs between batches, when the table may be flushed. */
-  void afterBatch() throws IOException {}
-
-  /** Whether held records should not wait for a full batch. */
-  boolean isUrgent() {
-    return false;
-  }
-
   private void absorbBatch() throws IOException {
-    byte[] bytes = batch.array();
     int count = waiting;
-    for (int i = 0; i < count; i++) {
-      hashes[i] = (int) (Bytes.hash(bytes, starts[i], keyLengths[i]) >>> 8);
-    }
-    table.prefetch(hashes, count);
-    for (int i = 0; i < count; i++) {
-      absorb(i, starts[i], keyLengths[i], starts[i + 1], hashes[i]);
-      table.setWeight(Weight.plus(table.weight(), weights[i]));
-    }
+    batch.ensure(16);
+    table.prepare(batch.array(), starts, keyLengths, count);
     added += count;
     collected += count;
+    absorb(count);
     waiting = 0;
     batch.clear();
-    afterBatch();
     if (table.size() >= nextTrial) {
       nextTrial *= 2;
       if (!merging && table.size() > added * 0.9) {
@@ -147,20 +152,28 @@ abstract class TableCollector extends Collector {
 
   /** Sends and forgets every entry. */
   void flush() throws IOException {
-    if (!merging && added >= BATCH && table.size() > added * 0.75) {
-      bypass = 16L * added;
+    if (!merging && added > KeyTable.BATCH && table.size() > added * 0.75) {
+      bypass = Math.max(bypass, 16L * added);
     }
     sent += table.size();
     table.forEach(this::sendEntry);
     table.clear();
+    rooms.clear();
     added = 0;
     nextTrial = TRIAL_KEYS;
+  }
+
+  /** Starts {@link #outgoing} with an entry's key, and gives the key's length. */
+  final int startWithKey(int slot) {
+    outgoing.clear();
+    table.writeKey(slot, outgoing);
+    return outgoing.size();
   }
 
   @Override
   void finish() throws IOException {
     absorbBatch();
-    flush();
+    table.forEach(this::sendEntry);
   }
 
   @Override
