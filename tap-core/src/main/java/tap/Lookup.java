@@ -1,5 +1,7 @@
 package tap;
 
+import java.util.List;
+
 /**
  * A side input by key, from {@link TapContext#lookup}. Keys compare by value, and null equals null.
  *
@@ -12,4 +14,18 @@ public interface Lookup<P, T> {
 
   /** Whether there is any such record. */
   boolean contains(P probe);
+
+  /** How many probes are best given to {@link #matchesOfEach} at once: 1 for a small index. */
+  default int batchSize() {
+    return 1;
+  }
+
+  /**
+   * The matches of each probe. In a large index this is much faster than one search after another,
+   * since the waits for memory overlap. The price is that an error names its input line less
+   * exactly.
+   */
+  default List<Iterable<T>> matchesOfEach(List<P> probes) {
+    return probes.stream().map(this::matches).toList();
+  }
 }

@@ -1,6 +1,7 @@
 package tap;
 
 import java.util.Iterator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tap.internal.plan.StepContext;
 import tap.type.Key;
@@ -42,6 +43,16 @@ final class UserContext<Out> implements TapContext<Out> {
       @Override
       public boolean contains(P probe) {
         return index.contains(probe);
+      }
+
+      @Override
+      public int batchSize() {
+        return index.batchSize();
+      }
+
+      @Override
+      public List<Iterable<T>> matchesOfEach(List<P> probes) {
+        return index.matchesOfEach(probes);
       }
     };
   }

@@ -1,6 +1,8 @@
 package tap.relational;
 
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tap.BaseMapper;
@@ -15,6 +17,8 @@ final class HashJoin<L, R, O> extends BaseMapper<L, O> {
 
   private final Pairing<L, R, O> pairing;
   private transient @Nullable Lookup<L, R> index;
+  private transient int batchSize;
+  private transient List<L> batch = List.of();
 
   private HashJoin(Pairing<L, R, O> pairing) {
     this.pairing = pairing;
@@ -34,22 +38,44 @@ final class HashJoin<L, R, O> extends BaseMapper<L, O> {
     Side<L> left = pairing.left();
     Side<R> right = pairing.right();
     index = context.lookup(right.pipe(), right.key(), left.type(), left.key());
+    batchSize = index.batchSize();
+    batch = new ArrayList<>(batchSize);
   }
 
   @Override
   public void map(L record, TapContext<O> context) {
-    Lookup<L, R> rights = Objects.requireNonNull(index);
-    if (pairing.left().matchesNothing(record)) {
-      pairing.alone(record, false, context);
-    } else if (pairing.kind().filters()) {
-      pairing.alone(record, rights.contains(record), context);
+    if (batchSize == 1) {
+      join(record, Objects.requireNonNull(index).matches(record), context);
+      return;
+    }
+    batch.add(record);
+    if (batch.size() == batchSize) {
+      joinBatch(context);
+    }
+  }
+
+  @Override
+  public void cleanup(TapContext<O> context) {
+    if (!batch.isEmpty()) {
+      joinBatch(context);
+    }
+  }
+
+  private void joinBatch(TapContext<O> context) {
+    List<Iterable<R>> matches = Objects.requireNonNull(index).matchesOfEach(batch);
+    for (int i = 0; i < batch.size(); i++) {
+      join(batch.get(i), matches.get(i), context);
+    }
+    batch.clear();
+  }
+
+  private void join(L record, Iterable<R> found, TapContext<O> context) {
+    Iterator<R> matches = found.iterator();
+    boolean hasMatch = matches.hasNext() && !pairing.left().matchesNothing(record);
+    if (hasMatch && !pairing.kind().filters()) {
+      pairing.matched(record, matches, context);
     } else {
-      Iterator<R> matches = rights.matches(record).iterator();
-      if (matches.hasNext()) {
-        pairing.matched(record, matches, context);
-      } else {
-        pairing.alone(record, false, context);
-      }
+      pairing.alone(record, hasMatch, context);
     }
   }
 }

@@ -1,5 +1,6 @@
 package tap.internal.plan;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tap.type.Key;
 import tap.type.RecordType;
@@ -31,6 +32,10 @@ public interface StepContext<O> {
     Iterable<T> matches(P probe);
 
     boolean contains(P probe);
+
+    int batchSize();
+
+    List<Iterable<T>> matchesOfEach(List<P> probes);
   }
 
   /** A list that moves to disk when it outgrows its memory. */

@@ -95,7 +95,7 @@ public final class HashIndex implements Closeable {
 
   private void link(long address, byte[] key, int length) {
     long hash = Bytes.hash(key, 0, length);
-    long slot = search(key, length, hash);
+    long slot = search(key, 0, length, hash);
     long last = (slot(slot) & ADDRESS) - 1;
     page(address).putLong(offset(address), last == NONE ? address : next(last));
     if (last != NONE) {
@@ -107,7 +107,42 @@ public final class HashIndex implements Closeable {
 
   /** The last entry with the key at the start of {@code key}, or {@link #NONE}. */
   public long last(byte[] key, int length) {
-    return (slot(search(key, length, Bytes.hash(key, 0, length))) & ADDRESS) - 1;
+    return (slot(search(key, 0, length, Bytes.hash(key, 0, length))) & ADDRESS) - 1;
+  }
+
+  /**
+   * The last entry of each key, where a key ends at the start of the next. The loads of one pass do
+   * not depend on each other, so the processor overlaps their cache misses.
+   */
+  public long[] lastOfEach(byte[] keys, int[] starts) {
+    int count = starts.length - 1;
+    long[] hashes = new long[count];
+    long[] found = new long[count];
+    for (int i = 0; i < count; i++) {
+      hashes[i] = Bytes.hash(keys, starts[i], starts[i + 1] - starts[i]);
+    }
+    for (int i = 0; i < count; i++) {
+      found[i] = slot((hashes[i] >>> 12) & mask);
+    }
+    for (int i = 0; i < count; i++) {
+      found[i] = (slot(candidate(hashes[i] >>> 12, hashes[i])) & ADDRESS) - 1;
+    }
+    for (int i = 0; i < count; i++) {
+      if (found[i] != NONE) {
+        // Loads both ends of the header, as the entry may lie across two cache lines.
+        found[i] = next(found[i]) + page(found[i]).getLong(offset(found[i]) + HEADER);
+      }
+    }
+    for (int i = 0; i < count; i++) {
+      long slot = search(keys, starts[i], starts[i + 1] - starts[i], hashes[i]);
+      found[i] = (slot(slot) & ADDRESS) - 1;
+    }
+    return found;
+  }
+
+  /** The number of entries. */
+  public long size() {
+    return size;
   }
 
   /** The entry after one, in the order added. The last entry of a key is followed by its first. */
@@ -131,16 +166,26 @@ public final class HashIndex implements Closeable {
   }
 
   /** The slot that holds the key, or the empty one where it belongs. */
-  private long search(byte[] key, int length, long hash) {
-    for (long i = (hash >>> 12) & mask; ; i = (i + 1) & mask) {
+  private long search(byte[] key, int from, int length, long hash) {
+    for (long i = candidate(hash >>> 12, hash); ; i = candidate(i + 1, hash)) {
       long found = slot(i);
-      if (found == 0 || ((found ^ hash) >>> 48 == 0 && holds((found & ADDRESS) - 1, key, length))) {
+      if (found == 0 || holds((found & ADDRESS) - 1, key, from, length)) {
         return i;
       }
     }
   }
 
-  private boolean holds(long address, byte[] key, int length) {
+  /** The first slot from {@code start} on that is empty or has the hash's upper bits. */
+  private long candidate(long start, long hash) {
+    for (long i = start & mask; ; i = (i + 1) & mask) {
+      long found = slot(i);
+      if (found == 0 || (found ^ hash) >>> 48 == 0) {
+        return i;
+      }
+    }
+  }
+
+  private boolean holds(long address, byte[] key, int from, int length) {
     ByteBuffer page = page(address);
     int at = offset(address);
     if (page.getInt(at + KEY_LENGTH) != length) {
@@ -149,7 +194,7 @@ public final class HashIndex implements Closeable {
     for (int done = 0; done < length; done += 8) {
       int count = Math.min(8, length - done);
       long stored = page.getLong(at + HEADER + done) & (-1L >>> (64 - 8 * count));
-      if (stored != Bytes.word(key, done, count)) {
+      if (stored != Bytes.word(key, from + done, count)) {
         return false;
       }
     }

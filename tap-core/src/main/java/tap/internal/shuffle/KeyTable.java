@@ -8,9 +8,10 @@ import tap.internal.codec.ByteSink;
  * An open-addressed table from encoded keys to two longs. Keys are looked up a batch at a time, so
  * that the processor overlaps their cache misses, and an entry is known by its slot.
  *
- * <p>A slot is four longs, half a cache line: two for the key and two for the caller. A key of up to
- * 15 bytes is in the slot, with its length plus one in the top byte. For a longer key the slot has
- * its hash, and {@link #LONG_KEY} above its address in the arena. An empty slot's second long is 0.
+ * <p>A slot is four longs, half a cache line: two for the key and two for the caller. A key of up
+ * to 15 bytes is in the slot, with its length plus one in the top byte. For a longer key the slot
+ * has its hash, and {@link #LONG_KEY} above its address in the arena. An empty slot's second long
+ * is 0.
  */
 public final class KeyTable {
   /** The most keys in a batch. */

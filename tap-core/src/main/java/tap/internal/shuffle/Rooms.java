@@ -2,8 +2,8 @@ package tap.internal.shuffle;
 
 /**
  * Byte strings that grow, each known by an address. A room is four ints (bytes used, capacity, and
- * two counts for the caller) and then its bytes. The space of a room that moved is lost until {@link
- * #clear}.
+ * two counts for the caller) and then its bytes. The space of a room that moved is lost until
+ * {@link #clear}.
  */
 public final class Rooms {
   /** The address of no room. It has no capacity. */

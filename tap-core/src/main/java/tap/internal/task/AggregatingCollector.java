@@ -14,8 +14,8 @@ import tap.internal.shuffle.Rooms;
 import tap.type.RecordType;
 
 /**
- * Adds records to one accumulator for each key. An entry's first long counts its records. The second
- * is the room that holds the key's exact value, above the accumulator's number.
+ * Adds records to one accumulator for each key. An entry's first long counts its records. The
+ * second is the room that holds the key's exact value, above the accumulator's number.
  *
  * <p>Accumulators are objects, so their memory is estimated from their encoded size. Those that can
  * grow are weighed again and again, at intervals that keep the cost in proportion to the adding.
@@ -127,7 +127,8 @@ final class AggregatingCollector extends TableCollector {
   /** Adds an entry for a key whose exact value is in {@link #scratch}. */
   private int insert(int rank, Object accumulator) throws IOException {
     int room = rooms.enlarge(Rooms.NONE, scratch.size());
-    int slot = room != Rooms.NONE && memory.tryGrow(OBJECT_BYTES) ? insertReserved(rank) : KeyTable.NONE;
+    int slot =
+        room != Rooms.NONE && memory.tryGrow(OBJECT_BYTES) ? insertReserved(rank) : KeyTable.NONE;
     if (slot == KeyTable.NONE) {
       flush();
       room = rooms.enlarge(Rooms.NONE, scratch.size());
@@ -153,7 +154,8 @@ final class AggregatingCollector extends TableCollector {
     for (int i = 0; i < accumulators.size(); i += stride) {
       encoded += i == latest ? 0 : encodedSize(i) * stride;
     }
-    long more = encoded * HEAP_PER_ENCODED_BYTE + (long) OBJECT_BYTES * accumulators.size() - reserved;
+    long more =
+        encoded * HEAP_PER_ENCODED_BYTE + (long) OBJECT_BYTES * accumulators.size() - reserved;
     // Never so rarely that records of a usual size could fill the task's share in between.
     long interval = Math.min(addedSinceFlush / 4, Math.max(16, memory.guaranteed() / 256));
     weighAt = addedSinceFlush + Math.max(1, interval);

@@ -16,8 +16,8 @@ import tap.internal.plan.Handle;
 import tap.internal.shuffle.Bytes;
 
 /**
- * Runs the user's combiner from encoded values to encoded values, and holds it to its rules. A value
- * that encodes to nothing takes one byte here, so that values can be counted.
+ * Runs the user's combiner from encoded values to encoded values, and holds it to its rules. A
+ * value that encodes to nothing takes one byte here, so that values can be counted.
  */
 final class Combiner {
   /** The values that the last {@link #combine} gave. */

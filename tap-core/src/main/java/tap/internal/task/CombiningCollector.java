@@ -13,15 +13,16 @@ import tap.internal.shuffle.Rooms;
  * Gathers each key's encoded values for a combiner. They are those in the key's room, and then a
  * run: one short value and how often it came. A repeated value, the rule when counting or removing
  * duplicates, so costs one increment. When a room is full the combiner's output takes the place of
- * its content; a key that keeps coming gets more room, so that the combiner sees many values at once.
+ * its content; a key that keeps coming gets more room, so that the combiner sees many values at
+ * once.
  *
  * <p>An entry's first long is the run's value, with its length in the top byte, or 0. The second is
  * the room's address above the length of the run.
  *
  * <p>A value is sent after a varint: twice the number of mapped records that it stands for. In a
- * partial result, a whole entry may be sent as it is, uncombined. The varint is then twice the room's
- * records plus one, and is followed by the varints of the run's length and its value's size, that
- * value, and the room's content.
+ * partial result, a whole entry may be sent as it is, uncombined. The varint is then twice the
+ * room's records plus one, and is followed by the varints of the run's length and its value's size,
+ * that value, and the room's content.
  */
 final class CombiningCollector extends TableCollector {
   private static final int VALUE = 0;
@@ -147,7 +148,8 @@ final class CombiningCollector extends TableCollector {
     int size = loadRun(slot);
     int capacity = rooms.capacity(room);
     long needed = (long) rooms.used(room) + repeats * size + length;
-    long plenty = Math.max(2L * length, Math.min((long) HOT_VALUES * Math.max(size, length), HOT_ROOM));
+    long plenty =
+        Math.max(2L * length, Math.min((long) HOT_VALUES * Math.max(size, length), HOT_ROOM));
     boolean combines = needed > capacity && needed > plenty;
     if (combines) {
       combine(slot);

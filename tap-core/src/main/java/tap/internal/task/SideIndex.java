@@ -1,6 +1,7 @@
 package tap.internal.task;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -17,6 +18,11 @@ import tap.type.RecordType;
 
 /** One task's view of an indexed side input. */
 final class SideIndex<P, T> implements StepContext.Index<P, T> {
+  private static final int BATCH = 32;
+  // Below this the index is in the cache, and searching at once lets a failure name its input line.
+  private static final int SMALL_INDEX = 1 << 15;
+
+  private final TaskState task;
   private final HashIndex index;
   private final KeyWriter<P> probeKey;
   private final GroupedCodec<T> codec;
@@ -33,6 +39,7 @@ final class SideIndex<P, T> implements StepContext.Index<P, T> {
           "lookup: keys of %s and %s are never equal. Convert one"
               .formatted(bound.type(), probe.type()));
     }
+    this.task = task;
     probeKey = KeyWriter.of(probe);
     codec = GroupedCodec.of(type, bound);
     index =
@@ -62,7 +69,31 @@ final class SideIndex<P, T> implements StepContext.Index<P, T> {
 
   @Override
   public Iterable<T> matches(P probe) {
-    long last = last(probe);
+    return endingAt(last(probe));
+  }
+
+  @Override
+  public int batchSize() {
+    return index.size() < SMALL_INDEX ? 1 : BATCH;
+  }
+
+  @Override
+  public List<Iterable<T>> matchesOfEach(List<P> probes) {
+    task.holdsBack = true;
+    int[] starts = new int[probes.size() + 1];
+    bytes.clear();
+    for (int i = 0; i < probes.size(); i++) {
+      probeKey.write(probes.get(i), bytes);
+      starts[i + 1] = bytes.size();
+    }
+    List<Iterable<T>> matches = new ArrayList<>(probes.size());
+    for (long last : index.lastOfEach(bytes.array(), starts)) {
+      matches.add(endingAt(last));
+    }
+    return matches;
+  }
+
+  private Iterable<T> endingAt(long last) {
     return last == HashIndex.NONE ? List.of() : () -> new Matches(last);
   }
 

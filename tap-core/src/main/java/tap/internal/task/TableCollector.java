@@ -52,8 +52,8 @@ abstract class TableCollector extends Collector {
   }
 
   /**
-   * Takes a snapshot of a record whose key has just been written to {@link #batch}, and says whether
-   * it may wait for a full batch.
+   * Takes a snapshot of a record whose key has just been written to {@link #batch}, and says
+   * whether it may wait for a full batch.
    */
   abstract boolean hold(int rank, @Nullable Object record);
 

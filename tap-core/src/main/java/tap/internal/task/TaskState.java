@@ -33,6 +33,9 @@ final class TaskState implements WriteContext {
   String splitId = "";
   int splitIndex;
 
+  /** Whether a mapper may be behind the reader, as it searches an index in batches. */
+  boolean holdsBack;
+
   /** Describes the current record or group; asked only on failure. */
   Supplier<String> where = () -> "";
 
@@ -83,7 +86,8 @@ final class TaskState implements WriteContext {
   TaskFailure fail(String phase, Throwable cause) {
     if (failure == null) {
       boolean located = cause instanceof FormatException bad && !bad.path().isEmpty();
-      return fail(phase, located ? "" : where.get(), cause);
+      String doubt = holdsBack ? " or shortly before" : "";
+      return fail(phase, located ? "" : where.get() + doubt, cause);
     }
     return failure;
   }
