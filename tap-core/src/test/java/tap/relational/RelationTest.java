@@ -34,7 +34,7 @@ class RelationTest extends RelationFixture {
     Tap tap = tap().produces(totals);
     RunReport plan = tap.dryRun(true).run();
     assertThat(plan.wouldRun())
-        .containsExactly("filter Event > join Event with String > sum of Event > write");
+        .containsExactly("filter Event > join Event with String > sum of Event");
     assertThat(plan.toString()).containsPattern("RelationTest\\.java:\\d+");
     assertThat(tap.dryRun(false).run().ran()).isEqualTo(plan.wouldRun());
     assertThat(tap.run().ran()).isEmpty();

@@ -78,7 +78,10 @@ public final class Fusion {
   private static String name(List<Step> tree) {
     Set<String> names = new LinkedHashSet<>();
     for (Step step : tree) {
-      names.add(step.name());
+      boolean onlyCopies = isPlainMap(step) && step.inputs().get(0).mapper() == null;
+      if (!onlyCopies || names.isEmpty()) {
+        names.add(step.name());
+      }
     }
     return String.join(" > ", names);
   }

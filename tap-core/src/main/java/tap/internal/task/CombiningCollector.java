@@ -147,7 +147,7 @@ final class CombiningCollector extends TableCollector {
     int repeats = repeats(slot);
     int size = loadRun(slot);
     int capacity = rooms.capacity(room);
-    long needed = (long) rooms.used(room) + repeats * size + length;
+    long needed = (long) rooms.used(room) + (long) repeats * size + length;
     long plenty =
         Math.max(2L * length, Math.min((long) HOT_VALUES * Math.max(size, length), HOT_ROOM));
     boolean combines = needed > capacity && needed > plenty;
