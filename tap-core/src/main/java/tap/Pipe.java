@@ -3,6 +3,7 @@ package tap;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tap.format.Format;
 import tap.format.Rejected;
@@ -213,6 +214,11 @@ public final class Pipe<T> extends PipeReference {
     } catch (DeclarationException e) {
       throw new TapException(String.valueOf(e.getMessage()));
     }
+  }
+
+  /** The path as declared, with any date pattern still in it; empty if there is none. */
+  public Optional<String> path() {
+    return Optional.ofNullable(spec().path);
   }
 
   Handle handle() {

@@ -72,6 +72,7 @@ class WatchTest {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
+                "-Dorg.slf4j.simpleLogger.log.tap=info",
                 "-cp",
                 System.getProperty("java.class.path"),
                 Sum.class.getName(),
@@ -134,6 +135,17 @@ class WatchTest {
     awaitSum(300);
     watcher.destroy();
     assertThat(watcher.waitFor()).isNotZero();
+  }
+
+  @Test
+  void withoutWatchTheStatusTellsTheOutcomeAndSlf4jHearsOfIt() throws Exception {
+    assertThat(start("--wach").waitFor()).isEqualTo(2);
+    write("a.txt", "oops\n");
+    assertThat(start("--quiet").waitFor()).isEqualTo(1);
+
+    assertThat(text("log"))
+        .contains("Did you mean --watch", "INFO tap - phase add started", "Phase add failed at")
+        .doesNotContain("at tap.internal");
   }
 
   @Test

@@ -16,6 +16,8 @@ import org.junit.jupiter.api.io.TempDir;
 import tap.Phase;
 import tap.Pipe;
 import tap.RunReport;
+import tap.query.Subquery;
+import tap.query.op.GT;
 import tap.relational.Aggregates;
 import tap.relational.Relation;
 import tap.testing.Words.Count;
@@ -51,6 +53,17 @@ class WorkspaceTest {
 
     assertRows(workspace.rows(counts)).are(new Count("a", 2), new Count("b", 1));
     workspace.consistencyOf(counts.pipe()).verify();
+  }
+
+  @Test
+  void runsAQuery(Workspace workspace) {
+    Pipe<Count> counts = Pipe.from(Count.class, List.of(new Count("a", 1), new Count("b", 5)));
+    Subquery frequent =
+        new Subquery("?word", "?count")
+            .predicate(counts, "?word", "?count")
+            .predicate(new GT(), "?count", 2);
+
+    assertRows(workspace.rows(frequent.writes(Pipe.of(Count.class)))).are(new Count("b", 5));
   }
 
   @Test
