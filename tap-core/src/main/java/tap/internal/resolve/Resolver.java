@@ -141,7 +141,7 @@ public final class Resolver {
       case NEVER_BUILT ->
           place.shape() == Place.Shape.INTERMEDIATE
               ? NEVER_BUILT
-              : new Reason(Kind.NEVER_BUILT, output + " is missing: it has not been built");
+              : new Reason(Kind.NEVER_BUILT, place.label() + " has not been built");
       case MISSING -> new Reason(Kind.OUTPUT_MISSING, output + " is missing");
       case ALTERED -> new Reason(Kind.OUTPUT_ALTERED, "output " + found.detail());
       case DAMAGED ->

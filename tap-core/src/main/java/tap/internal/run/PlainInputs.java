@@ -132,7 +132,12 @@ final class PlainInputs {
             ? InputListing.globBase(path)
             : named.get().isFile() ? PathNames.parent(path) : path;
     if (storage.stat(PathNames.child(folder, marker)).isEmpty()) {
-      throw new FileNotFoundException(path + " is not complete yet: it has no " + marker);
+      throw new FileNotFoundException(
+          path
+              + (storage.stat(folder).isEmpty()
+                  ? " does not exist yet, so it has no "
+                  : " is not complete yet: it has no ")
+              + marker);
     }
   }
 
