@@ -4,10 +4,18 @@ package tap.type;
 final class AnyType extends RecordType<Object> {
   private static final long serialVersionUID = 1L;
 
-  static final RecordType<Object> INSTANCE = new AnyType().nullable();
+  static final RecordType<Object> INSTANCE = new AnyType(true).nullable();
 
-  private AnyType() {
+  /**
+   * What a schema gives: a file that nobody declared a type for must not choose classes to build.
+   */
+  static final RecordType<Object> FROM_SCHEMA = new AnyType(false).nullable();
+
+  private final boolean buildsClasses;
+
+  private AnyType(boolean buildsClasses) {
     super(Kind.ANY, Object.class);
+    this.buildsClasses = buildsClasses;
   }
 
   @Override
@@ -29,7 +37,7 @@ final class AnyType extends RecordType<Object> {
 
   @Override
   Object identity() {
-    return "";
+    return buildsClasses;
   }
 
   @Override

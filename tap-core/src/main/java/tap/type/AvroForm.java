@@ -25,7 +25,7 @@ interface AvroForm {
   static AvroForm of(
       Schema schema, RecordType<?> type, AvroTypes types, Predicate<Schema> converted) {
     return switch (schema.getType()) {
-      case UNION -> Union.of(schema, type, types, converted);
+      case UNION -> type.kind() == Kind.ANY ? new Same() : Union.of(schema, type, types, converted);
       case ARRAY -> new Elements(of(schema.getElementType(), type.element(), types, converted));
       case MAP -> new Entries(of(schema.getValueType(), type.mapValue(), types, converted));
       case ENUM -> new Symbol(type);
@@ -40,7 +40,7 @@ interface AvroForm {
     };
   }
 
-  /** A record. */
+  /** A record, or a value under {@code any()}. */
   record Same() implements AvroForm {
     @Override
     public Object toJava(Object datum) {

@@ -82,7 +82,7 @@ final class AvroTypes {
       case ENUM -> EnumType.ofAvro(schema, generated(schema));
       case ARRAY -> new CollectionType<>(Kind.LIST, List.class, type(schema.getElementType()));
       case MAP -> new MapType<>(Map.class, ScalarType.of(Kind.STRING), type(schema.getValueType()));
-      case UNION -> union(schema);
+      case UNION -> isAny(schema) ? AnyType.FROM_SCHEMA : union(schema);
       case NULL -> new UnionType<>(Object.class, List.of()).nullable();
       default -> ScalarType.of(AvroScalars.kind(schema));
     };
@@ -91,6 +91,10 @@ final class AvroTypes {
   private RecordType<?> record(Schema schema, Class<?> javaClass) {
     return records.computeIfAbsent(
         schema.getFullName(), name -> new StructType<>(new AvroModel<>(schema, javaClass, this)));
+  }
+
+  private static boolean isAny(Schema union) {
+    return union.getIndexNamed(AvroNames.VALUE) != null && union.equals(RecordType.any().schema());
   }
 
   private RecordType<?> union(Schema schema) {

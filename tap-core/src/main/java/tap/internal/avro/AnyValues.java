@@ -20,6 +20,7 @@ import tap.type.RecordType;
 import tap.type.Row;
 import tap.type.ScalarCasts;
 import tap.type.ScalarText;
+import tap.type.StoredValue;
 import tap.type.Values;
 
 /**
@@ -85,10 +86,9 @@ final class AnyValues {
 
   private static void writeValue(RecordType<?> type, Object value, Output out) {
     out.enter();
-    String label = type.kind().label();
-    out.writeString(
-        value instanceof Row ? ROW : type.equals(LABELLED.get(label)) ? label : TypeNames.of(type));
-    Collection<?> parts = parts(type, value, out);
+    out.writeString(value instanceof StoredValue stored ? stored.type() : name(type));
+    Collection<?> parts =
+        value instanceof StoredValue stored ? stored.parts() : parts(type, value, out);
     if (!parts.isEmpty()) {
       out.writeLong(parts.size());
       for (Object part : parts) {
@@ -97,6 +97,13 @@ final class AnyValues {
     }
     out.writeLong(0);
     out.leave();
+  }
+
+  private static String name(RecordType<?> type) {
+    String label = type.kind().label();
+    return type.javaClass() == Row.class
+        ? ROW
+        : type.equals(LABELLED.get(label)) ? label : TypeNames.of(type);
   }
 
   private static Collection<?> parts(RecordType<?> type, Object value, Output out) {
@@ -122,7 +129,14 @@ final class AnyValues {
   }
 
   /** The value that a {@code tap.Value} stands for. */
-  static Object value(String name, List<@Nullable Object> parts, Input in) throws IOException {
+  static Object value(String name, List<@Nullable Object> parts, boolean buildsClasses, Input in)
+      throws IOException {
+    if (!buildsClasses
+        && !name.equals(ROW)
+        && !LABELLED.containsKey(name)
+        && !name.startsWith("{")) {
+      return new StoredValue(name, parts);
+    }
     if (name.equals(ROW)) {
       return Row.copyOf(parts);
     }

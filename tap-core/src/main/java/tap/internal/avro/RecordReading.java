@@ -17,6 +17,8 @@ final class RecordReading implements ValueReader {
   private final Schema written;
   private final RecordType<?> type;
   private final boolean holdsAny;
+  private final boolean buildsClasses;
+  private final Shortcut[] shortcuts;
   private final FieldBinding binding;
   private final ValueReader[] readers;
   private final int[] targets;
@@ -28,6 +30,7 @@ final class RecordReading implements ValueReader {
     this.written = written;
     this.type = type;
     this.holdsAny = holdsAny;
+    this.buildsClasses = holdsAny && type.fields().get(1).type().element().equals(RecordType.any());
     try {
       this.binding =
           FieldBinding.of(type, written.getFields().stream().map(AvroNames::original).toList());
@@ -36,12 +39,15 @@ final class RecordReading implements ValueReader {
     }
     this.readers = new ValueReader[written.getFields().size()];
     this.targets = new int[readers.length];
+    this.shortcuts = new Shortcut[readers.length];
   }
 
   void resolve(ValueReaders resolver) {
     for (Schema.Field field : written.getFields()) {
       Field target = binding.fieldOf(field.pos());
       targets[field.pos()] = target == null ? -1 : target.index();
+      shortcuts[field.pos()] =
+          target == null ? Shortcut.NONE : Shortcut.of(field.schema(), target.type());
       try {
         readers[field.pos()] =
             target == null
@@ -72,7 +78,15 @@ final class RecordReading implements ValueReader {
     int i = 0;
     try {
       for (; i < readers.length; i++) {
-        Object value = readers[i].read(in);
+        Object value =
+            switch (shortcuts[i]) {
+              case INT -> in.decoder.readInt();
+              case LONG -> in.decoder.readLong();
+              case DOUBLE -> in.decoder.readDouble();
+              case STRING -> in.readString();
+              case OPTIONAL_STRING -> in.readIndex(2) == 0 ? null : in.readString();
+              case NONE -> readers[i].read(in);
+            };
         if (targets[i] >= 0) {
           values[targets[i]] = value;
         }
@@ -85,6 +99,7 @@ final class RecordReading implements ValueReader {
             ? AnyValues.value(
                 (String) requireNonNull(values[0]),
                 (List<@Nullable Object>) requireNonNull(values[1]),
+                buildsClasses,
                 in)
             : type.create(values);
     in.leave();

@@ -41,7 +41,7 @@ final class ValueReaders {
                   + " Declare a class such as Long in place of long");
     }
     if (type.kind() == Kind.ANY) {
-      return any(written);
+      return any(written, type);
     }
     if (type.kind() == Kind.UNION) {
       return reader(written, branch(written, type));
@@ -133,8 +133,7 @@ final class ValueReaders {
     return written.getFullName().equals(name) || written.getAliases().contains(name);
   }
 
-  private ValueReader any(Schema written) {
-    RecordType<?> any = RecordType.any();
+  private ValueReader any(Schema written, RecordType<?> any) {
     if (written.getFullName().equals(AvroNames.VALUE) && written.getType() == Schema.Type.RECORD) {
       return record(
           written,

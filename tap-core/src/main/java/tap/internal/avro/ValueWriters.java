@@ -149,8 +149,9 @@ final class ValueWriters {
     Fields fields = new Fields(type);
     records.put(type, fields);
     for (Field field : type.storedFields()) {
-      fields.writers[field.index()] =
-          writer(field.type(), schema.getFields().get(field.index()).schema());
+      Schema own = schema.getFields().get(field.index()).schema();
+      fields.writers[field.index()] = writer(field.type(), own);
+      fields.shortcuts[field.index()] = Shortcut.of(own, field.type());
     }
     return fields;
   }
@@ -159,11 +160,13 @@ final class ValueWriters {
     private final RecordType<?> type;
     private final Field[] fields;
     private final ValueWriter[] writers;
+    private final Shortcut[] shortcuts;
 
     Fields(RecordType<?> type) {
       this.type = type;
       this.fields = type.storedFields().toArray(new Field[0]);
       this.writers = new ValueWriter[fields.length];
+      this.shortcuts = new Shortcut[fields.length];
     }
 
     @Override
@@ -173,12 +176,30 @@ final class ValueWriters {
       for (int i = 0; i < fields.length; i++) {
         Object value = fields[i].get(record);
         try {
-          writers[i].write(value, out);
+          if (value == null) {
+            writers[i].write(null, out);
+          } else {
+            writeField(i, value, out);
+          }
         } catch (BadValue | TypeException | ClassCastException e) {
           throw BadValue.of(e).in(fields[i].name());
         }
       }
       out.leave();
+    }
+
+    private void writeField(int field, Object value, Output out) {
+      switch (shortcuts[field]) {
+        case INT -> out.writeLong((Integer) value);
+        case LONG -> out.writeLong((Long) value);
+        case DOUBLE -> out.writeDouble((Double) value);
+        case STRING -> out.writeString((String) value);
+        case OPTIONAL_STRING -> {
+          out.writeLong(1);
+          out.writeString((String) value);
+        }
+        case NONE -> writers[field].write(value, out);
+      }
     }
   }
 }

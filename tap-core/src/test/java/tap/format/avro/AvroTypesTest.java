@@ -44,6 +44,7 @@ import tap.type.Field;
 import tap.type.RecordType;
 import tap.type.Row;
 import tap.type.Samples;
+import tap.type.StoredValue;
 import tap.type.Values;
 
 /** What Avro files hold, and how files of other versions are read. */
@@ -95,6 +96,15 @@ class AvroTypesTest {
         .containsExactly("?word", "_word", "1 st");
     assertThat(read(write(AVRO, Values.rowType(0), List.of(Row.of(), Row.of())), Values.rowType(0)))
         .containsExactly(Row.of(), Row.of());
+  }
+
+  @Test
+  void withoutAClassOpenValuesStayPlainAndNoClassIsBuilt() throws IOException {
+    List<Object> plain = List.of(1L, List.of("x", Map.of("c", new BigDecimal("2.50"))));
+    byte[] bytes = write(AVRO, RecordType.any(), List.of(plain, new Samples.Point(1, "a")));
+    assertThat(read(bytes, AVRO.typeOf(file(bytes)).erased()))
+        .containsExactly(
+            plain, new StoredValue(Samples.Point.class.getName(), List.of("x", 1, "label", "a")));
   }
 
   private static List<Order> orders() {
