@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import picocli.CommandLine.Parameters;
 import tap.Pipe;
 import tap.Tap;
+import tap.TapException;
 import tap.format.RecordWriter;
 import tap.format.WriteContext;
 import tap.formats.JsonLinesFormat;
@@ -31,7 +32,7 @@ public final class Cat extends AnyFileApp {
       }
     }
     if (out.refused) {
-      throw new IOException("Standard output is closed or full, so the rest was not printed");
+      throw new TapException("Standard output is closed or full, so the rest was not printed");
     }
   }
 

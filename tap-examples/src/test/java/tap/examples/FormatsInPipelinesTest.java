@@ -12,6 +12,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.avro.generic.GenericRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import tap.Phase;
@@ -78,6 +79,14 @@ class FormatsInPipelinesTest {
     work.write("in/4.edn", "{:id 4 :shop :d}");
     assertThat(work.rows("in", Sale.class))
         .containsExactly(new Sale(1, "a"), new Sale(2, "b"), new Sale(3, "c"), new Sale(4, "d"));
+  }
+
+  @Test
+  void aTableWithoutAClassGivesGenericRecords(Workspace work) {
+    work.write("in.csv", "Doc ID,text", "007,a");
+    assertThat(work.rows("in.csv", GenericRecord.class))
+        .extracting(record -> record.get("Doc_ID").toString())
+        .containsExactly("007");
   }
 
   @Test
