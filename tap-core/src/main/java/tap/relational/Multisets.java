@@ -2,6 +2,7 @@ package tap.relational;
 
 import java.util.List;
 import tap.Aggregate;
+import tap.MapFunction;
 import tap.Phase;
 import tap.TapException;
 import tap.type.Key;
@@ -33,13 +34,11 @@ enum Multisets {
   <T> Relation<T> of(Relation<T> left, Relation<T> right) {
     RecordType<T> type = commonType(step, List.of(left, right));
     RecordType<Pair<T, Boolean>> marked = RecordType.pair(type, RecordType.of(Boolean.class));
-    Relation<Pair<T, Boolean>> both =
-        left.each("left side", marked, (record, out) -> out.write(new Pair<>(record, true)))
-            .unionAll(
-                right.each(
-                    "right side", marked, (record, out) -> out.write(new Pair<>(record, false))))
-            .named("both sides");
-    return both.groupBy(Key.field("first"))
+    Phase sides = left.rewrites().phase("both sides");
+    sides.reads(left.pipe(), Multisets.<T>marking(true));
+    sides.reads(right.pipe(), Multisets.<T>marking(false));
+    return left.result(sides, marked)
+        .groupBy(Key.field("first"))
         .aggregate(
             new Tally<T>(),
             RecordType.pair(type, RecordType.of(Long.class)),
@@ -54,6 +53,10 @@ enum Multisets {
                 out.write(counted.first());
               }
             });
+  }
+
+  private static <T> MapFunction<T, Pair<T, Boolean>> marking(boolean isLeft) {
+    return (record, out) -> out.write(new Pair<>(record, isLeft));
   }
 
   static <T> Relation<T> concatenate(List<Relation<T>> relations) {

@@ -9,7 +9,6 @@ import tap.formats.TsvFormat;
 import tap.relational.Relation;
 import tap.relational.TfIdf;
 import tap.relational.Tokenizer;
-import tap.type.RecordType;
 
 /** The library's TF-IDF phases between two tables and a third. */
 @Command(name = "tfidf", description = "Weighs each word in each document.")
@@ -41,7 +40,7 @@ public final class TfIdfExample extends TapApp {
 
     Relation<String> stops =
         Relation.of(stopWords)
-            .map(RecordType.of(String.class).nullable(), StopWord::stop)
+            .map(String.class, row -> row.stop() == null ? "" : row.stop().strip())
             .named("read stop words");
     TfIdf.using(Tokenizer.words())
         .without(stops)

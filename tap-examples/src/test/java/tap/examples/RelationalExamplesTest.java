@@ -1,8 +1,9 @@
 package tap.examples;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static tap.testing.TapAssertions.assertRows;
+import static tap.testing.TapAssertions.assertRun;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,58 +12,74 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import tap.RunReport;
+import tap.examples.PageRank.Rank;
+import tap.examples.RevenueByCountry.Revenue;
+import tap.examples.TfIdfExample.Weight;
+import tap.testing.Workspace;
+import tap.testing.WorkspaceExtension;
 
+@ExtendWith(WorkspaceExtension.class)
 class RelationalExamplesTest {
-  @TempDir Path folder;
-
   @Test
-  void revenueSumsTheSalesOfKnownUsersInOnePhase() throws IOException {
-    String events =
-        file(
-            "events.tsv",
-            "user\tts\tpage\tcents\na\t1\tp\t5\nb\t2\tp\t7\na\t3\tp\t10\nz\t4\tp\t99\nc\t5\tp\t1\n");
-    String users = file("users.csv", "user,country\na,NO\nb,PE\nc,NO\nd,FR\n");
-    RunReport report = new RevenueByCountry().run(events, users, out(), "--quiet");
-    assertThat(report.ran()).hasSize(1);
-    assertThat(table("country\tcents")).containsExactlyInAnyOrder("NO\t16", "PE\t7");
+  void revenueSumsTheSalesOfKnownUsersInOnePhase(Workspace workspace) {
+    workspace.write(
+        "events.tsv",
+        "user\tts\tpage\tcents",
+        "a\t1\tp\t5",
+        "b\t2\tp\t7",
+        "a\t3\tp\t10",
+        "z\t4\tp\t99",
+        "c\t5\tp\t1");
+    workspace.write("users.csv", "user,country", "a,NO", "b,PE", "c,NO", "d,FR");
+    assertRun(workspace.run(new RevenueByCountry(), "events.tsv", "users.csv", "out"))
+        .ran("filter Event > join Event with User > sum of Sale");
+    assertRows(workspace.rows("out", Revenue.class))
+        .are(new Revenue("NO", 16), new Revenue("PE", 7));
+    assertThat(workspace.path("out/part-00000.tsv")).content().startsWith("country\tcents\n");
   }
 
   @Test
-  void tfidfGivesTheScoresOfTheImpatientSeries() throws IOException {
-    Path impatient = Path.of(System.getProperty("tap.conformance", ""), "impatient");
+  void tfidfGivesTheScoresOfTheImpatientSeries(Workspace workspace) throws IOException {
+    Path impatient =
+        Path.of(System.getProperty("tap.conformance", ""), "impatient").toAbsolutePath();
     assumeTrue(Files.isDirectory(impatient), "no conformance files");
-    new TfIdfExample().run(impatient + "/rain.txt", impatient + "/en.stop", out(), "--quiet");
-    assertClose(
-        numbers(table("doc_id\ttfidf\tword")),
-        numbers(Files.readAllLines(impatient.resolve("computed-part5-tfidf.tsv"))));
+    List<Weight> expected =
+        Files.readAllLines(impatient.resolve("computed-part5-tfidf.tsv")).stream()
+            .map(line -> line.split("\t", -1))
+            .map(row -> new Weight(row[0], Double.parseDouble(row[1]), row[2]))
+            .toList();
+    workspace.run(new TfIdfExample(), impatient + "/rain.txt", impatient + "/en.stop", "out");
+    assertRows(workspace.rows("out", Weight.class)).within(1e-12).areAll(expected);
+    assertThat(workspace.path("out/part-00000.tsv")).content().startsWith("doc_id\ttfidf\tword\n");
   }
 
   @Test
-  void newStopWordsDoNotReadTheDocumentsAgain() throws IOException {
-    String documents = file("docs", "doc_id\ttext\n1\tA b b\n2\tb c\n3\td\n");
-    String[] args = {documents, file("stop", "stop\na\n"), out(), "--quiet"};
-    new TfIdfExample().run(args);
-    assertThat(new TfIdfExample().run(args).ran()).isEmpty();
+  void newStopWordsDoNotReadTheDocumentsAgain(Workspace workspace) {
+    workspace.write("docs", "doc_id\ttext", "1\tA b b", "2\tb c", "3\td");
+    workspace.write("stop", "stop", "a");
+    workspace.run(new TfIdfExample(), "docs", "stop", "out");
+    assertRun(workspace.run(new TfIdfExample(), "docs", "stop", "out")).ranNothing();
 
-    file("stop", "stop\na\nd\n");
-    assertThat(new TfIdfExample().run(args).skipped())
-        .containsExactly("split words > term frequency");
-    double twoOfThree = Math.log(2 / 3.0);
-    assertClose(
-        numbers(table("doc_id\ttfidf\tword")),
-        Map.of("1 b", 2 * twoOfThree, "2 b", twoOfThree, "2 c", 0.0));
+    workspace.write("stop", "stop", "a", "", " d ");
+    assertRun(workspace.run(new TfIdfExample(), "docs", "stop", "out"))
+        .skipped("split words > term frequency");
+    double inBoth = Math.log(2 / 3.0);
+    assertRows(workspace.rows("out", Weight.class))
+        .within(1e-12)
+        .are(
+            new Weight("1", 2 * inBoth, "b"),
+            new Weight("2", inBoth, "b"),
+            new Weight("2", 0, "c"));
   }
 
   @Test
-  void pageRankIsThePowerIteration() throws IOException {
-    String links = file("links.tsv", "from\tto\n0\t1\n0\t2\n0\t2\n1\t2\n2\t0\n2\t3\n4\t4\n5\t\n");
+  void pageRankIsThePowerIteration(Workspace workspace) {
+    workspace.write(
+        "links.tsv", "from\tto", "0\t1", "0\t2", "0\t2", "1\t2", "2\t0", "2\t3", "4\t4", "5\t");
     int[][] targets = {{1, 2}, {2}, {0, 3}, {}, {4}, {}};
     double[] ranks = new double[targets.length];
     Arrays.fill(ranks, 1.0 / ranks.length);
@@ -77,23 +94,25 @@ class RelationalExamplesTest {
       }
       ranks = next;
     }
-    Map<String, Double> expected = new TreeMap<>();
+    List<Rank> expected = new ArrayList<>();
     for (double rank : ranks) {
-      expected.put(Integer.toString(expected.size()), rank);
+      expected.add(new Rank(Integer.toString(expected.size()), rank));
     }
 
-    new PageRank().run(links, out(), "--rounds", "2", "--quiet");
-    RunReport longer = new PageRank().run(links, out(), "--rounds", "3", "--quiet");
-    assertThat(longer.skipped()).anyMatch(name -> name.endsWith("rank 1"));
-    assertClose(numbers(table("page\trank")), expected);
+    workspace.run(new PageRank(), "links.tsv", "out", "--rounds", "2");
+    RunReport longer = workspace.run(new PageRank(), "links.tsv", "out", "--rounds", "3");
+    assertThat(longer.skipped()).anyMatch(name -> name.endsWith("shares 1 > rank 1"));
+    assertRows(workspace.rows("out", Rank.class)).within(1e-12).areAll(expected);
   }
 
   @Test
-  void theDemoShowsItsResultAndFollowsItsInput() throws IOException {
+  void theDemoShowsItsResultAndFollowsItsInput(@TempDir Path folder) throws IOException {
     Path sample = Path.of(Files.exists(Path.of("sample")) ? "sample" : "tap-examples/sample");
     Files.copy(sample.resolve("documents.tsv"), folder.resolve("documents.tsv"));
     Path stopWords = Files.copy(sample.resolve("stopwords.tsv"), folder.resolve("stopwords.tsv"));
-    String[] args = {"--sample", folder.toString(), "--output", out(), "--quiet", "--dry-run"};
+    String[] args = {
+      "--sample", folder.toString(), "--output", folder + "/out", "--quiet", "--dry-run"
+    };
     assertThat(new Demo().show(args)).isEmpty();
 
     args = Arrays.copyOf(args, 5);
@@ -102,41 +121,5 @@ class RelationalExamplesTest {
     assertThat(new Demo().show(args)).contains("dough", "Now add a word");
     Files.writeString(stopWords, "dough\n", StandardOpenOption.APPEND);
     assertThat(new Demo().show(args)).containsPattern("bread +2.20 flour").doesNotContain("dough");
-  }
-
-  private String file(String name, String text) throws IOException {
-    return Files.writeString(folder.resolve(name), text).toString();
-  }
-
-  private String out() {
-    return folder.resolve("out").toString();
-  }
-
-  private List<String> table(String header) throws IOException {
-    List<String> rows = new ArrayList<>();
-    try (Stream<Path> files = Files.list(Path.of(out()))) {
-      for (Path part : files.filter(file -> file.toString().endsWith(".tsv")).sorted().toList()) {
-        List<String> lines = Files.readAllLines(part);
-        assertThat(lines).startsWith(header);
-        rows.addAll(lines.subList(1, lines.size()));
-      }
-    }
-    return rows;
-  }
-
-  /** The number in each row's second column, by the other columns, which must be unique. */
-  private static Map<String, Double> numbers(List<String> rows) {
-    return rows.stream()
-        .map(row -> row.split("\t", -1))
-        .collect(
-            Collectors.toMap(
-                row -> row.length > 2 ? row[0] + " " + row[2] : row[0],
-                row -> Double.valueOf(row[1])));
-  }
-
-  private static void assertClose(Map<String, Double> actual, Map<String, Double> expected) {
-    assertThat(actual).containsOnlyKeys(expected.keySet());
-    expected.forEach(
-        (key, value) -> assertThat(actual.get(key)).as(key).isCloseTo(value, within(1e-12)));
   }
 }
