@@ -10,6 +10,9 @@ import java.util.Set;
 public record CallSite(String file, int line) implements Serializable {
   private static final Set<String> OWN_PACKAGES =
       Set.of("tap", "tap.relational", "tap.query", "tap.query.op");
+  // Classes in Tap's other jars that make pipes on the user's behalf.
+  private static final Set<String> OWN_ELSEWHERE =
+      Set.of("tap.cassandra.CassandraTable", "tap.cassandra.CassandraTap");
   private static final List<String> PLATFORM = List.of("java.", "jdk.", "sun.");
   private static final StackWalker WALKER =
       StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
@@ -32,6 +35,9 @@ public record CallSite(String file, int line) implements Serializable {
       if (name.startsWith(prefix)) {
         return false;
       }
+    }
+    if (OWN_ELSEWHERE.contains(type.getName())) {
+      return false;
     }
     boolean ownName = OWN_PACKAGES.contains(name) || name.startsWith("tap.internal.");
     CodeSource own = CallSite.class.getProtectionDomain().getCodeSource();
