@@ -17,15 +17,16 @@ final class Arguments implements Serializable {
   /** For each term its slot, or -1 for a constant. */
   private final int[] slots;
 
-  private final @Nullable Object[] constants;
+  /** The constants. {@link #row} fills in the rest, as each task has its own copy. */
+  private final @Nullable Object[] values;
 
   Arguments(List<? extends Term> terms, List<Variable> layout) {
     names = terms.stream().map(Term::toString).toList();
     slots = terms.stream().mapToInt(layout::indexOf).toArray();
-    constants = new Object[slots.length];
+    values = new Object[slots.length];
     for (int i = 0; i < slots.length; i++) {
       if (terms.get(i) instanceof Constant constant) {
-        constants[i] = constant.value();
+        values[i] = constant.value();
       } else if (slots[i] < 0) {
         throw new IllegalStateException(terms.get(i) + " is not among " + layout);
       }
@@ -39,7 +40,7 @@ final class Arguments implements Serializable {
   Tuple tuple(@Nullable Object[] frame) {
     Tuple tuple = Tuple.size(slots.length);
     for (int i = 0; i < slots.length; i++) {
-      tuple.set(i, slots[i] < 0 ? constants[i] : frame[slots[i]]);
+      tuple.set(i, slots[i] < 0 ? values[i] : frame[slots[i]]);
     }
     return tuple;
   }
@@ -47,7 +48,7 @@ final class Arguments implements Serializable {
   Tuple tuple(Row row) {
     Tuple tuple = Tuple.size(slots.length);
     for (int i = 0; i < slots.length; i++) {
-      tuple.set(i, slots[i] < 0 ? constants[i] : row.get(slots[i]));
+      tuple.set(i, slots[i] < 0 ? values[i] : row.get(slots[i]));
     }
     return tuple;
   }
@@ -57,9 +58,10 @@ final class Arguments implements Serializable {
   }
 
   Row row(@Nullable Object[] frame) {
-    @Nullable Object[] values = new Object[slots.length];
     for (int i = 0; i < slots.length; i++) {
-      values[i] = slots[i] < 0 ? constants[i] : frame[slots[i]];
+      if (slots[i] >= 0) {
+        values[i] = frame[slots[i]];
+      }
     }
     return Row.of(values);
   }

@@ -60,7 +60,7 @@ final class Execution {
    * Named after its first output, so that queries with outputs side by side keep their own work.
    */
   private static String defaultName(List<Output> stored, Table first) {
-    String path = stored.isEmpty() ? null : Outputs.path(stored.get(0).sink());
+    String path = stored.stream().flatMap(o -> o.pipe().path().stream()).findFirst().orElse(null);
     if (path == null) {
       return "query-" + String.join("-", first.names().stream().map(Variables::bare).toList());
     }
@@ -75,7 +75,7 @@ final class Execution {
     for (int i = 0; i < printed.size(); i++) {
       read(gather, printed.get(i).pipe(), i);
     }
-    if (stored.stream().allMatch(output -> Outputs.path(output.sink()) != null)) {
+    if (stored.stream().allMatch(output -> output.pipe().path().isPresent())) {
       stored.forEach(output -> gather.dependsOn(output.pipe()));
     } else {
       tap.run(); // A connector may have no source, so nothing can depend on it.

@@ -32,7 +32,7 @@ final class Expansion {
     }
     names = outputs.stream().map(String::valueOf).toList();
     for (int i = 0; i < predicates.size(); i++) {
-      // A constructor call has the line of its statement, so the number is needed too.
+      // javac may give a constructor call an earlier line of its statement, so number it too.
       expand(predicates.get(i), predicates.get(i).site + ": predicate " + (i + 1), 0);
     }
     Fields sort = options.getOrDefault(Option.SORT, new Fields());

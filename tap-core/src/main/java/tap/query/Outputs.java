@@ -104,7 +104,7 @@ final class Outputs {
   }
 
   /** The path of a file tap, else null. */
-  static @Nullable String path(Object sink) {
+  private static @Nullable String path(Object sink) {
     if (sink instanceof TextLineTap lines) {
       return lines.path();
     }

@@ -27,7 +27,7 @@ final class RowJoins {
       int[] fromLeft,
       int[] fromRight) {
     RecordType<Row> type = Table.rowType(fromLeft.length);
-    Pick pick = new Pick(fromLeft, fromRight);
+    Pick pick = new Pick(fromLeft, fromRight, new Object[fromLeft.length]);
     return switch (kind) {
       case INNER -> left.join(right, on(keys), type, pick);
       case LEFT -> left.leftJoin(right, on(keys), type, pick);
@@ -61,15 +61,16 @@ final class RowJoins {
     return On.keys(Table.firstColumns(keys), Table.firstColumns(keys)).matchingNulls();
   }
 
-  private record Pick(int[] fromLeft, int[] fromRight) implements PairFunction<Row, Row, Row> {
+  /** Each task has its own copy, and so its own array to gather a row's values in. */
+  private record Pick(int[] fromLeft, int[] fromRight, @Nullable Object[] values)
+      implements PairFunction<Row, Row, Row> {
     @Override
     public Row apply(@Nullable Row left, @Nullable Row right) {
-      @Nullable Object[] values = new Object[fromLeft.length];
       for (int i = 0; i < values.length; i++) {
         if (left != null && fromLeft[i] >= 0) {
           values[i] = left.get(fromLeft[i]);
-        } else if (right != null && fromRight[i] >= 0) {
-          values[i] = right.get(fromRight[i]);
+        } else {
+          values[i] = right != null && fromRight[i] >= 0 ? right.get(fromRight[i]) : null;
         }
       }
       return Row.of(values);

@@ -17,20 +17,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import tap.Pipe;
 import tap.examples.TfIdfExample.Weight;
 import tap.formats.TsvFormat;
 import tap.query.Subquery;
 import tap.testing.Workspace;
+import tap.testing.WorkspaceExtension;
 
+@ExtendWith(WorkspaceExtension.class)
 class QueryExamplesTest {
-  private final Workspace workspace = new Workspace(getClass());
+  private Workspace workspace;
 
-  @AfterEach
-  void close() {
-    workspace.close();
+  @BeforeEach
+  void use(Workspace fresh) {
+    workspace = fresh;
   }
 
   private String path(String name) {

@@ -6,8 +6,9 @@ import static tap.testing.TapAssertions.assertRows;
 
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import tap.Pipe;
 import tap.Tap;
 import tap.query.Api;
@@ -26,15 +27,17 @@ import tap.query.op.LT;
 import tap.query.op.Limit;
 import tap.query.op.Sum;
 import tap.testing.Workspace;
+import tap.testing.WorkspaceExtension;
 import tap.type.RecordType;
 
 /** The samples in docs/queries.md, and delimited text, which needs tap-formats. */
+@ExtendWith(WorkspaceExtension.class)
 class QueryManualTest {
-  private final Workspace workspace = new Workspace(getClass());
+  private Workspace workspace;
 
-  @AfterEach
-  void close() {
-    workspace.close();
+  @BeforeEach
+  void use(Workspace fresh) {
+    workspace = fresh;
   }
 
   private List<String> rows(Subquery query) {
