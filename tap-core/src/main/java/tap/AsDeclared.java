@@ -1,8 +1,11 @@
 package tap;
 
 import java.io.IOException;
+import java.lang.ref.WeakReference;
+import java.util.Map;
 import tap.internal.declare.PipeSpec;
 import tap.internal.declare.Surroundings;
+import tap.internal.launch.HadoopJar;
 import tap.internal.launch.RunSurroundings;
 import tap.internal.plan.Location;
 import tap.internal.storage.Storages;
@@ -11,6 +14,13 @@ import tap.type.RecordType;
 
 /** The surroundings of a pipe outside any run: paths mean what they say, and a date is any date. */
 final class AsDeclared implements Surroundings {
+  private static final ThreadLocal<WeakReference<Launch>> LATEST = new ThreadLocal<>();
+
+  /** On this thread, paths now lead where they do for this pipeline: on a cluster, to its files. */
+  static void follow(Launch launch) {
+    LATEST.set(new WeakReference<>(launch));
+  }
+
   @Override
   public Location locate(PipeSpec pipe) {
     return pipe.location();
@@ -20,9 +30,15 @@ final class AsDeclared implements Surroundings {
   public RecordType<?> typeOf(Location.Files files, boolean generic) throws IOException {
     TimePath dated = TimePath.of(files.path());
     return RunSurroundings.typeOf(
-        dated == null ? files.path() : dated.asGlob(),
-        files.format(),
-        generic,
-        Storages.standard());
+        dated == null ? files.path() : dated.asGlob(), files.format(), generic, storages());
+  }
+
+  private static Storages storages() {
+    WeakReference<Launch> latest = LATEST.get();
+    Launch launch = latest == null ? null : latest.get();
+    if (launch != null) {
+      return launch.storages();
+    }
+    return HadoopJar.isCaller() ? Storages.ofCluster(Map.of()) : Storages.standard();
   }
 }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import tap.format.RecordReader;
 import tap.internal.declare.PipeSpec;
 import tap.internal.declare.Planner;
+import tap.internal.launch.HadoopJar;
 import tap.internal.launch.Interception;
 import tap.internal.launch.Replacements;
 import tap.internal.launch.RunSurroundings;
@@ -41,6 +42,7 @@ final class Launch {
   final Schedule schedule = new Schedule();
   final Replacements replacements = new Replacements();
   String name;
+  String engine = HadoopJar.isCaller() ? "hadoop" : "local";
   @Nullable String workDir;
   boolean temporary;
   boolean forceAll;
@@ -58,7 +60,7 @@ final class Launch {
   Launch(Class<?> mainClass) {
     this.mainClass = mainClass;
     name = mainClass.getSimpleName().isEmpty() ? mainClass.getName() : mainClass.getSimpleName();
-    settings.engine(isUnderHadoopJar() ? "hadoop" : "local");
+    AsDeclared.follow(this);
   }
 
   /** Runs the pipeline. Whatever goes wrong is in the account. */
@@ -135,7 +137,8 @@ final class Launch {
   }
 
   Storages storages() {
-    Storages storages = Storages.standard(properties);
+    Storages storages =
+        engine.equals("hadoop") ? Storages.ofCluster(properties) : Storages.standard(properties);
     return view == null ? storages : storages.decorated(view);
   }
 
@@ -172,6 +175,7 @@ final class Launch {
       all.put(Slot.SETTING, slot.toSetting());
     }
     return settings
+        .engine(engine)
         .dryRun(dryRun)
         .workDir(workDir(surroundings))
         .userPackages(userPackages)
@@ -205,14 +209,5 @@ final class Launch {
 
   private static String label(@Nullable Slot slot) {
     return slot == null ? "" : slot.toString();
-  }
-
-  private static boolean isUnderHadoopJar() {
-    for (StackTraceElement frame : new Throwable().getStackTrace()) {
-      if (frame.getClassName().equals("org.apache.hadoop.util.RunJar")) {
-        return true;
-      }
-    }
-    return false;
   }
 }

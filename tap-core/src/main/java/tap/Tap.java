@@ -8,6 +8,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.stream.Stream;
 import tap.internal.launch.Arguments;
+import tap.internal.launch.HadoopJar;
 import tap.internal.launch.Interceptable;
 import tap.internal.plan.Plan;
 import tap.internal.report.Account;
@@ -35,6 +36,7 @@ public final class Tap extends Interceptable {
    * fat jar, and which jar to send to a cluster.
    */
   public Tap(Class<?> mainClass) {
+    HadoopJar.isolate();
     RunLog.tolerateNoProvider();
     launch = new Launch(mainClass);
   }
@@ -68,7 +70,7 @@ public final class Tap extends Interceptable {
 
   /** Chooses {@code local} or {@code hadoop}. The default is local, except under hadoop jar. */
   public Tap engine(String engine) {
-    launch.settings.engine(Arguments.engine(engine));
+    launch.engine = Arguments.engine(engine);
     return this;
   }
 

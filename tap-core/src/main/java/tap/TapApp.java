@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import tap.internal.launch.Arguments;
 import tap.internal.launch.CommandLineParser;
+import tap.internal.launch.HadoopJar;
 import tap.internal.launch.PlainCommandLine;
 import tap.internal.launch.UsageException;
 import tap.internal.report.RunLog;
@@ -26,6 +27,7 @@ import tap.internal.report.Words;
 public abstract class TapApp {
   /** For subclasses. */
   protected TapApp() {
+    HadoopJar.isolate();
     RunLog.tolerateNoProvider();
   }
 

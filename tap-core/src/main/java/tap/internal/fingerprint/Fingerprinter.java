@@ -87,10 +87,15 @@ public final class Fingerprinter {
   }
 
   /** Whether a static field now holds a value with this {@link StaticValue#digest}. */
-  public synchronized boolean holds(Field field, String digest) {
+  public boolean holds(Field field, String digest) {
+    return digest.equals(digestOf(field));
+  }
+
+  /** The digest of what a static field now holds; null if it cannot be read. */
+  public synchronized @Nullable String digestOf(Field field) {
     try {
       StaticFields.Reading reading = new StaticFields(program).read(field, null);
-      return reading != null && reading.value().hash.hex().equals(digest);
+      return reading == null ? null : reading.value().hash.hex();
     } finally {
       program.classPath.release();
     }

@@ -13,4 +13,9 @@ public interface StorageProvider {
    * @param properties the run's {@code -D} settings
    */
   Storage open(String root, Map<String, String> properties) throws IOException;
+
+  /** Returns the root of the file system in which a cluster keeps paths with no scheme. */
+  default String defaultRoot(Map<String, String> properties) throws IOException {
+    return "";
+  }
 }

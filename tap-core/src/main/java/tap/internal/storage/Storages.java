@@ -42,6 +42,21 @@ public final class Storages implements Serializable {
     return new Storages(properties, "", null, null);
   }
 
+  /** Returns storages in which a path with no scheme belongs to Hadoop's default file system. */
+  public static Storages ofCluster(Map<String, String> properties) {
+    try {
+      for (StorageProvider provider :
+          ServiceLoader.load(StorageProvider.class, Storages.class.getClassLoader())) {
+        return withDefault(provider.defaultRoot(properties), properties);
+      }
+    } catch (NoClassDefFoundError | ServiceConfigurationError noHadoop) {
+      // The engine names the dependency to add.
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
+    return standard(properties);
+  }
+
   /** Returns storages in which a path with no scheme belongs to the file system at {@code root}. */
   public static Storages withDefault(String root, Map<String, String> properties) {
     return new Storages(properties, PathNames.root(root), null, null);

@@ -1,0 +1,82 @@
+package tap.internal.hadoop;
+
+import java.io.IOException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import tap.internal.task.Engine;
+import tap.internal.task.Job;
+import tap.internal.task.Progress;
+import tap.internal.task.StageResult;
+import tap.internal.task.Workspace;
+
+/** Runs each job as a MapReduce job, on a cluster or on Hadoop's local runner. */
+final class HadoopEngine implements Engine {
+  private final String pipeline;
+  private final Class<?> mainClass;
+  private final Map<String, String> settings;
+  private final Runner runner;
+
+  HadoopEngine(String pipeline, Class<?> mainClass, Map<String, String> settings)
+      throws IOException {
+    this.pipeline = pipeline;
+    this.mainClass = mainClass;
+    this.settings = settings;
+    runner =
+        Configurations.usesLocalRunner(Configurations.with(settings))
+            ? new LocalRunner()
+            : new ClusterRunner(mainClass, settings);
+  }
+
+  /** Hadoop's client loses interrupts, so the job is driven by a thread that never gets one. */
+  @Override
+  public StageResult run(Job job, Workspace workspace, Progress progress)
+      throws IOException, InterruptedException {
+    if (job.units().isEmpty() && job.shuffle() == null) {
+      return StageResult.NONE;
+    }
+    JobConf conf = Configurations.forJob(settings);
+    String name = (pipeline + ": " + job.name()).replaceAll("\\p{Cntrl}", " ");
+    Configurations.prefer(conf, MRJobConfig.JOB_NAME, name);
+    Submission submission = new Submission(runner, job, workspace, conf, progress);
+    FutureTask<StageResult> outcome = new FutureTask<>(submission::run);
+    Thread driver = new Thread(outcome, "tap-job-" + job.name());
+    driver.setDaemon(true);
+    driver.setContextClassLoader(loaderOfUserCode());
+    driver.start();
+    try {
+      return outcome.get();
+    } catch (InterruptedException e) {
+      submission.cancel();
+      driver.join();
+      throw e;
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof RuntimeException failure) {
+        throw failure;
+      }
+      if (e.getCause() instanceof Error failure) {
+        throw failure;
+      }
+      throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
+    }
+  }
+
+  /** The main class's loader or the thread's, whichever sees more. */
+  private ClassLoader loaderOfUserCode() {
+    ClassLoader context = Thread.currentThread().getContextClassLoader();
+    for (ClassLoader each = context; each != null; each = each.getParent()) {
+      if (each.equals(mainClass.getClassLoader())) {
+        return context;
+      }
+    }
+    return Objects.requireNonNullElse(mainClass.getClassLoader(), context);
+  }
+
+  @Override
+  public void close() throws IOException {
+    runner.close();
+  }
+}

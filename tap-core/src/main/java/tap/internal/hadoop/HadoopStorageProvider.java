@@ -1,0 +1,19 @@
+package tap.internal.hadoop;
+
+import java.io.IOException;
+import java.util.Map;
+import tap.internal.storage.Storage;
+import tap.internal.storage.StorageProvider;
+
+/** Offers Hadoop's file systems. It names no Hadoop class, so it loads without them. */
+public final class HadoopStorageProvider implements StorageProvider {
+  @Override
+  public Storage open(String root, Map<String, String> properties) throws IOException {
+    return HadoopStorage.at(root, properties);
+  }
+
+  @Override
+  public String defaultRoot(Map<String, String> properties) throws IOException {
+    return Configurations.defaultRoot(properties);
+  }
+}

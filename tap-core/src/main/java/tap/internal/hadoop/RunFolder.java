@@ -1,0 +1,112 @@
+package tap.internal.hadoop;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.Cluster;
+import org.apache.hadoop.mapreduce.JobSubmissionFiles;
+import org.jspecify.annotations.Nullable;
+import tap.internal.storage.FileEntry;
+import tap.internal.storage.LocalStorage;
+import tap.internal.storage.Lock;
+import tap.internal.storage.PathNames;
+import tap.internal.storage.Storage;
+
+/**
+ * A run's folder in the user's private staging area on the cluster: its libraries, uploaded once
+ * for all its jobs. A lease tells a live run's folder from a dead one's.
+ */
+final class RunFolder implements Closeable {
+  private static final String PREFIX = "tap-run-";
+
+  private final HadoopStorage storage;
+  private final String path;
+  private final Lock lease;
+  private @Nullable List<String> libraries;
+
+  private RunFolder(HadoopStorage storage, String path, Lock lease) {
+    this.storage = storage;
+    this.path = path;
+    this.lease = lease;
+  }
+
+  /** Makes a new folder, and removes those of runs that died. */
+  static RunFolder create(Map<String, String> settings) throws IOException {
+    JobConf conf = Configurations.with(settings);
+    Cluster cluster = new Cluster(conf);
+    String area;
+    try {
+      area = JobSubmissionFiles.getStagingDir(cluster, conf).toString();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException();
+    } finally {
+      cluster.close();
+    }
+    String root = PathNames.root(area);
+    HadoopStorage storage =
+        HadoopStorage.at(root.isEmpty() ? Configurations.defaultRoot(settings) : root, settings);
+    for (FileEntry other : storage.list(area)) {
+      if (other.name().startsWith(PREFIX)) {
+        Optional<Lock> free = storage.tryLease(lockOf(other.path()), "");
+        if (free.isPresent()) {
+          new RunFolder(storage, other.path(), free.get()).close();
+        }
+      }
+    }
+    while (true) {
+      String path = storage.absolute(PathNames.child(area, PREFIX + UUID.randomUUID()));
+      Optional<Lock> lease = storage.tryLease(lockOf(path), "");
+      if (lease.isPresent()) {
+        return new RunFolder(storage, path, lease.get());
+      }
+    }
+  }
+
+  private static String lockOf(String folder) {
+    return PathNames.child(folder, "lock");
+  }
+
+  String path() {
+    return path;
+  }
+
+  /** The URIs of the class path's jars on the cluster, in order. */
+  synchronized List<String> upload(UserClassPath classPath, Path scratch) throws IOException {
+    if (libraries == null) {
+      List<String> uploaded = new ArrayList<>();
+      for (Path jar : classPath.jarsToShip(scratch)) {
+        // Hadoop adds files named .jar by a wildcard, which loses their order.
+        String name = "tap-library-" + uploaded.size() + ".zip";
+        uploaded.add(upload(new LocalStorage(), jar.toString(), name));
+      }
+      libraries = uploaded;
+    }
+    return libraries;
+  }
+
+  /** Copies a file here and gives its URI. */
+  String upload(Storage from, String file, String name) throws IOException {
+    String copy = PathNames.child(path, name);
+    JobFolder.copy(from, file, storage.createPrivate(copy));
+    return storage
+        .fileSystem()
+        .makeQualified(new org.apache.hadoop.fs.Path(copy))
+        .toUri()
+        .toString();
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (lease) {
+      storage.delete(path);
+    }
+  }
+}

@@ -1,0 +1,23 @@
+package tap.internal.hadoop;
+
+import java.io.Closeable;
+import java.io.IOException;
+import org.apache.hadoop.mapred.JobConf;
+import tap.internal.task.Job;
+import tap.internal.task.Workspace;
+
+/** What differs between a cluster and Hadoop's local runner. */
+interface Runner extends Closeable {
+  /** A folder for a new job that its tasks can reach. It does not exist yet. */
+  JobFolder newFolder(Workspace workspace) throws IOException;
+
+  /** Stores the job in its folder, and sets all that its tasks need to start. */
+  void prepare(Job job, Workspace workspace, JobFolder folder, JobConf conf)
+      throws IOException, InterruptedException;
+
+  /** How long to wait between two looks at a job that has run for so long. */
+  long pollMillis(long elapsedMillis);
+
+  /** Called once the job has ended or been killed. Returns when its tasks have stopped. */
+  void release(JobFolder folder) throws InterruptedException;
+}

@@ -1,0 +1,14 @@
+package tap.examples.conformance;
+
+import org.junit.jupiter.api.Nested;
+
+/** The conformance suite on Hadoop's local job runner. */
+class HadoopEngineTest {
+  @Nested
+  class Phases extends PhaseConformance {
+    @Override
+    String engine() {
+      return "hadoop";
+    }
+  }
+}

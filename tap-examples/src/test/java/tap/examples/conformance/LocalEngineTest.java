@@ -1,0 +1,14 @@
+package tap.examples.conformance;
+
+import org.junit.jupiter.api.Nested;
+
+/** The conformance suite on the embedded engine. */
+class LocalEngineTest {
+  @Nested
+  class Phases extends PhaseConformance {
+    @Override
+    String engine() {
+      return "local";
+    }
+  }
+}
