@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -64,10 +65,15 @@ final class Locks implements Closeable {
     for (Map.Entry<String, String> wanted : labels.entrySet()) {
       try {
         held.put(wanted.getKey(), take(wanted.getKey(), wanted.getValue(), holder));
-      } catch (AccessDeniedException | FileAlreadyExistsException e) {
+      } catch (FileSystemException e) {
         String cause =
-            e instanceof AccessDeniedException ? "no permission to write " : "not a folder: ";
-        throw new IOException("Cannot write " + wanted.getValue() + ": " + cause + e.getFile(), e);
+            e instanceof AccessDeniedException
+                ? "permission denied"
+                : e instanceof FileAlreadyExistsException
+                    ? "not a folder"
+                    : String.valueOf(e.getReason());
+        throw new IOException(
+            "Cannot write " + wanted.getValue() + ": " + e.getFile() + ": " + cause, e);
       }
     }
   }

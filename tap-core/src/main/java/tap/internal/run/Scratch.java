@@ -36,7 +36,7 @@ final class Scratch implements Closeable {
   /** Returns a new, empty folder. */
   synchronized Path newFolder() throws IOException {
     while (folder == null) {
-      String candidate = PathNames.child(root, PREFIX + StageBuild.newId());
+      String candidate = PathNames.child(local.real(root), PREFIX + StageBuild.newId());
       if (!ownsRoot) {
         // Others can look into the system's folder; this makes one that only its owner can enter.
         candidate = Files.createTempDirectory(Path.of(root), PREFIX).toString();
@@ -96,7 +96,7 @@ final class Scratch implements Closeable {
 
   private void tidyRoot() throws IOException {
     if (ownsRoot) {
-      local.deleteIfEmpty(root);
+      local.deleteIfEmpty(local.real(root));
     }
   }
 

@@ -194,6 +194,13 @@ class OutputSafetyTest {
   }
 
   @Test
+  void anOutputBelowAFileIsRefusedByName() throws IOException {
+    project.write("file", "mine");
+    assertThatThrownBy(project.upper("in", "file/out")::run)
+        .hasMessageContaining("Cannot write " + project.at("file/out"));
+  }
+
+  @Test
   void aStoreWithoutAtomicRenameIsRefused() {
     RunResult result =
         run(
