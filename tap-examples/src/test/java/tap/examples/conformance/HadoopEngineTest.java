@@ -11,4 +11,12 @@ class HadoopEngineTest {
       return "hadoop";
     }
   }
+
+  @Nested
+  class Relations extends RelationalConformance {
+    @Override
+    String engine() {
+      return "hadoop";
+    }
+  }
 }

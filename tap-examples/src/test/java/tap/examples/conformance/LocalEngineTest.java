@@ -11,4 +11,12 @@ class LocalEngineTest {
       return "local";
     }
   }
+
+  @Nested
+  class Relations extends RelationalConformance {
+    @Override
+    String engine() {
+      return "local";
+    }
+  }
 }
