@@ -81,9 +81,10 @@ final class Invocation {
 
   /** The pipeline's plan for each period. */
   List<Plan> plans() {
-    Tap tap = define(first()).sound();
+    Defined pipeline = define(first());
+    Tap tap = pipeline.sound();
     List<Plan> plans = new ArrayList<>();
-    for (Slot period : backfillPeriods(tap.launch())) {
+    for (Slot period : backfillPeriods(pipeline)) {
       plans.add(define(period.toString()).sound().plan());
     }
     return plans.isEmpty() ? List.of(tap.plan()) : plans;
@@ -91,7 +92,7 @@ final class Invocation {
 
   private RunReport run(Defined pipeline) {
     Launch launch = pipeline.tap().launch();
-    List<Slot> periods = backfillPeriods(launch);
+    List<Slot> periods = backfillPeriods(pipeline);
     if (!periods.isEmpty()) {
       return conclude(backfill(periods, launch.quiet));
     }
@@ -108,10 +109,18 @@ final class Invocation {
   }
 
   /** The periods asked for; none if that is just the first, or if the pipeline has no dates. */
-  private List<Slot> backfillPeriods(Launch launch) {
+  private List<Slot> backfillPeriods(Defined pipeline) {
     String first = first();
-    ChronoUnit unit = first == null ? null : launch.schedule.unit(launch.outputs);
-    if (first == null || unit == null) {
+    if (first == null) {
+      return List.of();
+    }
+    Launch launch = pipeline.tap().launch();
+    ChronoUnit unit = launch.schedule.unit(launch.outputs);
+    if (unit == null && pipeline.failure() != null) {
+      // Only the first period may be at fault, so its date stands in for the paths.
+      unit = Slot.parse(first, launch.schedule.zone).unit();
+    }
+    if (unit == null) {
       return List.of();
     }
     try {

@@ -1,7 +1,9 @@
 package tap;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tap.internal.launch.UsageException;
 import tap.internal.plan.CallSite;
@@ -57,15 +59,21 @@ public final class TapException extends RuntimeException {
     return failure instanceof UsageException || failure instanceof UnknownPhaseException;
   }
 
-  /** In a backfill each error follows its period. */
+  /** In a backfill each error is given once, after the periods that had it. */
   private static String message(List<Account> runs) {
-    List<String> errors = new ArrayList<>();
+    Map<String, List<String>> periods = new LinkedHashMap<>();
     for (Account run : runs) {
       if (!run.succeeded()) {
-        boolean dated = runs.size() > 1 && !run.period().isEmpty();
-        errors.add(dated ? run.period() + ": " + run.error() : run.error());
+        periods.computeIfAbsent(run.error(), unused -> new ArrayList<>()).add(run.period());
       }
     }
+    List<String> errors = new ArrayList<>();
+    periods.forEach(
+        (error, dates) -> {
+          String more = dates.size() > 1 ? " and " + (dates.size() - 1) + " more" : "";
+          boolean dated = runs.size() > 1 && !dates.get(0).isEmpty();
+          errors.add(dated ? dates.get(0) + more + ": " + error : error);
+        });
     return String.join("\n", errors);
   }
 

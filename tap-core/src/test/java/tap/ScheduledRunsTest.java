@@ -133,6 +133,22 @@ class ScheduledRunsTest {
   }
 
   @Test
+  void aBackfillAlsoGoesOnPastAnExceptionInDefineAndGivesItOnce() throws IOException {
+    write("logs/2026-12-30.txt", "c");
+    Consumer<Tap> pipeline =
+        tap -> {
+          if (tap.period().date().getDayOfMonth() < 30) {
+            throw new IllegalStateException("no rates");
+          }
+          daily(tap);
+        };
+
+    assertThatThrownBy(() -> run(pipeline, "--from", "2026-12-28"))
+        .hasMessageStartingWith("2026-12-28 and 1 more: java.lang.IllegalStateException: no rates");
+    assertThat(dir.resolve("out/2026/12/30.txt")).hasContent("c");
+  }
+
+  @Test
   void aDayIsAllItsHoursButAnHourIsNoDay() {
     assertThat(run(this::hourly, "--date", "2026-12-30", "--dry-run").periods())
         .hasSize(24)
