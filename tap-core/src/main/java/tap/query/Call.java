@@ -27,11 +27,17 @@ record Call(Operation operation, Arguments inputs, int outputs, String label)
   }
 
   /** An operation threw. A trap catches nothing else. */
+  @SuppressWarnings("OverrideThrowableToString") // This class's name would tell the user nothing.
   static final class Failure extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private Failure(String message, Throwable cause) {
       super(message, cause);
+    }
+
+    @Override
+    public String toString() {
+      return String.valueOf(getMessage());
     }
   }
 

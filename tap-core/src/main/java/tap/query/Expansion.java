@@ -166,6 +166,7 @@ final class Expansion {
       Operation.takes(
           !(operation instanceof CascalogFilter) || out.size() <= 1, "at most 1 output");
       operation.checkArity(in.size(), out.size());
+      operation.checkSerializable();
       if (operation instanceof MergeableAggregator<?> aggregator
           && aggregator.scope() == MergeableAggregator.Scope.EACH_COLUMN) {
         Operation.takes(!in.isEmpty() && in.size() == out.size(), "one output for each input");

@@ -1,5 +1,8 @@
 package tap.query;
 
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.io.OutputStream;
 import java.io.Serializable;
 
 /** Code that a predicate applies to rows or groups. Each task has its own copy. */
@@ -32,6 +35,20 @@ public abstract sealed class Operation implements Serializable
   protected static void takes(boolean fits, String what) {
     if (!fits) {
       throw new IllegalArgumentException("it takes " + what);
+    }
+  }
+
+  /** Refuses what a task could not get a copy of. */
+  final void checkSerializable() {
+    try (ObjectOutputStream out = new ObjectOutputStream(OutputStream.nullOutputStream())) {
+      out.writeObject(this);
+    } catch (IOException e) {
+      throw new IllegalArgumentException(
+          "it holds or captures a "
+              + e.getMessage()
+              + ", which is not Serializable. Make the operation a static class, capture only"
+              + " local values, or create that object in prepare",
+          e);
     }
   }
 

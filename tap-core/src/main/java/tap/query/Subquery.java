@@ -1,5 +1,7 @@
 package tap.query;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tap.Pipe;
@@ -88,17 +90,37 @@ public final class Subquery extends PredicateList<Subquery> {
   }
 
   Table table() {
-    if (table == null) {
-      if (compiling) {
-        throw new TapException(site + ": the query " + outputs + " reads itself");
+    // The queries that it reads come first, from a stack of its own, as they may nest deeply.
+    Deque<Subquery> waiting = new ArrayDeque<>();
+    try {
+      while (table == null) {
+        Subquery next = waiting.isEmpty() ? this : waiting.element().firstUncompiledGenerator();
+        if (next == null) {
+          waiting.element().compile();
+          waiting.pop().compiling = false;
+        } else if (next.compiling) {
+          throw new TapException(next.site + ": the query " + next.outputs + " reads itself");
+        } else {
+          next.compiling = true;
+          waiting.push(next);
+        }
       }
-      compiling = true;
-      try {
-        table = Lowering.table(new Expansion(outputs, predicates, site));
-      } finally {
-        compiling = false;
+      return table;
+    } finally {
+      waiting.forEach(query -> query.compiling = false);
+    }
+  }
+
+  private @Nullable Subquery firstUncompiledGenerator() {
+    for (Predicate predicate : predicates) {
+      if (predicate.subject instanceof Subquery query && query.table == null) {
+        return query;
       }
     }
-    return table;
+    return null;
+  }
+
+  private void compile() {
+    table = Lowering.table(new Expansion(outputs, predicates, site));
   }
 }

@@ -132,6 +132,14 @@ class RefusalsTest extends QueryFixture {
   }
 
   @Test
+  void aLambdaThatCapturesSomethingUnserializable() {
+    Object lock = new Object();
+    refused(
+        ages("?p").predicate((Object age) -> age.equals(lock), "?age"),
+        "lambda(?age): it holds or captures a java.lang.Object");
+  }
+
+  @Test
   void endlessRecursion() {
     Subquery loop = new Subquery("?a");
     refused(loop.predicate(loop, "?a"), "reads itself");

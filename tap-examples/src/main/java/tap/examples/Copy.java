@@ -1,10 +1,12 @@
 package tap.examples;
 
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 import tap.Tap;
 import tap.TapApp;
 import tap.query.Api;
+import tap.query.DelimitedTap;
 import tap.query.Fields;
 import tap.query.Option;
 import tap.query.Predicate;
@@ -19,10 +21,16 @@ public final class Copy extends TapApp {
   @Parameters(index = "1", paramLabel = "OUT", description = "The folder for part-00000.")
   String outputPath = "";
 
+  @CommandLine.Option(names = "--without-quoting", description = "Quotes are plain text.")
+  boolean withoutQuoting;
+
   @Override
   protected void define(Tap tap) {
-    Subquery rows = rows(Api.hfsDelimited(inputPath).withHeader());
-    tap.named("copy").produces(rows.writes(Api.hfsDelimited(outputPath)));
+    tap.named("copy").produces(rows(table(inputPath).withHeader()).writes(table(outputPath)));
+  }
+
+  private DelimitedTap table(String path) {
+    return withoutQuoting ? Api.hfsDelimited(path).withoutQuoting() : Api.hfsDelimited(path);
   }
 
   /** Every row of a generator: nullable variables keep empty cells, and duplicates stay too. */

@@ -116,6 +116,15 @@ class QueryExamplesTest {
   }
 
   @Test
+  void copyCanTakeQuotesAsPlainText() {
+    workspace.write("in", "id\ttext", "1\t\"Hello\" he said");
+
+    workspace.run(new Copy(), "--without-quoting", path("in"), path("out"));
+
+    assertThat(workspace.path("out/part-00000")).hasContent("1\t\"Hello\" he said");
+  }
+
+  @Test
   void copyReproducesTheRainTable() {
     workspace.run(new Copy(), conformance("rain.txt").toString(), path("out"));
 

@@ -19,4 +19,12 @@ class HadoopEngineTest {
       return "hadoop";
     }
   }
+
+  @Nested
+  class Queries extends QueryConformance {
+    @Override
+    String engine() {
+      return "hadoop";
+    }
+  }
 }

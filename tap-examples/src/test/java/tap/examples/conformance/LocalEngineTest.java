@@ -19,4 +19,12 @@ class LocalEngineTest {
       return "local";
     }
   }
+
+  @Nested
+  class Queries extends QueryConformance {
+    @Override
+    String engine() {
+      return "local";
+    }
+  }
 }
