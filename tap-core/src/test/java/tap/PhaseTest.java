@@ -272,6 +272,16 @@ class PhaseTest extends PipelineFixture {
   }
 
   @Test
+  void aLoopMayMakeThousandsOfFusablePhases() {
+    MapFunction<Item, Item> increment = (in, out) -> out.write(new Item(in.key(), in.value() + 1));
+    Pipe<Item> pipe = items("a0");
+    for (int i = 0; i < 3_000; i++) {
+      pipe = output(Item.class, new Phase().reads(pipe).map(increment).fusable());
+    }
+    assertThat(rows(pipe)).isEqualTo(list("a3000"));
+  }
+
+  @Test
   void anInputAtAnOutputsPathWaitsForIt() {
     Pipe<Item> first = Pipe.of(Item.class).at(path("first"));
     Pipe<Item> second = Pipe.of(Item.class).at(path("second"));

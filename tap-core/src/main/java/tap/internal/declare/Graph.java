@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -33,7 +34,7 @@ final class Graph {
     }
     linkPaths();
     for (PhaseSpec phase : reached) {
-      order(phase, new ArrayList<>());
+      order(phase);
     }
   }
 
@@ -180,32 +181,41 @@ final class Graph {
     }
   }
 
-  private void order(PhaseSpec phase, List<PhaseSpec> trail) {
-    if (ordered.contains(phase)) {
-      return;
-    }
-    int start = trail.indexOf(phase);
-    if (start >= 0) {
-      List<String> names = new ArrayList<>(List.of(phase.baseName()));
-      for (int i = trail.size() - 1; i >= start; i--) {
-        names.add(trail.get(i).baseName());
+  /** A depth-first walk with its own stack, as a loop may make a chain of any length. */
+  private void order(PhaseSpec root) {
+    Deque<PhaseSpec> trail = new ArrayDeque<>();
+    Map<PhaseSpec, Iterator<PipeSpec>> open = new HashMap<>();
+    for (PhaseSpec next = root; next != null || !trail.isEmpty(); ) {
+      if (next != null && open.containsKey(next)) {
+        reportCycle(next, trail);
+      } else if (next != null && !ordered.contains(next)) {
+        List<PipeSpec> needs = read(next);
+        needs.addAll(after(next));
+        open.put(next, needs.iterator());
+        trail.push(next);
       }
-      problems.add(
-          phase.site,
-          "%s reads its own output, in the cycle %s. Write each round to a new pipe"
-              .formatted(phase, String.join(" -> ", names)));
-      return;
-    }
-    trail.add(phase);
-    List<PipeSpec> needs = read(phase);
-    needs.addAll(after(phase));
-    for (PipeSpec need : needs) {
-      PhaseSpec producer = producer(need);
-      if (producer != null) {
-        order(producer, trail);
+      next = null;
+      Iterator<PipeSpec> needs = open.get(trail.peek());
+      if (needs != null && needs.hasNext()) {
+        next = producer(needs.next());
+      } else if (needs != null) {
+        open.remove(trail.peek());
+        ordered.add(trail.pop());
       }
     }
-    trail.remove(trail.size() - 1);
-    ordered.add(phase);
+  }
+
+  private void reportCycle(PhaseSpec phase, Deque<PhaseSpec> trail) {
+    List<String> names = new ArrayList<>(List.of(phase.baseName()));
+    for (PhaseSpec reader : trail) {
+      names.add(reader.baseName());
+      if (reader == phase) {
+        break;
+      }
+    }
+    problems.add(
+        phase.site,
+        "%s reads its own output, in the cycle %s. Write each round to a new pipe"
+            .formatted(phase, String.join(" -> ", names)));
   }
 }

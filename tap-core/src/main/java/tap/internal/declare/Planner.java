@@ -86,10 +86,11 @@ public final class Planner {
       handles.computeIfAbsent(graph.canonical(pipe), unused -> new HashSet<>()).add(pipe.handle);
     }
     Set<String> taken = new HashSet<>();
+    Map<String, Integer> ranks = new HashMap<>();
     for (PhaseSpec phase : graph.phases()) {
       String name = phase.baseName();
-      for (int rank = 2; !taken.add(name); rank++) {
-        name = phase.baseName() + "-" + rank;
+      while (!taken.add(name)) {
+        name = phase.baseName() + "-" + (ranks.merge(phase.baseName(), 1, Integer::sum) + 1);
       }
       names.put(phase, name);
     }

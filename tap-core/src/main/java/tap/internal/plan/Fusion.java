@@ -15,6 +15,9 @@ import java.util.Set;
  * certain shuffle. A step with shortcuts may need no shuffle, so it does not count as one.
  */
 public final class Fusion {
+  // Fused steps call each other, so a chain without end would overflow a task's stack.
+  private static final int MAX_STEPS = 100;
+
   private Fusion() {}
 
   /** The stages for steps that are in dependency order, in dependency order. */
@@ -35,7 +38,10 @@ public final class Fusion {
       for (Step.Input input : step.inputs()) {
         Step before = absorbable.get(input.dataset());
         List<Step> upstream = before == null ? null : trees.get(before);
-        if (upstream != null && step.fusable() && (isPlainMap(step) || !shuffles(upstream))) {
+        if (upstream != null
+            && step.fusable()
+            && upstream.size() < MAX_STEPS
+            && (isPlainMap(step) || !shuffles(upstream))) {
           tree.addAll(upstream);
           trees.remove(before);
         }

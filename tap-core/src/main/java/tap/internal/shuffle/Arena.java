@@ -18,6 +18,9 @@ final class Arena {
   private int count;
   private int filled;
 
+  @SuppressWarnings("unused") // Written so that the loads in prefetch() are not optimized away.
+  private int touched;
+
   Arena(MemoryBudget.Grant memory) {
     this.memory = memory;
     // At most 256 KB, which no collector treats as a huge object.
@@ -58,6 +61,15 @@ final class Arena {
 
   int offset(int address) {
     return address & (pageSize - 1);
+  }
+
+  /** Loads some allocations into the cache. The loads are independent, so their misses overlap. */
+  void prefetch(int[] addresses, int from, int to) {
+    int sum = 0;
+    for (int i = from; i < to; i++) {
+      sum += page(addresses[i])[offset(addresses[i])];
+    }
+    touched = sum;
   }
 
   void clear() {

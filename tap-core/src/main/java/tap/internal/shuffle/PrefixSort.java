@@ -76,6 +76,7 @@ final class PrefixSort {
 
   private void descend(int from, int to, int depth) {
     int next = depth + 8;
+    arena.prefetch(addresses, from, Math.min(to, from + 4 * SMALL));
     for (int i = from; i < to; i++) {
       record.parse(arena.page(addresses[i]), arena.offset(addresses[i]));
       if (record.keyLength() <= next) {

@@ -18,6 +18,8 @@ public final class Sorter implements Closeable {
   private static final int MAX_FAN_IN = 128;
   private static final int RUN_BUFFER = 1 << 16;
 
+  private static final int PREFETCHED = 128;
+
   private record Run(long start, long end) {}
 
   private final MemoryBudget.Grant memory;
@@ -116,6 +118,9 @@ public final class Sorter implements Closeable {
       public boolean next() {
         if (next == count) {
           return false;
+        }
+        if (next % PREFETCHED == 0) {
+          arena.prefetch(addresses, next, Math.min(count, next + PREFETCHED));
         }
         int address = addresses[next++];
         parse(arena.page(address), arena.offset(address));

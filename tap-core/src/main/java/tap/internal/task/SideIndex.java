@@ -18,7 +18,7 @@ import tap.type.RecordType;
 
 /** One task's view of an indexed side input. */
 final class SideIndex<P, T> implements StepContext.Index<P, T> {
-  private static final int BATCH = 32;
+  private static final int BATCH = 128;
   // Below this the index is in the cache, and searching at once lets a failure name its input line.
   private static final int SMALL_INDEX = 1 << 15;
 
