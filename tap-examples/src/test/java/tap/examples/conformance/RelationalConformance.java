@@ -21,7 +21,7 @@ import tap.relational.Windows;
 import tap.type.Pair;
 import tap.type.Row;
 
-/** What relations promise on every engine. Steps are chained, as each job costs a second. */
+/** What relations promise on every engine. */
 abstract class RelationalConformance extends Conformance {
   record Item(Integer key, int value) {}
 
