@@ -216,6 +216,11 @@ public final class Pipe<T> extends PipeReference {
     }
   }
 
+  /** Whether the record type was given, as opposed to being taken from code or from files. */
+  public boolean hasType() {
+    return spec().type != null;
+  }
+
   /** The path as declared, with any date pattern still in it; empty if there is none. */
   public Optional<String> path() {
     return Optional.ofNullable(spec().path);

@@ -13,7 +13,8 @@ import tap.internal.task.TaskFailure;
 public final class FailureText {
   private static final int MAX_FRAMES = 8;
   private static final int MAX_CAUSES = 6;
-  private static final List<String> PLATFORM = List.of("java.", "javax.", "jdk.", "sun.");
+  private static final List<String> PLATFORM =
+      List.of("java.", "javax.", "jdk.", "sun.", "org.apache.hadoop.");
   private static final List<String> OWN_PACKAGES =
       List.of(
           "tap.internal.",
