@@ -9,10 +9,8 @@ import tap.formats.TsvFormat;
 import tap.relational.Aggregates;
 import tap.relational.Relation;
 
-/** A filter, a join and a sum, which run as one phase. */
-@Command(
-    name = "revenue",
-    description = "Sums the positive amounts that the users of each country spent.")
+/** A join and a sum, which run as one phase. */
+@Command(name = "revenue", description = "Sums the amounts that the users of each country spent.")
 public final class RevenueByCountry extends TapApp {
   record Event(String user, long cents) {}
 
@@ -39,7 +37,6 @@ public final class RevenueByCountry extends TapApp {
     tap.named("revenue").produces(revenue);
 
     Relation.of(events)
-        .filter(e -> e.cents() > 0)
         .join(
             Relation.of(users),
             Event::user,

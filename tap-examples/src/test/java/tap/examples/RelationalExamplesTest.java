@@ -33,12 +33,12 @@ class RelationalExamplesTest {
         "b\t2\tp\t7",
         "a\t3\tp\t10",
         "z\t4\tp\t99",
-        "c\t5\tp\t1");
+        "c\t5\tp\t-1");
     workspace.write("users.csv", "user,country", "a,NO", "b,PE", "c,NO", "d,FR");
     assertRun(workspace.run(new RevenueByCountry(), "events.tsv", "users.csv", "out"))
-        .ran("filter Event > join Event with User > sum of Sale");
+        .ran("join Event with User > sum of Sale");
     assertRows(workspace.rows("out", Revenue.class))
-        .are(new Revenue("NO", 16), new Revenue("PE", 7));
+        .are(new Revenue("NO", 14), new Revenue("PE", 7));
     assertThat(workspace.path("out/part-00000.tsv")).content().startsWith("country\tcents\n");
   }
 

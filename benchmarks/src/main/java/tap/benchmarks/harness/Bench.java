@@ -1,6 +1,7 @@
 package tap.benchmarks.harness;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -126,6 +127,7 @@ public final class Bench implements AutoCloseable {
     if (contender.isRerun()) {
       Measurement.of(command, folder);
     }
+    cache(contender.job().inputs());
     Measurement measurement = Measurement.of(command, folder);
     Rows.Digest digest = contender.job().rows().digest(out);
     System.err.printf(
@@ -144,6 +146,17 @@ public final class Bench implements AutoCloseable {
     }
     delete(folder);
     return measurement;
+  }
+
+  /** Reads the inputs, so that no contender pays for the disk on behalf of the next. */
+  private static void cache(List<Path> inputs) throws IOException {
+    for (Path input : inputs) {
+      try (Stream<Path> paths = Files.walk(input)) {
+        for (Path file : paths.filter(Files::isRegularFile).toList()) {
+          Files.copy(file, OutputStream.nullOutputStream());
+        }
+      }
+    }
   }
 
   private static void delete(Path folder) throws IOException {
