@@ -13,6 +13,7 @@ import tap.internal.declare.DeclarationException;
 import tap.internal.declare.PhaseSpec;
 import tap.internal.declare.PipeSpec;
 import tap.internal.declare.Planner;
+import tap.internal.launch.HadoopJar;
 import tap.internal.plan.CallSite;
 import tap.internal.plan.Handle;
 import tap.internal.plan.PipeReference;
@@ -33,7 +34,8 @@ public final class Pipe<T> extends PipeReference {
   private final transient @Nullable PipeSpec spec = new PipeSpec(handle);
 
   static {
-    // A pipe of an Avro class may come before any Tap, and Avro logs.
+    // A pipe of an Avro class may come before any Tap. It needs Tap's own Avro, which logs.
+    HadoopJar.isolate();
     RunLog.tolerateNoProvider();
   }
 

@@ -158,7 +158,10 @@ public final class Tap extends Interceptable {
     return this;
   }
 
-  /** With false, gives each fusable phase a stage of its own. The rows are the same either way. */
+  /**
+   * With false, gives each fusable phase a stage of its own. The rows are the same either way,
+   * except that {@code Relation.sample} picks others, as it does with another split size.
+   */
   public Tap fusion(boolean fuse) {
     launch.fuse = fuse;
     return this;
