@@ -1,7 +1,6 @@
 package tap.query;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.ServiceLoader;
@@ -115,17 +114,9 @@ public final class DelimitedTap implements QueryTap {
   @Override
   public Pipe<?> sink(List<String> variables) {
     Format parts = format().withBarePartNames();
-    if (!header) {
-      return rows(parts);
-    }
-    List<String> names = new ArrayList<>();
-    for (String variable : variables) {
-      String name = Variables.bare(variable);
-      names.add(names.contains(name) ? name + "_" + (names.size() + 1) : name);
-    }
-    return Pipe.of(RecordType.tuple(names, Collections.nCopies(names.size(), TEXT)))
-        .at(path)
-        .format(parts);
+    return header
+        ? Pipe.of(Variables.rowType(variables, TEXT)).at(path).format(parts)
+        : rows(parts);
   }
 
   /** The names in the header, or numbered names. It reads the first row, unless given classes. */

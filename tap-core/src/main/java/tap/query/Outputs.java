@@ -42,12 +42,14 @@ final class Outputs {
     List<String> names = table.names().stream().map(Variables::shown).toList();
     try {
       Pipe<?> pipe = pipe(sink, names);
-      Filling filling = new Filling(pipe.type(), style(sink), names, false);
+      RecordType<?> type = type(pipe, names);
+      Filling filling = new Filling(type, style(sink), names, false);
       Columns columns = new Columns(table.pipe().type(), names.size());
       int[] all = IntStream.range(0, names.size()).toArray();
       MapFunction<Object, Object> fill =
           (record, out) -> filling.write(columns.pick(record, all).toList(), out);
-      Phase phase = new Phase().named("write").fusable().reads(table.pipe()).map(fill).writes(pipe);
+      Phase phase = new Phase().named("write").fusable().reads(table.pipe()).map(fill);
+      phase.shuffles(type).writes(pipe);
       after.forEach(trap -> phase.dependsOn(trap.pipe()));
       table.written.put(sink, pipe);
       return new Output(sink, pipe);
@@ -73,13 +75,14 @@ final class Outputs {
 
   private static Pipe<?> collect(List<Trap> traps) {
     Object sink = traps.get(0).sink;
-    Pipe<?> pipe =
-        pipe(sink, traps.stream().flatMap(trap -> trap.variables.stream()).distinct().toList());
-    RecordType<?> type = pipe.type();
+    List<String> names =
+        traps.stream().flatMap(trap -> trap.variables.stream()).distinct().toList();
+    Pipe<?> pipe = pipe(sink, names);
+    RecordType<?> type = type(pipe, names);
     Style style = type.javaClass() == String.class ? Style.LINE : style(sink);
     MapFunction<Trap.Caught, Object> fill =
         (row, out) -> new Filling(type, style, row.variables(), true).write(row.values(), out);
-    Phase phase = new Phase().named("trap").map(fill).writes(pipe);
+    Phase phase = new Phase().named("trap").map(fill).shuffles(type).writes(pipe);
     traps.forEach(trap -> trap.pipes.forEach(phase::reads));
     if (traps.stream().allMatch(trap -> trap.pipes.isEmpty())) {
       phase.reads(Pipe.from(Trap.Caught.class, List.of()));
@@ -94,6 +97,11 @@ final class Outputs {
       return tap.sink(variables);
     }
     throw new IllegalArgumentException(sink + " is not a sink: a tap or a Pipe");
+  }
+
+  /** A pipe with no type of its own gets one column for each variable. */
+  private static RecordType<?> type(Pipe<?> pipe, List<String> variables) {
+    return pipe.hasType() ? pipe.type() : Variables.rowType(variables, RecordType.any());
   }
 
   private static Style style(Object sink) {

@@ -1,9 +1,14 @@
 package tap.query;
 
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import tap.query.plan.Term.Variable;
+import tap.type.RecordType;
+import tap.type.Row;
 
 /**
  * The spelling of variables. A generated name ends in a serial number that depends on what the JVM
@@ -58,6 +63,16 @@ final class Variables {
   /** A name without its prefix and serial number. */
   static String bare(String name) {
     return shown(name).substring(name.startsWith("!!") ? 2 : isVariable(name) ? 1 : 0);
+  }
+
+  /** Rows whose columns are named after variables. A name that recurs gets its column's number. */
+  static RecordType<Row> rowType(List<String> variables, RecordType<?> columnType) {
+    List<String> names = new ArrayList<>();
+    for (String variable : variables) {
+      String name = bare(variable);
+      names.add(names.contains(name) ? name + "_" + (names.size() + 1) : name);
+    }
+    return RecordType.tuple(names, Collections.nCopies(names.size(), columnType));
   }
 
   /** What {@code ?doc-id}, {@code doc_id} and {@code docId} have in common. */

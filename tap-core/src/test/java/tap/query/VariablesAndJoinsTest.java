@@ -165,7 +165,7 @@ class VariablesAndJoinsTest extends QueryFixture {
   @Test
   void subqueriesNestDeeply() {
     Subquery query = new Subquery("?n").predicate(List.of(0), "?n");
-    for (int depth = 0; depth < 100; depth++) {
+    for (int depth = 0; depth < 2000; depth++) {
       query =
           new Subquery("?m")
               .predicate(query, "?n")
@@ -173,7 +173,7 @@ class VariablesAndJoinsTest extends QueryFixture {
               .out("?m")
               .predicate(Option.DISTINCT, false);
     }
-    check(query, "100");
+    check(query, "2000");
   }
 
   @Test

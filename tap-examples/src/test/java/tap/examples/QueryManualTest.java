@@ -22,6 +22,7 @@ import tap.query.StdoutTap;
 import tap.query.Subquery;
 import tap.query.op.Count;
 import tap.query.op.Div;
+import tap.query.op.Equals;
 import tap.query.op.GT;
 import tap.query.op.LT;
 import tap.query.op.Limit;
@@ -136,6 +137,20 @@ class QueryManualTest {
     tap.produces(spent).run();
 
     assertRows(workspace.rows(spent)).are(new Spent("ann", 6), new Spent("bob", 7));
+  }
+
+  @Test
+  void aPipeWithNoTypeGetsAColumnForEachOutput() {
+    for (int age : List.of(61, 44)) {
+      Subquery query =
+          new Subquery("?first-name", "?age")
+              .predicate(Playground.AGE, "?first-name", "?age")
+              .predicate(new Equals(), "?age", age);
+      workspace.run(query.writes(new Pipe<>("out.tsv")), query.writes(new Pipe<>("out.jsonl")));
+    }
+
+    assertThat(workspace.path("out.tsv")).hasContent("first-name\tage\nbob\t44");
+    assertThat(workspace.path("out.jsonl")).hasContent("{\"first-name\":\"bob\",\"age\":44}");
   }
 
   private DelimitedTap table(String name) {
