@@ -32,7 +32,9 @@ final class Attempt {
     this.context = context;
     this.cargo = cargo;
     conf = context.getConfiguration();
-    folder = new JobFolder(JobFolder.pathIn(conf), cargo.job().output().storages());
+    folder =
+        new JobFolder(
+            JobFolder.pathIn(conf), cargo.job().output().storages(), cargo.job().settings());
   }
 
   static void run(TaskInputOutputContext<?, ?, ?, ?> context, Work work) throws IOException {
@@ -105,6 +107,7 @@ final class Attempt {
   private void run(Work work, TaskHost host) throws IOException {
     TaskAttemptID id = context.getTaskAttemptID();
     try {
+      cargo.opened().install(folder.storages());
       if (cargo.statics() != null) {
         cargo.statics().install();
       }

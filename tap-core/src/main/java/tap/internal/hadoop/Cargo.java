@@ -22,7 +22,11 @@ import tap.internal.task.Job;
  * @param statics null if the tasks run in the client's process
  */
 record Cargo(
-    Job job, Map<String, String> copies, Map<String, String> links, @Nullable Statics statics)
+    Job job,
+    Map<String, String> copies,
+    Map<String, String> links,
+    OpenedFiles opened,
+    @Nullable Statics statics)
     implements Serializable {
   /** The file's name in a container's working folder. */
   static final String LINK = "tap-job";

@@ -46,9 +46,8 @@ final class ClusterRunner implements Runner {
 
   @Override
   public JobFolder newFolder(Workspace workspace) throws IOException {
-    Storages storages = workspace.storages();
-    return JobFolder.newIn(
-        storages.isLocal(workspace.shared()) ? run().path() : workspace.shared(), storages);
+    boolean local = workspace.storages().isLocal(workspace.shared());
+    return JobFolder.newIn(local ? run().path() : workspace.shared(), workspace);
   }
 
   @Override
@@ -65,7 +64,9 @@ final class ClusterRunner implements Runner {
     onClassPath.addAll(conf.getStringCollection(MRJobConfig.CLASSPATH_FILES));
     conf.set(MRJobConfig.CLASSPATH_FILES, String.join(",", onClassPath));
     // Tasks then prefer these libraries to the cluster's older ones.
-    Configurations.prefer(conf, MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, true);
+    if (!settings.containsKey(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER)) {
+      conf.setBoolean(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, true);
+    }
     for (String key : List.of(MRJobConfig.MAP_JAVA_OPTS, MRJobConfig.REDUCE_JAVA_OPTS)) {
       String options = conf.get(key, conf.get("mapred.child.java.opts", ""));
       conf.set(key, "-Dfile.encoding=" + Charset.defaultCharset() + " " + options);
@@ -89,7 +90,8 @@ final class ClusterRunner implements Runner {
         links.put(file, link);
       }
     }
-    folder.create(Serial.bytes(new Cargo(job, copies, links, statics)));
+    OpenedFiles opened = OpenedFiles.of(workspace.files(), folder);
+    folder.create(Serial.bytes(new Cargo(job, copies, links, opened, statics)));
     cache.add(cacheable(folder.cargo(), Cargo.LINK, storages) + "#" + Cargo.LINK);
     conf.set(MRJobConfig.CACHE_FILES, String.join(",", cache));
 

@@ -62,15 +62,10 @@ final class Configurations {
     return conf.getTrimmed(MRConfig.FRAMEWORK_NAME, "local").equals("local");
   }
 
-  /** Whether the site or the user gave a value. */
-  static boolean isChosen(Configuration conf, String key) {
-    String[] sources = conf.getPropertySources(key);
-    return sources != null && !sources[sources.length - 1].endsWith("-default.xml");
-  }
-
-  /** Replaces Hadoop's default, but not a value that was chosen. */
+  /** Replaces Hadoop's default, but not a value that the site or the user chose. */
   static void prefer(Configuration conf, String key, Object value) {
-    if (!isChosen(conf, key)) {
+    String[] sources = conf.getPropertySources(key);
+    if (sources == null || sources[sources.length - 1].endsWith("-default.xml")) {
       conf.set(key, value.toString());
     }
   }

@@ -29,6 +29,7 @@ import tap.internal.storage.Storage;
 import tap.internal.storage.Storages;
 import tap.internal.task.Job;
 import tap.internal.task.StageResult;
+import tap.internal.task.Workspace;
 
 /**
  * What passes between the client and the tasks of one job. An attempt writes only in its own
@@ -43,16 +44,20 @@ import tap.internal.task.StageResult;
  * failed/ATTEMPT       why an attempt failed
  * </pre>
  */
-record JobFolder(String path, Storages storages) implements Closeable {
+record JobFolder(String path, Storages storages, Map<String, String> settings)
+    implements Closeable {
   private static final String KEY = "tap.job.folder";
 
   private record Receipt(String attempt, StageResult result) implements Serializable {}
 
-  static JobFolder newIn(String parent, Storages storages) throws IOException {
+  static JobFolder newIn(String parent, Workspace workspace) throws IOException {
+    Storages storages = workspace.storages();
     String path = PathNames.child(parent, "job-" + UUID.randomUUID());
     String absolute = storages.of(path).absolute(path);
     return new JobFolder(
-        PathNames.root(absolute).isEmpty() ? "file:" + absolute : absolute, storages);
+        PathNames.root(absolute).isEmpty() ? "file:" + absolute : absolute,
+        storages,
+        workspace.settings());
   }
 
   /** The folder that a job's configuration names. */
@@ -88,7 +93,7 @@ record JobFolder(String path, Storages storages) implements Closeable {
 
   private OutputStream createPrivate(String file) throws IOException {
     if (!storages.isLocal(file)) {
-      return ((HadoopStorage) storage()).createPrivate(file);
+      return HadoopStorage.of(file, storages, settings).createPrivate(file);
     }
     Path local = LocalStorage.toPath(file);
     if (local.getFileSystem().supportedFileAttributeViews().contains("posix")) {

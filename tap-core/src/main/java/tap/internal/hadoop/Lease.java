@@ -15,6 +15,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import tap.internal.storage.Lock;
+import tap.internal.storage.LostLockException;
 
 /**
  * A lock that expires unless it is renewed. It is a folder of claims, each named {@code
@@ -135,7 +136,7 @@ final class Lease implements Lock {
   public synchronized void check() throws IOException {
     renew();
     if (lost) {
-      throw new IOException(
+      throw new LostLockException(
           "The lock "
               + claim.getParent()
               + " expired and was lost to another run, so this one publishes nothing. Run it again.");

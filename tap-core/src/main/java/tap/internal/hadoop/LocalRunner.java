@@ -3,6 +3,7 @@ package tap.internal.hadoop;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
@@ -89,7 +90,7 @@ final class LocalRunner implements Runner {
 
   @Override
   public JobFolder newFolder(Workspace workspace) throws IOException {
-    return JobFolder.newIn(workspace.shared(), workspace.storages());
+    return JobFolder.newIn(workspace.shared(), workspace);
   }
 
   @Override
@@ -110,7 +111,8 @@ final class LocalRunner implements Runner {
       Configurations.prefer(conf, MRConfig.LOCAL_DIR, scratch + "/tasks");
       Configurations.prefer(conf, "mapreduce.jobtracker.staging.root.dir", scratch + "/staging");
     }
-    byte[] cargo = Serial.bytes(new Cargo(job, Map.of(), Map.of(), null));
+    byte[] cargo =
+        Serial.bytes(new Cargo(job, Map.of(), Map.of(), new OpenedFiles(List.of()), null));
     folder.create(new byte[0]);
     int megabytes = (int) Math.min(BUFFER_MEGABYTES, each * CORES);
     buffers.acquire(megabytes);

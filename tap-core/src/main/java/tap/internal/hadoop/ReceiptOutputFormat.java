@@ -8,14 +8,14 @@ import org.apache.hadoop.mapreduce.OutputCommitter;
 import org.apache.hadoop.mapreduce.OutputFormat;
 import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
 import org.jspecify.annotations.Nullable;
 
 /** Commits attempts. Tasks write their parts themselves, so no record passes through here. */
 final class ReceiptOutputFormat extends OutputFormat<NullWritable, NullWritable> {
   @Override
   public RecordWriter<NullWritable, NullWritable> getRecordWriter(TaskAttemptContext context) {
-    return new org.apache.hadoop.mapreduce.lib.output.NullOutputFormat<NullWritable, NullWritable>()
-        .getRecordWriter(context);
+    return new NullOutputFormat<NullWritable, NullWritable>().getRecordWriter(context);
   }
 
   @Override

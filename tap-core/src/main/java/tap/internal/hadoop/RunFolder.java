@@ -3,6 +3,7 @@ package tap.internal.hadoop;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.net.SocketException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,17 +40,7 @@ final class RunFolder implements Closeable {
 
   /** Makes a new folder, and removes those of runs that died. */
   static RunFolder create(Map<String, String> settings) throws IOException {
-    JobConf conf = Configurations.with(settings);
-    Cluster cluster = new Cluster(conf);
-    String area;
-    try {
-      area = JobSubmissionFiles.getStagingDir(cluster, conf).toString();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException();
-    } finally {
-      cluster.close();
-    }
+    String area = stagingArea(Configurations.with(settings));
     String root = PathNames.root(area);
     HadoopStorage storage =
         HadoopStorage.at(root.isEmpty() ? Configurations.defaultRoot(settings) : root, settings);
@@ -67,6 +58,28 @@ final class RunFolder implements Closeable {
       if (lease.isPresent()) {
         return new RunFolder(storage, path, lease.get());
       }
+    }
+  }
+
+  /** Also finds out whether the cluster answers; a job would keep trying for 15 minutes. */
+  private static String stagingArea(JobConf conf) throws IOException {
+    Configurations.prefer(conf, "yarn.resourcemanager.connect.max-wait.ms", 10_000);
+    Configurations.prefer(conf, "yarn.resourcemanager.connect.retry-interval.ms", 1_000);
+    Configurations.prefer(conf, "ipc.client.connect.max.retries", 0);
+    Cluster cluster = new Cluster(conf);
+    try {
+      cluster.getClusterStatus();
+      return JobSubmissionFiles.getStagingDir(cluster, conf).toString();
+    } catch (SocketException e) {
+      throw new IOException(
+          "the cluster does not answer. Check that it is up, and the addresses in HADOOP_CONF_DIR. "
+              + e.getMessage(),
+          e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException();
+    } finally {
+      cluster.close();
     }
   }
 

@@ -2,8 +2,10 @@ package tap.internal.hadoop;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import org.apache.hadoop.conf.Configurable;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.mapreduce.Partitioner;
 import org.apache.hadoop.mapreduce.TaskInputOutputContext;
 import tap.internal.codec.ByteSink;
 import tap.internal.codec.ByteSource;
@@ -38,9 +40,8 @@ final class ShuffleRecords {
   }
 
   /** Sends each record to the reducer of its partition. */
-  static final class ToReducer
-      extends org.apache.hadoop.mapreduce.Partitioner<BytesWritable, BytesWritable>
-      implements org.apache.hadoop.conf.Configurable {
+  static final class ToReducer extends Partitioner<BytesWritable, BytesWritable>
+      implements Configurable {
     private Configuration conf = new Configuration(false);
     private int partitions;
 

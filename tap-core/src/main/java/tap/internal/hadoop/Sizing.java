@@ -43,7 +43,7 @@ final class Sizing {
     return unit.bytes() + OPENING_BYTES * unit.slices().size();
   }
 
-  /** No more than the partitions, since a partition is one part. */
+  /** At most one for each partition. A number in the site's files knows nothing of the input. */
   static int reducers(Job job, Configuration conf) {
     Job.Shuffle shuffle = job.shuffle();
     if (shuffle == null) {
@@ -51,7 +51,8 @@ final class Sizing {
     }
     long each = BYTES_FOR_A_REDUCER * (shuffle.grouping().combines() ? SHRINKING_BY_COMBINING : 1);
     long wanted =
-        Configurations.isChosen(conf, MRJobConfig.NUM_REDUCES)
+        job.settings().containsKey(MRJobConfig.NUM_REDUCES)
+                || job.settings().containsKey("mapred.reduce.tasks")
             ? conf.getInt(MRJobConfig.NUM_REDUCES, 1)
             : Math.max(tasks(job.inputBytes(), each), idleCores(job, conf));
     return (int) Math.max(1, Math.min(wanted, shuffle.partitioner().partitions()));

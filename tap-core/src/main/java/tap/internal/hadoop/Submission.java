@@ -151,7 +151,9 @@ final class Submission {
   /** What Hadoop knows of a failure that no task could record, such as a killed container. */
   private String diagnostics(org.apache.hadoop.mapreduce.Job failed) throws InterruptedException {
     if (Configurations.usesLocalRunner(conf)) {
-      return "The log of org.apache.hadoop.mapred.LocalJobRunner says why.";
+      return "Is the disk of "
+          + workspace.scratch()
+          + " full, or the heap too small? Hadoop gives the cause only as a warning to the logger org.apache.hadoop.mapred.LocalJobRunner.";
     }
     String known = "";
     try {

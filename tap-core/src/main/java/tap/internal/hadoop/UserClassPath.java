@@ -19,6 +19,7 @@ import java.util.jar.JarFile;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.stream.Stream;
+import java.util.zip.ZipException;
 
 /** The jars and folders that hold the user's program, Tap, and what they need. */
 final class UserClassPath {
@@ -75,7 +76,7 @@ final class UserClassPath {
     try (JarFile jar = new JarFile(entry.toFile())) {
       Manifest manifest = jar.getManifest();
       more = manifest == null ? null : manifest.getMainAttributes().getValue("Class-Path");
-    } catch (java.util.zip.ZipException notAJar) {
+    } catch (ZipException notAJar) {
       entries.remove(entry);
       return;
     }

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 
@@ -43,8 +44,9 @@ public final class HadoopJar {
         && isCaller()) {
       int status = 0;
       try {
+        Set<Thread> earlier = Thread.getAllStackTraces().keySet();
         restart(loader, arguments());
-        awaitOtherThreads();
+        awaitThreadsBut(earlier);
       } catch (InvocationTargetException e) {
         Thread thread = Thread.currentThread();
         thread.getUncaughtExceptionHandler().uncaughtException(thread, e.getTargetException());
@@ -101,10 +103,12 @@ public final class HadoopJar {
   }
 
   /** Waits as the JVM does when main returns. */
-  private static void awaitOtherThreads() throws InterruptedException {
+  private static void awaitThreadsBut(Set<Thread> earlier) throws InterruptedException {
     for (Thread thread : Thread.getAllStackTraces().keySet()) {
-      if (!thread.isDaemon() && !thread.equals(Thread.currentThread())) {
+      if (!thread.isDaemon() && !earlier.contains(thread)) {
         thread.join();
+        awaitThreadsBut(earlier);
+        return;
       }
     }
   }

@@ -2,6 +2,7 @@ package tap.internal.run;
 
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -57,7 +58,11 @@ final class PlainInputs {
    * @param owner who gets a listing of its own, taken now; "" to share the pass's listing
    */
   synchronized FileInput declared(String path, String owner) throws IOException {
-    return new FileInput(list(path, owner, true), "");
+    // Code opens a plain path on this machine, even where a pipe's would be on a cluster.
+    boolean elsewhere =
+        PathNames.root(path).isEmpty() && !context.settings().storages().isLocal(path);
+    return new FileInput(
+        list(elsewhere ? "file:" + Path.of(path).toAbsolutePath() : path, owner, true), "");
   }
 
   /** Returns the listing of each of a dataset's paths. */

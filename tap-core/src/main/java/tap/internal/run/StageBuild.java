@@ -30,6 +30,7 @@ import tap.internal.publish.Staging;
 import tap.internal.resolve.Definition;
 import tap.internal.resolve.Reason;
 import tap.internal.run.PhaseResult.Status;
+import tap.internal.storage.LostLockException;
 import tap.internal.task.Keeping;
 import tap.internal.task.StageResult;
 import tap.internal.task.StageRunner;
@@ -97,10 +98,25 @@ final class StageBuild {
       beginPublishing();
     } catch (Throwable failure) {
       abandon();
+      if (!Thread.currentThread().isInterrupted() && !(failure instanceof InterruptedException)) {
+        checkLocksAfter(failure);
+      }
       throw failure;
     }
     publish(manifests);
     tally = delivery.deliver(inspections(), tally);
+  }
+
+  /** A run that takes over an expired lease clears this one's staging, which then fails oddly. */
+  private void checkLocksAfter(Throwable failure) throws LostLockException {
+    try {
+      context.locks().check(node.places);
+    } catch (LostLockException lost) {
+      lost.addSuppressed(failure);
+      throw lost;
+    } catch (IOException unreachable) {
+      failure.addSuppressed(unreachable);
+    }
   }
 
   private List<Manifest> stage(StageInputs read) throws IOException, InterruptedException {
@@ -159,6 +175,7 @@ final class StageBuild {
             settings.properties(),
             settings.splitBytes(),
             statics,
+            stage.files(),
             keeping);
     try {
       return StageRunner.run(

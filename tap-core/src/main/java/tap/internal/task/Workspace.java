@@ -2,6 +2,7 @@ package tap.internal.task;
 
 import java.lang.reflect.Field;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tap.internal.storage.Storages;
@@ -14,6 +15,7 @@ import tap.internal.storage.Storages;
  * @param settings the run's {@code -D} settings
  * @param splitBytes the most input for one map task; 0 for the default
  * @param statics the static fields that the stage's code reads, which remote tasks must also see
+ * @param files the paths that the stage's code opens itself
  * @param keeping null if the stage may neither keep work for its files nor reuse any
  */
 public record Workspace(
@@ -23,16 +25,5 @@ public record Workspace(
     Map<String, String> settings,
     long splitBytes,
     Map<Field, @Nullable Object> statics,
-    @Nullable Keeping keeping) {
-
-  /** A workspace in which nothing is kept. */
-  public Workspace(
-      Path scratch,
-      String shared,
-      Storages storages,
-      Map<String, String> settings,
-      long splitBytes,
-      Map<Field, @Nullable Object> statics) {
-    this(scratch, shared, storages, settings, splitBytes, statics, null);
-  }
-}
+    List<String> files,
+    @Nullable Keeping keeping) {}

@@ -27,4 +27,12 @@ class HadoopEngineTest {
       return "hadoop";
     }
   }
+
+  @Nested
+  class Formats extends FormatConformance {
+    @Override
+    String engine() {
+      return "hadoop";
+    }
+  }
 }

@@ -27,4 +27,12 @@ class LocalEngineTest {
       return "local";
     }
   }
+
+  @Nested
+  class Formats extends FormatConformance {
+    @Override
+    String engine() {
+      return "local";
+    }
+  }
 }

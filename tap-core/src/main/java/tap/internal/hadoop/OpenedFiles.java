@@ -1,0 +1,63 @@
+package tap.internal.hadoop;
+
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tap.internal.files.InputListing;
+import tap.internal.storage.FileEntry;
+import tap.internal.storage.LocalStorage;
+import tap.internal.storage.Storage;
+import tap.internal.storage.Storages;
+
+/**
+ * The local files that a phase declares with {@code dependsOn(path)} and opens itself. A relative
+ * one is copied to the same place under each task's working folder. Any other must already be on
+ * the task's machine, with the same bytes.
+ */
+record OpenedFiles(List<Opened> files) implements Serializable {
+
+  /**
+   * One file.
+   *
+   * @param copy where tasks fetch it; null if they must have it
+   */
+  record Opened(String path, String digest, @Nullable String copy) implements Serializable {}
+
+  static OpenedFiles of(List<String> declared, JobFolder folder) throws IOException {
+    Storage local = new LocalStorage();
+    List<Opened> files = new ArrayList<>();
+    for (String path : declared) {
+      if (Storages.standard().isLocal(path)) {
+        for (FileEntry file : InputListing.list(local, path, true).files()) {
+          Path place = LocalStorage.toPath(file.path()).normalize();
+          String copy =
+              place.isAbsolute() || place.startsWith("..")
+                  ? null
+                  : folder.upload("file:" + place.toAbsolutePath(), "opened-" + files.size());
+          files.add(new Opened(place.toString(), local.digest(file.path()), copy));
+        }
+      }
+    }
+    return new OpenedFiles(files);
+  }
+
+  /** Puts the files in place, and refuses a machine whose own differ. */
+  void install(Storages storages) throws IOException {
+    Storage local = new LocalStorage();
+    for (Opened file : files) {
+      if (file.copy != null && local.stat(file.path).isEmpty()) {
+        JobFolder.copy(storages.of(file.copy), file.copy, local.create(file.path));
+      }
+      if (local.stat(file.path).isEmpty() || !local.digest(file.path).equals(file.digest)) {
+        throw new IOException(
+            "it depends on the file "
+                + file.path
+                + ", which is missing or different on the task's machine. Name it by a path below"
+                + " the current folder, so that Tap sends it along, or read it as a side input");
+      }
+    }
+  }
+}
