@@ -21,6 +21,7 @@
     <module>tap-core</module>
     <module>tap-testing</module>
     <module>tap-formats</module>
+    <module>tap-cassandra</module>
     <module>tap-examples</module>
   </modules>
 

@@ -1,0 +1,118 @@
+package tap.cassandra;
+
+import static java.util.Objects.requireNonNull;
+
+import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.datastax.oss.driver.api.core.cql.ColumnDefinitions;
+import com.datastax.oss.driver.api.core.cql.Row;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import tap.format.FormatException;
+import tap.format.ReadContext;
+import tap.format.RecordReader;
+import tap.type.Field;
+import tap.type.RecordType;
+import tap.type.TypeException;
+
+/** Turns the pages of a slice into records. */
+final class SliceReader<T> implements RecordReader<T> {
+  private static final ByteBuffer NO_ELEMENTS = ByteBuffer.allocate(Integer.BYTES);
+
+  private final TokenSlice<T> slice;
+  private final Pages pages;
+  private final ReadContext context;
+  private final List<Selection.Item> items;
+  private final RecordType<?>[] types;
+  private final @Nullable Object[] values;
+  private Decoder[] decoders = new Decoder[0];
+  private Iterator<Row> rows = Collections.emptyIterator();
+  private @Nullable Row row;
+  private @Nullable T record;
+  private long number;
+
+  SliceReader(TokenSlice<T> slice, Pages pages, ReadContext context) {
+    this.slice = slice;
+    this.pages = pages;
+    this.context = context;
+    items = slice.selection().items();
+    types =
+        slice.selection().type().fields().stream().map(Field::type).toArray(RecordType<?>[]::new);
+    values = new Object[types.length];
+  }
+
+  @Override
+  public boolean next() throws IOException {
+    while (true) {
+      while (!rows.hasNext()) {
+        AsyncResultSet page = pages.next(context);
+        if (page == null) {
+          return false;
+        }
+        if (decoders.length == 0) {
+          decoders = decoders(page.getColumnDefinitions());
+        }
+        rows = page.currentPage().iterator();
+      }
+      row = rows.next();
+      number++;
+      if (decode(row)) {
+        record = slice.selection().type().create(values);
+        return true;
+      }
+    }
+  }
+
+  private Decoder[] decoders(ColumnDefinitions columns) {
+    return IntStream.range(0, types.length)
+        .mapToObj(i -> Decoders.of(columns.get(i).getType(), types[i]))
+        .toArray(Decoder[]::new);
+  }
+
+  /** Fills the values, or rejects the row. */
+  private boolean decode(Row cells) throws IOException {
+    for (int i = 0; i < values.length; i++) {
+      ByteBuffer bytes = cells.getBytesUnsafe(i);
+      if (bytes == null && items.get(i).emptyWhenNull()) {
+        bytes = NO_ELEMENTS;
+      }
+      try {
+        values[i] = Decoders.cell(decoders[i], bytes, types[i]);
+      } catch (TypeException e) {
+        String reason = "column " + items.get(i).column() + ": " + e.getMessage();
+        context.reject(
+            new FormatException(slice.path(), position(), reason, e), cells.getFormattedContents());
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public T record() {
+    return requireNonNull(record);
+  }
+
+  @Override
+  public String position() {
+    List<String> key = new ArrayList<>();
+    for (int i = 0; row != null && i < items.size(); i++) {
+      if (items.get(i).isKey()) {
+        key.add(CqlTypes.show(items.get(i).column(), row.getType(i), row.getBytesUnsafe(i)));
+      }
+    }
+    return key.isEmpty()
+        ? "row " + number + " of " + slice.id()
+        : "the row with " + String.join(", ", key);
+  }
+
+  @Override
+  public void close() {
+    pages.close();
+  }
+}
