@@ -23,6 +23,10 @@
       <artifactId>tap-formats</artifactId>
     </dependency>
     <dependency>
+      <groupId>tap</groupId>
+      <artifactId>tap-cassandra</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-hadoop</artifactId>
     </dependency>
