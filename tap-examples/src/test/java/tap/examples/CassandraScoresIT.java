@@ -38,9 +38,12 @@ class CassandraScoresIT {
     command.command().addAll(List.of("--port", "" + port, "--storage-port", "" + storagePort));
     command.command().addAll(List.of("--set", "partitioner: RandomPartitioner"));
     command.environment().put("CASSANDRA_OPTS", "-XX:TieredStopAtLevel=1");
-    Process server = command.redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    Path log = folder.resolve("server-stderr");
+    Process server = command.redirectError(log.toFile()).start();
     try {
-      assertThat(server.inputReader().readLine())
+      String ready = server.inputReader().readLine();
+      assertThat(ready)
+          .as(Files.readString(log))
           .startsWith("Cassandra is ready at 127.0.0.1:" + port);
       List<String> printed = example(port);
       assertThat(printed).hasSize(10).isEqualTo(bestInFiles());
