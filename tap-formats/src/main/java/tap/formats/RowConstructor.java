@@ -1,5 +1,6 @@
 package tap.formats;
 
+import java.lang.reflect.Modifier;
 import static java.lang.invoke.MethodType.methodType;
 
 import java.lang.invoke.MethodHandle;
@@ -16,7 +17,7 @@ import tap.type.Kind;
 import tap.type.RecordType;
 
 /**
- * Calls a Java record's constructor on the cells of a row, with no loop over fields and no boxing:
+ * Builds a Java record or a POJO from the cells of a row, with no loop over fields and no boxing:
  * one method handle, which the JVM compiles as if it had been written for that class and header.
  */
 final class RowConstructor {
@@ -29,15 +30,18 @@ final class RowConstructor {
         }
       };
 
+  /** A method handle takes at most 254 slots, and a long or a double takes two. */
+  private static final int MOST_FIELDS = 120;
+
   private final MethodHandle handle;
 
   private RowConstructor(MethodHandle handle) {
     this.handle = handle;
   }
 
-  /** Null unless the type is a Java record. */
+  /** Null unless the type is a Java record, or a POJO with a constructor, of a usual width. */
   static @Nullable RowConstructor of(RecordType<?> type, List<Integer> columns) {
-    if (!type.isPlainClass() || !type.javaClass().isRecord()) {
+    if (!type.isPlainClass() || !(type.javaClass().isRecord() || type.isMutable()) || type.fields().size() > MOST_FIELDS) {
       return null;
     }
     return KNOWN
@@ -46,27 +50,54 @@ final class RowConstructor {
   }
 
   private static RowConstructor compose(RecordType<?> type, List<Integer> columns) {
+    try {
+      MethodHandle create = type.javaClass().isRecord() ? construct(type, columns) : fill(type, columns);
+      return new RowConstructor(create.asType(methodType(Object.class, CellReader.class)));
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("Cannot reach the constructor or fields of " + type, e);
+    }
+  }
+
+  private static MethodHandle construct(RecordType<?> type, List<Integer> columns) throws ReflectiveOperationException {
     Class<?>[] parameters =
         Arrays.stream(type.javaClass().getRecordComponents())
             .map(RecordComponent::getType)
             .toArray(Class<?>[]::new);
-    try {
-      Constructor<?> canonical = type.javaClass().getDeclaredConstructor(parameters);
-      canonical.setAccessible(true);
-      MethodHandle create = MethodHandles.lookup().unreflectConstructor(canonical).asFixedArity();
-      for (Field field : type.fields()) {
-        int i = field.index();
-        create =
-            MethodHandles.filterArguments(create, i, cell(field, columns.get(i), parameters[i]));
-      }
-      return new RowConstructor(
-          MethodHandles.permuteArguments(
-              create.asType(create.type().changeReturnType(Object.class)),
-              methodType(Object.class, CellReader.class),
-              new int[parameters.length]));
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("Cannot reach the constructor of " + type, e);
+    MethodHandle create = constructor(type, parameters);
+    for (Field field : type.fields()) {
+      int i = field.index();
+      create = MethodHandles.filterArguments(create, i, cell(field, columns.get(i), parameters[i]));
     }
+    return MethodHandles.permuteArguments(
+        create, methodType(type.javaClass(), CellReader.class), new int[parameters.length]);
+  }
+
+  private static MethodHandle fill(RecordType<?> type, List<Integer> columns) throws ReflectiveOperationException {
+    Class<?> pojo = type.javaClass();
+    MethodHandle filled = MethodHandles.dropArguments(MethodHandles.identity(pojo), 1, CellReader.class);
+    for (Field field : type.fields()) {
+      MethodHandle set = setter(pojo, field.name());
+      set = MethodHandles.filterArguments(set, 1, cell(field, columns.get(field.index()), set.type().parameterType(1)));
+      filled = MethodHandles.foldArguments(filled, set.asType(methodType(void.class, pojo, CellReader.class)));
+    }
+    return MethodHandles.foldArguments(filled, constructor(type));
+  }
+
+  private static MethodHandle constructor(RecordType<?> type, Class<?>... parameters) throws ReflectiveOperationException {
+    Constructor<?> constructor = type.javaClass().getDeclaredConstructor(parameters);
+    constructor.setAccessible(true);
+    return MethodHandles.lookup().unreflectConstructor(constructor).asFixedArity();
+  }
+
+  /** A static or transient field of a subclass may hide the stored one. */
+  private static MethodHandle setter(Class<?> owner, String name) throws IllegalAccessException {
+    for (java.lang.reflect.Field field : owner.getDeclaredFields()) {
+      if (field.getName().equals(name) && (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0) {
+        field.setAccessible(true);
+        return MethodHandles.lookup().unreflectSetter(field);
+      }
+    }
+    return setter(owner.getSuperclass(), name);
   }
 
   private static MethodHandle cell(Field field, int column, Class<?> parameter)
