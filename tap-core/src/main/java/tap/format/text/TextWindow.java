@@ -84,6 +84,10 @@ public final class TextWindow implements Closeable {
     boolean first = base == 0 && limit == 0;
     limit += count;
     atEnd = count < wanted;
+    String notText = first && options.isUtf8() ? NotText.problem(bytes, limit) : null;
+    if (notText != null) {
+      throw new FormatException(file.path(), "", notText);
+    }
     if (first && limit >= 3 && Arrays.equals(bytes, 0, 3, BYTE_ORDER_MARK, 0, 3)) {
       drop(3);
     }
