@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.util.List;
+import tap.type.FieldBinding;
 import tap.type.RecordType;
 
 /**
@@ -75,7 +76,8 @@ public interface Format extends Serializable {
    */
   default boolean hasField(InputFile file, String name) throws IOException {
     try {
-      return typeOf(file).fields().stream().anyMatch(field -> field.name().equalsIgnoreCase(name));
+      return typeOf(file).fields().stream()
+          .anyMatch(field -> FieldBinding.loose(field.name()).equals(FieldBinding.loose(name)));
     } catch (FormatException undescribed) {
       return false;
     }
@@ -96,6 +98,14 @@ public interface Format extends Serializable {
         }
       }
     }
+  }
+
+  /**
+   * This format for the files of an output, which the pipeline wrote itself. It may drop the
+   * precautions that it takes with input from elsewhere.
+   */
+  default Format forOwnFiles() {
+    return this;
   }
 
   /** This format with gzip on the parts of an output folder: {@code part-00000.tsv.gz}. */

@@ -35,6 +35,9 @@ final class AvroSchemas {
       if (struct.model() instanceof AvroModel<?> model) {
         return model.schema();
       }
+      if (struct.model() instanceof Projection projection) {
+        return projection.schema();
+      }
       return struct.model() instanceof FixedModel<?> model ? model.schema() : null;
     }
     if (type instanceof EnumType<?> symbols) {

@@ -21,11 +21,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FieldBinding {
   private final RecordType<?> type;
+
+  /** The type as the user declared it, of which {@code type} may be only some fields. */
+  private final RecordType<?> owner;
+
   private final @Nullable Field[] targets;
   private final Map<Field, Object> defaults = new HashMap<>();
 
   private FieldBinding(RecordType<?> type, List<String> names) {
     this.type = type;
+    this.owner =
+        type instanceof StructType<?> struct && struct.model() instanceof Projection part
+            ? part.whole()
+            : type;
     this.targets = new Field[names.size()];
     Schema schema = type.nonNull().schema();
     if (schema.getType() != Schema.Type.RECORD) {
@@ -48,7 +56,7 @@ public final class FieldBinding {
     if (!names.isEmpty()
         && !missing.isEmpty()
         && missing.size() == declared.size()
-        && type.javaClass() != GenericRecord.class) {
+        && owner.javaClass() != GenericRecord.class) {
       throw new TypeException(
           "the file has none of the fields of "
               + type
@@ -107,7 +115,8 @@ public final class FieldBinding {
     return missing;
   }
 
-  private static String loose(String name) {
+  /** A name without what its spellings differ in: letter case, underscores, hyphens and spaces. */
+  public static String loose(String name) {
     return name.replaceAll("[_ -]", "").toLowerCase(Locale.ROOT);
   }
 
@@ -121,7 +130,7 @@ public final class FieldBinding {
               + "."
               + field.name()
               + " has no default. "
-              + (type.isPlainClass()
+              + (owner.isPlainClass()
                   ? "Declare it with a class such as Long in place of long, or annotate it with @AvroDefault"
                   : "Give it one in the schema")
               + ". The file's fields: "

@@ -94,6 +94,9 @@ class FormatsInPipelinesTest {
     List<Sale> sales = new ArrayList<>();
     Stream.of("north", "../a=b", "50% off+", "null", "", null)
         .forEach(shop -> sales.add(new Sale(sales.size(), shop)));
+    // In Hive's layout, other tools see the empty string as null.
+    List<Sale> forOthers = new ArrayList<>(sales);
+    forOthers.set(4, new Sale(4, null));
     try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
         Statement sql = duck.createStatement()) {
       for (Format format : List.of(new TsvFormat(), new JsonLinesFormat(), new ParquetFormat())) {
@@ -110,8 +113,9 @@ class FormatsInPipelinesTest {
             seen.add(new Sale(rows.getLong(1), rows.getString(2)));
           }
         }
-        assertThat(seen).as(name).isEqualTo(sales);
+        assertThat(seen).as(name).isEqualTo(forOthers);
       }
+      sql.execute("UPDATE t SET shop = '' WHERE id = 4");
       sql.execute("INSERT INTO t BY NAME SELECT 6 AS id, 'Zürich 1' AS shop");
       sales.add(new Sale(6, "Zürich 1"));
       sql.execute("COPY t TO '" + work.path("duck") + "' (FORMAT csv, PARTITION_BY shop)");

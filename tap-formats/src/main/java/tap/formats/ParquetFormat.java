@@ -10,6 +10,7 @@ import tap.format.ReadContext;
 import tap.format.RecordReader;
 import tap.format.RecordWriter;
 import tap.format.WriteContext;
+import tap.format.avro.AvroFormat;
 import tap.formats.parquet.ParquetFiles;
 import tap.formats.parquet.ParquetOptions;
 import tap.type.RecordType;
@@ -61,6 +62,14 @@ public final class ParquetFormat implements Format {
     return new ParquetFormat(options.microseconds());
   }
 
+  /**
+   * Avoids the column types that Spark refuses: times are in {@link #microseconds}, and UUIDs and
+   * times of day are text.
+   */
+  public ParquetFormat forSpark() {
+    return new ParquetFormat(options.forSpark());
+  }
+
   /** Sets the largest record, page or footer; by default 256 MiB. */
   public ParquetFormat maxRecordBytes(int bytes) {
     return new ParquetFormat(options.maxRecordBytes(bytes));
@@ -69,6 +78,16 @@ public final class ParquetFormat implements Format {
   /** Sets how deep records and columns may nest; by default 500. */
   public ParquetFormat maxDepth(int depth) {
     return new ParquetFormat(options.maxDepth(depth));
+  }
+
+  /** Lets a file name the classes of a package, as {@link AvroFormat#trustPackage} does. */
+  public ParquetFormat trustPackage(String name) {
+    return new ParquetFormat(options.trustPackage(name));
+  }
+
+  @Override
+  public ParquetFormat forOwnFiles() {
+    return new ParquetFormat(options.forOwnFiles());
   }
 
   @Override

@@ -1,11 +1,11 @@
 package tap.formats;
 
-import java.lang.reflect.Modifier;
 import static java.lang.invoke.MethodType.methodType;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
 import java.util.List;
@@ -41,7 +41,9 @@ final class RowConstructor {
 
   /** Null unless the type is a Java record, or a POJO with a constructor, of a usual width. */
   static @Nullable RowConstructor of(RecordType<?> type, List<Integer> columns) {
-    if (!type.isPlainClass() || !(type.javaClass().isRecord() || type.isMutable()) || type.fields().size() > MOST_FIELDS) {
+    if (!type.isPlainClass()
+        || !(type.javaClass().isRecord() || type.isMutable())
+        || type.fields().size() > MOST_FIELDS) {
       return null;
     }
     return KNOWN
@@ -51,14 +53,16 @@ final class RowConstructor {
 
   private static RowConstructor compose(RecordType<?> type, List<Integer> columns) {
     try {
-      MethodHandle create = type.javaClass().isRecord() ? construct(type, columns) : fill(type, columns);
+      MethodHandle create =
+          type.javaClass().isRecord() ? construct(type, columns) : fill(type, columns);
       return new RowConstructor(create.asType(methodType(Object.class, CellReader.class)));
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("Cannot reach the constructor or fields of " + type, e);
     }
   }
 
-  private static MethodHandle construct(RecordType<?> type, List<Integer> columns) throws ReflectiveOperationException {
+  private static MethodHandle construct(RecordType<?> type, List<Integer> columns)
+      throws ReflectiveOperationException {
     Class<?>[] parameters =
         Arrays.stream(type.javaClass().getRecordComponents())
             .map(RecordComponent::getType)
@@ -72,18 +76,25 @@ final class RowConstructor {
         create, methodType(type.javaClass(), CellReader.class), new int[parameters.length]);
   }
 
-  private static MethodHandle fill(RecordType<?> type, List<Integer> columns) throws ReflectiveOperationException {
+  private static MethodHandle fill(RecordType<?> type, List<Integer> columns)
+      throws ReflectiveOperationException {
     Class<?> pojo = type.javaClass();
-    MethodHandle filled = MethodHandles.dropArguments(MethodHandles.identity(pojo), 1, CellReader.class);
+    MethodHandle filled =
+        MethodHandles.dropArguments(MethodHandles.identity(pojo), 1, CellReader.class);
     for (Field field : type.fields()) {
       MethodHandle set = setter(pojo, field.name());
-      set = MethodHandles.filterArguments(set, 1, cell(field, columns.get(field.index()), set.type().parameterType(1)));
-      filled = MethodHandles.foldArguments(filled, set.asType(methodType(void.class, pojo, CellReader.class)));
+      set =
+          MethodHandles.filterArguments(
+              set, 1, cell(field, columns.get(field.index()), set.type().parameterType(1)));
+      filled =
+          MethodHandles.foldArguments(
+              filled, set.asType(methodType(void.class, pojo, CellReader.class)));
     }
     return MethodHandles.foldArguments(filled, constructor(type));
   }
 
-  private static MethodHandle constructor(RecordType<?> type, Class<?>... parameters) throws ReflectiveOperationException {
+  private static MethodHandle constructor(RecordType<?> type, Class<?>... parameters)
+      throws ReflectiveOperationException {
     Constructor<?> constructor = type.javaClass().getDeclaredConstructor(parameters);
     constructor.setAccessible(true);
     return MethodHandles.lookup().unreflectConstructor(constructor).asFixedArity();
@@ -92,7 +103,8 @@ final class RowConstructor {
   /** A static or transient field of a subclass may hide the stored one. */
   private static MethodHandle setter(Class<?> owner, String name) throws IllegalAccessException {
     for (java.lang.reflect.Field field : owner.getDeclaredFields()) {
-      if (field.getName().equals(name) && (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0) {
+      if (field.getName().equals(name)
+          && (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0) {
         field.setAccessible(true);
         return MethodHandles.lookup().unreflectSetter(field);
       }

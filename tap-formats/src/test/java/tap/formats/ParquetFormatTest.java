@@ -37,7 +37,7 @@ import tap.type.RecordType;
 import tap.type.Row;
 
 class ParquetFormatTest {
-  private static final ParquetFormat PARQUET = new ParquetFormat();
+  private static final ParquetFormat PARQUET = new ParquetFormat().trustPackage("tap.formats");
 
   record Sale(long id, String note, List<Integer> counts) {}
 

@@ -38,14 +38,28 @@ class RowConstructorTest {
   void lateRowsAreReadAndRejectedAsEarlyOnesAre() throws IOException {
     List<String> rows = new ArrayList<>();
     for (int i = 0; i < 5_100; i++) {
-      rows.add((i % 3 == 0 ? null : "n" + i) + "," + i + "," + -i + "," + i / 4.0 + "," + (i % 2 == 0 ? null : "7"));
+      rows.add(
+          (i % 3 == 0 ? null : "n" + i)
+              + ","
+              + i
+              + ","
+              + -i
+              + ","
+              + i / 4.0
+              + ","
+              + (i % 2 == 0 ? null : "7"));
     }
-    String text = "name,id,count,price,stock\n" + String.join("\n", rows).replace("null", "") + "\nx,1,,2,3\n";
+    String text =
+        "name,id,count,price,stock\n"
+            + String.join("\n", rows).replace("null", "")
+            + "\nx,1,,2,3\n";
     for (Class<?> javaClass : List.<Class<?>>of(Item.class, Line.class)) {
       RecordType<?> type = RecordType.of(javaClass);
       assertThat(RowConstructor.of(type, List.of(1, 0, 2, 3, 4))).isNotNull();
       InMemory.Recording run = new InMemory.Recording();
-      List<Object> records = InMemory.read(new CsvFormat(), InMemory.file(text), type.erased(), Integer.MAX_VALUE, run);
+      List<Object> records =
+          InMemory.read(
+              new CsvFormat(), InMemory.file(text), type.erased(), Integer.MAX_VALUE, run);
       assertThat(records.stream().map(Object::toString).toList()).isEqualTo(rows);
       assertThat(run.rejects).map(Rejected::position).containsExactly("line 5102");
       assertThat(run.rejects.get(0).reason()).contains("field count");

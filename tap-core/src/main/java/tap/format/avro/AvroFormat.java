@@ -28,7 +28,7 @@ public final class AvroFormat implements Format {
 
   /** Uncompressed files, with records of up to 256 MiB that nest up to 500 deep. */
   public AvroFormat() {
-    this(new AvroOptions("null", 256 << 20, RecordType.MAX_DEPTH));
+    this(new AvroOptions("null", 256 << 20, RecordType.MAX_DEPTH, List.of(), false));
   }
 
   private AvroFormat(AvroOptions options) {
@@ -40,17 +40,30 @@ public final class AvroFormat implements Format {
    * codec from each file.
    */
   public AvroFormat codec(String name) {
-    return new AvroFormat(new AvroOptions(name, options.maxRecordBytes(), options.maxDepth()));
+    return new AvroFormat(options.with(name, options.maxRecordBytes(), options.maxDepth()));
   }
 
   /** Sets the largest record, and so the largest block, that is read or written. */
   public AvroFormat maxRecordBytes(int bytes) {
-    return new AvroFormat(new AvroOptions(options.codec(), bytes, options.maxDepth()));
+    return new AvroFormat(options.with(options.codec(), bytes, options.maxDepth()));
   }
 
   /** Sets how deep the records inside a record may nest. */
   public AvroFormat maxDepth(int depth) {
-    return new AvroFormat(new AvroOptions(options.codec(), options.maxRecordBytes(), depth));
+    return new AvroFormat(options.with(options.codec(), options.maxRecordBytes(), depth));
+  }
+
+  /**
+   * Lets a file name the classes of a package in its {@code Object} fields. The packages of the
+   * record type's own classes need no mention.
+   */
+  public AvroFormat trustPackage(String name) {
+    return new AvroFormat(options.trusting(name));
+  }
+
+  @Override
+  public AvroFormat forOwnFiles() {
+    return new AvroFormat(options.forOwnFiles());
   }
 
   @Override

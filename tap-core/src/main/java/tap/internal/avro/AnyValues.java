@@ -131,11 +131,11 @@ final class AnyValues {
   /** The value that a {@code tap.Value} stands for. */
   static Object value(String name, List<@Nullable Object> parts, boolean buildsClasses, Input in)
       throws IOException {
-    if (!buildsClasses
-        && !name.equals(ROW)
-        && !LABELLED.containsKey(name)
-        && !name.startsWith("{")) {
-      return new StoredValue(name, parts);
+    if (!name.equals(ROW) && !LABELLED.containsKey(name) && !name.startsWith("{")) {
+      if (!buildsClasses) {
+        return new StoredValue(name, parts);
+      }
+      in.trusted.check(name);
     }
     if (name.equals(ROW)) {
       return Row.copyOf(parts);

@@ -6,9 +6,11 @@ import java.nio.ByteBuffer;
 import java.util.Random;
 import org.apache.avro.Schema;
 import org.apache.avro.file.CodecFactory;
+import org.apache.avro.file.DataFileConstants;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.io.DatumWriter;
 import org.apache.avro.io.Encoder;
+import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
 import tap.format.RecordWriter;
 import tap.internal.codec.ByteSink;
@@ -22,49 +24,91 @@ final class AvroWriter<T> implements RecordWriter<T> {
   private final OutputStream out;
   private final DatumEncoder encoder;
   private final byte[] marker;
-  private final DataFileWriter<ByteSink> container = new DataFileWriter<>(new Encoded());
+
+  /** Only for a codec: Avro's writer starts by loading every codec's library, native ones too. */
+  private final @Nullable DataFileWriter<ByteSink> compressing;
+
+  private final ByteSink block = new ByteSink(1 << 10);
+  private long records;
 
   AvroWriter(OutputStream out, RecordType<T> type, AvroOptions options) throws IOException {
     String missing = options.blockCodec().missingLibrary();
     if (missing != null) {
       throw new FormatException(missing);
     }
-    Schema schema = type.schema();
+    String schema = type.schema().toString();
     this.out = out;
     this.encoder = new DatumEncoder(type, options);
-    Random random = new Random(schema.toString().hashCode());
+    Random random = new Random(schema.hashCode());
     this.marker =
         ByteBuffer.allocate(Header.MARKER_BYTES)
             .putLong(random.nextLong())
             .putLong(random.nextLong())
             .array();
-    container.setCodec(CodecFactory.fromString(options.codec()));
-    container.setFlushOnEveryBlock(false);
-    container.create(schema, out, marker);
+    if (options.blockCodec() == BlockCodec.NULL) {
+      this.compressing = null;
+      out.write(Header.uncompressed(schema, marker));
+    } else {
+      this.compressing = new DataFileWriter<>(new Encoded());
+      compressing.setCodec(CodecFactory.fromString(options.codec()));
+      compressing.setFlushOnEveryBlock(false);
+      compressing.create(type.schema(), out, marker);
+    }
   }
 
   @Override
   public void write(T value) throws IOException {
-    container.append(encoder.encode(value));
+    ByteSink record = encoder.encode(value);
+    if (compressing != null) {
+      compressing.append(record);
+      return;
+    }
+    block.write(record.array(), 0, record.size());
+    records++;
+    if (block.size() >= DataFileConstants.DEFAULT_SYNC_INTERVAL) {
+      endBlock();
+    }
+  }
+
+  private void endBlock() throws IOException {
+    long count = records;
+    int length = block.size();
+    records = 0;
+    block.clear();
+    if (count > 0) {
+      writeBlock(count, block.array(), length);
+    }
+  }
+
+  private void writeBlock(long count, byte[] bytes, int length) throws IOException {
+    ByteSink frame = new ByteSink(32);
+    frame.writeLong(count);
+    frame.writeLong(length);
+    out.write(frame.array(), 0, frame.size());
+    out.write(bytes, 0, length);
+    out.write(marker);
   }
 
   /** Copies the blocks of a file with this schema and codec. */
   void append(Blocks blocks) throws IOException {
-    container.flush();
-    ByteSink frame = new ByteSink(32);
+    endBlock();
+    if (compressing != null) {
+      compressing.flush();
+    }
     while (blocks.next()) {
-      frame.clear();
-      frame.writeLong(blocks.count);
-      frame.writeLong(blocks.length);
-      out.write(frame.array(), 0, frame.size());
-      out.write(blocks.bytes, 0, blocks.length);
-      out.write(marker);
+      writeBlock(blocks.count, blocks.bytes, blocks.length);
     }
   }
 
   @Override
   public void close() throws IOException {
-    container.close();
+    if (compressing != null) {
+      compressing.close();
+      return;
+    }
+    try (out) {
+      endBlock();
+    }
   }
 
   private static final class Encoded implements DatumWriter<ByteSink> {

@@ -29,7 +29,7 @@ public final class DatumDecoder {
       throws FormatException {
     this.path = path;
     this.schema = schema;
-    this.in = new Input(options.maxDepth());
+    this.in = new Input(options.maxDepth(), new TrustedClasses(type, options));
     try {
       this.values = ValueReaders.of(schema, type);
     } catch (BadValue | TypeException | AvroRuntimeException e) {
@@ -48,7 +48,7 @@ public final class DatumDecoder {
   }
 
   /** Whether every byte was read. */
-  public boolean atEnd() throws IOException {
+  public boolean atEnd() {
     return in.position() == length;
   }
 

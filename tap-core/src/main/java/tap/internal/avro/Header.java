@@ -35,6 +35,20 @@ final class Header {
     this.length = length;
   }
 
+  /** The bytes that start a file without a codec. */
+  static byte[] uncompressed(String schemaText, byte[] marker) {
+    Output out = new Output(0);
+    out.writeFixed(DataFileConstants.MAGIC);
+    out.writeLong(2);
+    out.writeString(DataFileConstants.SCHEMA);
+    out.writeString(schemaText);
+    out.writeString(DataFileConstants.CODEC);
+    out.writeString(DataFileConstants.NULL_CODEC);
+    out.writeLong(0);
+    out.writeFixed(marker);
+    return out.bytes.toByteArray();
+  }
+
   static Header read(InputFile file) throws IOException {
     try (Cursor in = new Cursor(file, 0, 1 << 12)) {
       return read(in);

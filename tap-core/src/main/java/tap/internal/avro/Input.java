@@ -1,15 +1,22 @@
 package tap.internal.avro;
 
+import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
 import org.apache.avro.Schema;
-import org.apache.avro.io.BinaryDecoder;
-import org.apache.avro.io.DecoderFactory;
 import tap.format.FormatException;
 import tap.type.Utf8Text;
 
 /** The records of one block. No length in them is trusted beyond the size of the block. */
 final class Input {
+  private static final VarHandle FLOATS =
+      MethodHandles.byteArrayViewVarHandle(float[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final VarHandle DOUBLES =
+      MethodHandles.byteArrayViewVarHandle(double[].class, ByteOrder.LITTLE_ENDIAN);
+
   /** Items that take no bytes, such as nulls, cannot be bounded by the block's size. */
   private static final int EMPTY_ITEMS = 1 << 20;
 
@@ -22,36 +29,35 @@ final class Input {
     }
   }
 
+  final TrustedClasses trusted;
   private final int maxDepth;
   private byte[] block = {};
+  private int position;
   private int length;
-  private byte[] scratch = new byte[64];
   private int depth;
   private long itemsLeft;
-  BinaryDecoder decoder = DecoderFactory.get().binaryDecoder(block, null);
-  private InputStream rest = decoder.inputStream();
 
-  Input(int maxDepth) {
+  Input(int maxDepth, TrustedClasses trusted) {
     this.maxDepth = maxDepth;
+    this.trusted = trusted;
   }
 
   void reset(byte[] bytes, int from, int to) {
     block = bytes;
+    position = from;
     length = to;
-    decoder = DecoderFactory.get().binaryDecoder(bytes, from, to - from, decoder);
-    rest = decoder.inputStream();
   }
 
   /** The input for a record that is stored as bytes inside this one. */
   Input nested(byte[] bytes) {
-    Input nested = new Input(maxDepth - depth);
+    Input nested = new Input(maxDepth - depth, trusted);
     nested.reset(bytes, 0, bytes.length);
     nested.startRecord();
     return nested;
   }
 
-  int position() throws IOException {
-    return length - rest.available();
+  int position() {
+    return position;
   }
 
   void startRecord() {
@@ -78,7 +84,7 @@ final class Input {
 
   /** The position of a union's member or an enum's symbol. */
   int readIndex(int size) throws IOException {
-    int index = decoder.readInt();
+    int index = readInt();
     if (index < 0 || index >= size) {
       throw new Unreadable("a union or enum has no member " + index);
     }
@@ -87,9 +93,9 @@ final class Input {
 
   /** The number of items that follow in an array or map; 0 at its end. */
   long readCount() throws IOException {
-    long count = decoder.readLong();
+    long count = readLong();
     if (count < 0) {
-      decoder.readLong();
+      readLong();
       count = -count;
     }
     if (count < 0 || count > itemsLeft) {
@@ -100,7 +106,7 @@ final class Input {
   }
 
   int readLength() throws IOException {
-    return checked(decoder.readLong());
+    return checked(readLong());
   }
 
   private int checked(long size) throws Unreadable {
@@ -110,31 +116,76 @@ final class Input {
     return (int) size;
   }
 
+  /** Steps over some bytes, and returns the position of the first. */
+  private int take(int size) throws EOFException {
+    if (size > length - position) {
+      throw new EOFException();
+    }
+    position += size;
+    return position - size;
+  }
+
+  long readLong() throws IOException {
+    long zigzag = 0;
+    int at = position;
+    for (int shift = 0; shift < Long.SIZE; shift += 7) {
+      if (at == length) {
+        throw new EOFException();
+      }
+      byte next = block[at++];
+      zigzag |= (long) (next & 0x7F) << shift;
+      if (next >= 0) {
+        position = at;
+        return (zigzag >>> 1) ^ -(zigzag & 1);
+      }
+    }
+    throw new Unreadable("a number has more than ten bytes");
+  }
+
+  int readInt() throws IOException {
+    long value = readLong();
+    if (value != (int) value) {
+      throw new Unreadable("an int holds " + value);
+    }
+    return (int) value;
+  }
+
+  boolean readBoolean() throws IOException {
+    byte value = block[take(1)];
+    if (value != 0 && value != 1) {
+      throw new Unreadable("a boolean holds " + value);
+    }
+    return value == 1;
+  }
+
+  float readFloat() throws IOException {
+    return (float) FLOATS.get(block, take(Float.BYTES));
+  }
+
+  double readDouble() throws IOException {
+    return (double) DOUBLES.get(block, take(Double.BYTES));
+  }
+
   byte[] readFixed(int size) throws IOException {
-    byte[] bytes = new byte[checked(size)];
-    decoder.readFixed(bytes);
-    return bytes;
+    int from = take(checked(size));
+    return Arrays.copyOfRange(block, from, from + size);
   }
 
   String readString() throws IOException {
     int size = readLength();
-    if (size > scratch.length) {
-      scratch = new byte[size];
-    }
-    decoder.readFixed(scratch, 0, size);
-    return Utf8Text.decode(scratch, 0, size);
+    return Utf8Text.decode(block, take(size), size);
   }
 
   /** Steps over a value. */
   void skip(Schema schema) throws IOException {
     switch (schema.getType()) {
       case NULL -> {}
-      case BOOLEAN -> decoder.readBoolean();
-      case INT, LONG, ENUM -> decoder.readLong();
-      case FLOAT -> decoder.readFloat();
-      case DOUBLE -> decoder.readDouble();
-      case STRING, BYTES -> decoder.skipFixed(readLength());
-      case FIXED -> decoder.skipFixed(checked(schema.getFixedSize()));
+      case BOOLEAN -> readBoolean();
+      case INT, LONG, ENUM -> readLong();
+      case FLOAT -> readFloat();
+      case DOUBLE -> readDouble();
+      case STRING, BYTES -> take(readLength());
+      case FIXED -> take(checked(schema.getFixedSize()));
       case UNION -> skip(schema.getTypes().get(readIndex(schema.getTypes().size())));
       case ARRAY, MAP -> skipItems(schema);
       case RECORD -> {
@@ -151,7 +202,7 @@ final class Input {
     boolean map = schema.getType() == Schema.Type.MAP;
     for (long count = readCount(); count > 0; count = readCount()) {
       for (long i = 0; i < count; i++) {
-        decoder.skipFixed(map ? readLength() : 0);
+        take(map ? readLength() : 0);
         skip(map ? schema.getValueType() : schema.getElementType());
       }
     }

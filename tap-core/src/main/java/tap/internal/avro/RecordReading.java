@@ -80,9 +80,9 @@ final class RecordReading implements ValueReader {
       for (; i < readers.length; i++) {
         Object value =
             switch (shortcuts[i]) {
-              case INT -> in.decoder.readInt();
-              case LONG -> in.decoder.readLong();
-              case DOUBLE -> in.decoder.readDouble();
+              case INT -> in.readInt();
+              case LONG -> in.readLong();
+              case DOUBLE -> in.readDouble();
               case STRING -> in.readString();
               case OPTIONAL_STRING -> in.readIndex(2) == 0 ? null : in.readString();
               case NONE -> readers[i].read(in);

@@ -41,7 +41,7 @@ final class ScalarReaders {
       return in -> ScalarCasts.cast(scalars.toJava(requireNonNull(primitive.read(in))), type);
     }
     if (stored == Kind.INT && type.kind() == Kind.LONG) {
-      return in -> (long) in.decoder.readInt();
+      return in -> (long) in.readInt();
     }
     if (stored == Kind.STRING && (type.kind() == Kind.DECIMAL || type.kind() == Kind.BIG_INTEGER)) {
       return in -> ScalarText.parse(type, in.readString()); // As Avro's reflection writes them.
@@ -51,11 +51,11 @@ final class ScalarReaders {
 
   private static ValueReader primitive(Schema written) {
     return switch (written.getType()) {
-      case BOOLEAN -> in -> in.decoder.readBoolean();
-      case INT -> in -> in.decoder.readInt();
-      case LONG -> in -> in.decoder.readLong();
-      case FLOAT -> in -> in.decoder.readFloat();
-      case DOUBLE -> in -> in.decoder.readDouble();
+      case BOOLEAN -> in -> in.readBoolean();
+      case INT -> in -> in.readInt();
+      case LONG -> in -> in.readLong();
+      case FLOAT -> in -> in.readFloat();
+      case DOUBLE -> in -> in.readDouble();
       case STRING -> Input::readString;
       case BYTES -> in -> in.readFixed(in.readLength());
       default -> in -> in.readFixed(written.getFixedSize());

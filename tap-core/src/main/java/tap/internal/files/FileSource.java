@@ -92,18 +92,21 @@ public final class FileSource<T> implements Source<T> {
       RecordType<?> own = group.getKey().typeOf(group.getValue());
       type = type == null ? own : type;
       for (Field field : own.fields()) {
-        if (type.field(field.name()).isEmpty()) {
+        Field earlier = type.field(field.name()).orElse(null);
+        if (earlier == null
+            || (field.type().kind() == Kind.STRING && earlier.type().kind().isNumber())) {
           throw new FormatException(
               group.getValue().get(0).path(),
               "",
               "its field "
                   + field.name()
-                  + " is not in the files before it, which have another format. Read them separately, or with a class");
+                  + (earlier == null ? " is not" : " is text, but a number")
+                  + " in the files before it, which have another format. Read them separately, or with a class");
         }
       }
     }
     return PartitionFields.addedTo(
-        Objects.requireNonNull(type), listing.name(listing.files().get(0)));
+        Objects.requireNonNull(type), listing.files().stream().map(listing::name).toList());
   }
 
   /** The same as {@link #recordType}, as Avro's generic records. */

@@ -23,7 +23,9 @@ public record FormatChoice(Format format, boolean gzip, boolean oneFile, boolean
    *     format's module is missing
    */
   public static FormatChoice forOutput(String path, @Nullable Format named) {
-    FormatChoice byName = forInput(path, named);
+    FormatChoice input = forInput(path, named);
+    FormatChoice byName =
+        new FormatChoice(input.format.forOwnFiles(), input.gzip, input.oneFile, false);
     if (!(named instanceof PartStyle style)) {
       return byName.oneFile ? byName : new FormatChoice(byName.format, false, false, false);
     }

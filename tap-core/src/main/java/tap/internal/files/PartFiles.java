@@ -60,7 +60,7 @@ public record PartFiles<T>(
   /** Starts {@code part-00000.EXT}, or one such file in each partition that gets a record. */
   public RecordWriter<T> open(int part, WriteContext context) throws IOException {
     return partitionField == null
-        ? create("", part, type, context)
+        ? create("", part, "", type, context)
         : new PartitionedWriter<>(
             this, PartitionFields.forOutput(type, choice.format(), partitionField), part, context);
   }
@@ -68,7 +68,7 @@ public record PartFiles<T>(
   /** Writes a part without records if there is no part, so that the output can be read. */
   public void ensureNotEmpty() throws IOException {
     if (InputListing.list(storages.of(folder), folder, true).files().isEmpty()) {
-      create("", 0, type, WriteContext.UNCOUNTED).close();
+      create("", 0, "", type, WriteContext.UNCOUNTED).close();
     }
   }
 
@@ -96,14 +96,16 @@ public record PartFiles<T>(
     }
   }
 
-  /** Starts a part in a subfolder, or for "" in the folder itself. */
-  <S> RecordWriter<S> create(String subfolder, int part, RecordType<S> stored, WriteContext context)
+  /** Starts a part in a subfolder, or for "" in the folder itself. A mark follows its number. */
+  <S> RecordWriter<S> create(
+      String subfolder, int part, String mark, RecordType<S> stored, WriteContext context)
       throws IOException {
     String number = Integer.toString(part);
     String name =
         "part-"
             + "0".repeat(Math.max(0, 5 - number.length()))
             + number
+            + mark
             + new FormatChoice(choice.format(), partsGzipped(), false, choice.bareNames())
                 .extension();
     OutputStream out =

@@ -15,7 +15,9 @@ import tap.format.RecordReader;
 import tap.format.RecordWriter;
 import tap.format.WriteContext;
 import tap.type.Field;
+import tap.type.FieldBinding;
 import tap.type.Kind;
+import tap.type.Projection;
 import tap.type.RecordType;
 import tap.type.Row;
 import tap.type.ScalarText;
@@ -36,7 +38,7 @@ final class PartitionFields<T> {
     this.type = type;
     this.inFolders = inFolders;
     this.inFile = type.fields().stream().filter(field -> !inFolders.contains(field)).toList();
-    this.rows = tuple(inFile, List.of());
+    this.rows = Projection.of(type, inFile);
     this.divided = !inFile.isEmpty() && holds(format, rows);
   }
 
@@ -66,11 +68,12 @@ final class PartitionFields<T> {
     List<Field> absent = new ArrayList<>();
     @Nullable Object[] values = new Object[type.fields().size()];
     for (Field field : type.fields()) {
-      if (folders.containsKey(field.name())
+      String folder = folderFor(field, type, folders);
+      if (folder != null
           && field.type().kind().isScalar()
           && !format.hasField(file, field.name())) {
         absent.add(field);
-        values[field.index()] = parse(field, folders.get(field.name()), file.path());
+        values[field.index()] = parse(field, folders.get(folder), file.path());
       }
     }
     PartitionFields<T> fields =
@@ -83,12 +86,31 @@ final class PartitionFields<T> {
   }
 
   /**
-   * A file's own type, with a string field for each folder in its name that it has no field for.
+   * The files' own type, with a string field for each folder in their names that it has no field
+   * for.
    */
-  static RecordType<?> addedTo(RecordType<?> own, String name) {
-    List<String> added = new ArrayList<>(foldersOf(name).keySet());
+  static RecordType<?> addedTo(RecordType<?> own, List<String> names) {
+    List<String> added =
+        new ArrayList<>(
+            names.stream().flatMap(name -> foldersOf(name).keySet().stream()).distinct().toList());
     added.removeIf(folder -> own.field(folder).isPresent());
     return added.isEmpty() || own.kind() != Kind.RECORD ? own : tuple(own.fields(), added);
+  }
+
+  /** The folder with a field's name, or else one that spells it as a column may: {@code doc_id}. */
+  private static @Nullable String folderFor(
+      Field field, RecordType<?> type, Map<String, @Nullable String> folders) {
+    if (folders.containsKey(field.name())) {
+      return field.name();
+    }
+    String found = null;
+    for (String name : folders.keySet()) {
+      if (FieldBinding.loose(name).equals(FieldBinding.loose(field.name()))
+          && type.field(name).isEmpty()) {
+        found = name;
+      }
+    }
+    return found;
   }
 
   private static RecordType<Row> tuple(List<Field> fields, List<String> strings) {
@@ -120,7 +142,8 @@ final class PartitionFields<T> {
     for (int i = 0; i < segments.length - 1; i++) {
       PartitionName name = PartitionName.parse(segments[i]);
       if (name != null) {
-        folders.put(name.field(), name.value());
+        boolean empty = i == segments.length - 2 && name.holdsEmptyText(segments[i + 1]);
+        folders.put(name.field(), empty ? "" : name.value());
       }
     }
     return folders;
@@ -139,8 +162,8 @@ final class PartitionFields<T> {
     }
   }
 
-  /** The name of a record's folder. */
-  String folderOf(T record) throws FormatException {
+  /** The partition that a record belongs to. */
+  PartitionName partitionOf(T record) throws FormatException {
     if (record == null) {
       throw new FormatException("a null record belongs to no partition");
     }
@@ -148,17 +171,18 @@ final class PartitionFields<T> {
     Field field = inFolders.get(0);
     Object value = field.get(record);
     return new PartitionName(
-            field.name(), value == null ? null : ScalarText.format(field.type(), value))
-        .folder();
+        field.name(), value == null ? null : ScalarText.format(field.type(), value));
   }
 
   /** Starts a part in a partition's folder. */
-  RecordWriter<T> create(PartFiles<T> files, String folder, int part, WriteContext context)
+  RecordWriter<T> create(
+      PartFiles<T> files, PartitionName partition, int part, WriteContext context)
       throws IOException {
+    String folder = partition.folder();
     if (!divided) {
-      return files.create(folder, part, type, context);
+      return files.create(folder, part, partition.fileMark(), type, context);
     }
-    RecordWriter<Row> writer = files.create(folder, part, rows, context);
+    RecordWriter<Row> writer = files.create(folder, part, partition.fileMark(), rows, context);
     @Nullable Object[] values = new Object[inFile.size()];
     return new RecordWriter<>() {
       @Override

@@ -9,6 +9,13 @@ import tap.format.FormatException;
 /** A folder name {@code field=value}, escaped as Hive, Spark and DuckDB expect. */
 record PartitionName(String field, @Nullable String value) {
   private static final String NULL = "__HIVE_DEFAULT_PARTITION__";
+
+  /**
+   * Spark refuses a whole output for one folder {@code field=}, and itself writes empty text as
+   * null. So does Tap, but in files with this in their names, by which it tells the two apart.
+   */
+  private static final String EMPTY_MARK = ".empty";
+
   private static final String RESERVED = "\"#%'*/:=?\\{}[]^<>|+";
   private static final int LONGEST_NAME = 255;
 
@@ -28,7 +35,7 @@ record PartitionName(String field, @Nullable String value) {
     String name =
         escape(field, field.startsWith("_") || field.startsWith("."))
             + "="
-            + (value == null
+            + (value == null || value.isEmpty()
                 ? NULL
                 : escape(value, value.equals(NULL) || value.equalsIgnoreCase("null")));
     byte[] bytes = name.getBytes(UTF_8);
@@ -41,6 +48,16 @@ record PartitionName(String field, @Nullable String value) {
           "cannot name a partition: a folder's name is valid Unicode of at most 255 bytes");
     }
     return name;
+  }
+
+  /** What follows the number in the name of a part. */
+  String fileMark() {
+    return "".equals(value) ? EMPTY_MARK : "";
+  }
+
+  /** Whether a file in this folder stands for empty text rather than null. */
+  boolean holdsEmptyText(String file) {
+    return value == null && file.startsWith("part-") && file.contains(EMPTY_MARK);
   }
 
   private static String escape(String text, boolean alsoFirst) {

@@ -40,7 +40,7 @@ final class PartitionedWriter<T> implements RecordWriter<T> {
   private final Storage storage;
   private final Codec<T> codec;
   private final ByteSink encoded = new ByteSink(256);
-  private final Map<String, RecordWriter<T>> partitions = new HashMap<>();
+  private final Map<PartitionName, RecordWriter<T>> partitions = new HashMap<>();
   private final Map<Integer, DataOutputStream> overflows = new TreeMap<>();
 
   PartitionedWriter(PartFiles<T> files, PartitionFields<T> fields, int part, WriteContext context) {
@@ -60,23 +60,23 @@ final class PartitionedWriter<T> implements RecordWriter<T> {
 
   @Override
   public void write(T record) throws IOException {
-    String folder = fields.folderOf(record);
-    RecordWriter<T> writer = partitions.get(folder);
+    PartitionName partition = fields.partitionOf(record);
+    RecordWriter<T> writer = partitions.get(partition);
     if (writer == null && partitions.size() < OPEN_PARTITIONS) {
-      writer = fields.create(files, folder, part, context);
-      partitions.put(folder, writer);
+      writer = fields.create(files, partition, part, context);
+      partitions.put(partition, writer);
     }
     if (writer == null) {
-      overflow(bucket(folder), record);
+      overflow(bucket(String.valueOf(partition.value())), record);
     } else {
       writer.write(record);
     }
   }
 
-  private int bucket(String folder) {
+  private int bucket(String value) {
     long hash = round;
-    for (int i = 0; i < folder.length(); i++) {
-      hash = (Long.rotateLeft(hash, 23) + folder.charAt(i)) * 0x9E3779B97F4A7C15L;
+    for (int i = 0; i < value.length(); i++) {
+      hash = (Long.rotateLeft(hash, 23) + value.charAt(i)) * 0x9E3779B97F4A7C15L;
     }
     return (int) (hash >>> (Long.SIZE - OVERFLOW_BITS));
   }

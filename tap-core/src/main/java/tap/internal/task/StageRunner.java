@@ -208,7 +208,8 @@ public final class StageRunner {
     innerRecords += inner.recordsOut();
     parts.ensureNotEmpty();
     InputListing listing = InputListing.list(workspace.storages().of(folder), folder, false);
-    Flow written = read(new FileSource<>(listing, null, workspace.storages()), dataset);
+    Flow written =
+        read(new FileSource<>(listing, parts.choice().format(), workspace.storages()), dataset);
     flows.put(dataset, written);
     return written;
   }

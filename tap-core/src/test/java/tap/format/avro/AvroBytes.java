@@ -25,7 +25,8 @@ import tap.type.RecordType;
 final class AvroBytes {
   private AvroBytes() {}
 
-  static final AvroFormat AVRO = new AvroFormat();
+  static final AvroFormat AVRO =
+      new AvroFormat().trustPackage("tap.type").trustPackage("tap.generated");
 
   static <T> byte[] write(AvroFormat format, RecordType<T> type, List<? extends T> records)
       throws IOException {

@@ -9,6 +9,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,6 +17,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.avro.LogicalTypes;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaBuilder;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.reflect.AvroAlias;
+import org.apache.avro.reflect.AvroDefault;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tap.format.Format;
@@ -110,10 +117,11 @@ class PartFilesTest {
     write(parts("out", SALE, null, "shop"), 0, sales);
     assertThat(files())
         .hasSameSizeAs(sales)
-        .allMatch(name -> name.matches("out/shop=[^/]*/part-00000\\.avro"))
+        .allMatch(name -> name.matches("out/shop=[^/]+/part-00000(\\.empty)?\\.avro"))
         .contains(
             "out/shop=..%2F..%2Fup/part-00000.avro",
-            "out/shop=__HIVE_DEFAULT_PARTITION__/part-00000.avro");
+            "out/shop=__HIVE_DEFAULT_PARTITION__/part-00000.avro",
+            "out/shop=__HIVE_DEFAULT_PARTITION__/part-00000.empty.avro");
     assertThat(read("out", SALE, null, 1 << 20)).containsExactlyInAnyOrderElementsOf(sales);
     assertThat(read("out/shop=a%3Db", SALE, null, 1 << 20)).containsExactly(sales.get(2));
     assertThat(source("out", null).recordType().fields())
@@ -141,6 +149,52 @@ class PartFilesTest {
     List<Sale> sales = List.of(new Sale("own", LocalDate.of(2026, 1, 2), 5));
     write(parts("in/shop=other", SALE, null, null), 0, sales);
     assertThat(read("in", SALE, null, 1 << 20)).isEqualTo(sales);
+  }
+
+  record Renamed(
+      @AvroAlias(alias = "day") LocalDate date,
+      String shop,
+      long cents,
+      @AvroDefault("3") int items) {}
+
+  @Test
+  void partitionsOfAnOlderClassGetAliasesAndDefaults() throws IOException {
+    write(parts("out", SALE, null, "shop"), 0, List.of(new Sale("a", LocalDate.EPOCH, 5)));
+    assertThat(read("out", RecordType.of(Renamed.class), null, 1 << 20))
+        .containsExactly(new Renamed(LocalDate.EPOCH, "a", 5, 3));
+  }
+
+  @Test
+  void partitionsKeepTheUnitsOfAGivenSchema() throws IOException {
+    Schema millis = LogicalTypes.timestampMillis().addToSchema(Schema.create(Schema.Type.LONG));
+    RecordType<GenericRecord> type =
+        RecordType.of(
+            SchemaBuilder.record("Hit")
+                .fields()
+                .requiredString("page")
+                .name("at")
+                .type(millis)
+                .noDefault()
+                .endRecord());
+    GenericRecord hit = type.create(new Object[] {"home", Instant.ofEpochMilli(7)});
+    write(parts("out", type, null, "page"), 0, List.of(hit));
+    assertThat(read("out", type, null, 1 << 20)).containsExactly(hit);
+    assertThat(source("out/page=home", null).recordType().schema().getField("at").schema())
+        .isEqualTo(millis);
+  }
+
+  record Tagged(long cents, String shopId) {}
+
+  @Test
+  void aFolderMaySpellItsFieldAsAColumnDoes() throws IOException {
+    List<Sale> sales = List.of(new Sale("s", null, 5));
+    write(parts("in/a=1", SALE, null, null), 0, sales);
+    write(parts("in/a=2/shop_id=7", SALE, null, null), 0, sales);
+    assertThat(read("in", RecordType.of(Tagged.class), null, 1 << 20))
+        .containsExactly(new Tagged(5, null), new Tagged(5, "7"));
+    assertThat(source("in", null).recordType().fields())
+        .extracting(Field::name)
+        .containsExactly("shop", "day", "cents", "a", "shop_id");
   }
 
   @Test

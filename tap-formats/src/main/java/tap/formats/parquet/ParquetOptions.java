@@ -21,8 +21,15 @@ public final class ParquetOptions implements Serializable, Cloneable {
 
   int scale;
   boolean microseconds;
+
+  /** Whether UUIDs and times of day are text. */
+  boolean spark;
+
   int maxRecordBytes = 256 << 20;
   int maxDepth = RecordType.MAX_DEPTH;
+
+  /** Binds rows to records, and knows which classes a file may name. */
+  private AvroFormat binding = new AvroFormat();
 
   public ParquetOptions codec(String name) {
     return with(
@@ -50,6 +57,10 @@ public final class ParquetOptions implements Serializable, Cloneable {
     return with(true, "", copy -> copy.microseconds = true);
   }
 
+  public ParquetOptions forSpark() {
+    return microseconds().with(true, "", copy -> copy.spark = true);
+  }
+
   public ParquetOptions maxRecordBytes(int bytes) {
     return with(bytes > 0, "A limit must be at least 1", copy -> copy.maxRecordBytes = bytes);
   }
@@ -58,8 +69,16 @@ public final class ParquetOptions implements Serializable, Cloneable {
     return with(depth > 0, "A limit must be at least 1", copy -> copy.maxDepth = depth);
   }
 
+  public ParquetOptions trustPackage(String name) {
+    return with(true, "", copy -> copy.binding = binding.trustPackage(name));
+  }
+
+  public ParquetOptions forOwnFiles() {
+    return with(true, "", copy -> copy.binding = binding.forOwnFiles());
+  }
+
   AvroFormat avro() {
-    return new AvroFormat().maxRecordBytes(maxRecordBytes).maxDepth(maxDepth);
+    return binding.maxRecordBytes(maxRecordBytes).maxDepth(maxDepth);
   }
 
   /** A page may hold smaller values before one of the largest size. */

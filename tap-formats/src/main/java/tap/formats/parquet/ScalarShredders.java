@@ -67,7 +67,11 @@ final class ScalarShredders {
     if (schema.getLogicalType() instanceof LogicalTypes.Decimal decimal) {
       return column.decimal(decimal.getPrecision(), decimal.getScale());
     }
-    return AvroScalars.kind(schema) == Kind.DECIMAL && options.precision > 0
+    Kind kind = AvroScalars.kind(schema);
+    if (options.spark && (kind == Kind.UUID || kind == Kind.LOCAL_TIME)) {
+      return column.text(hint);
+    }
+    return kind == Kind.DECIMAL && options.precision > 0
         ? column.decimal(options.precision, options.scale)
         : column.byKind(hint);
   }
@@ -117,17 +121,22 @@ final class ScalarShredders {
                   ? LogicalTypeAnnotation.dateType()
                   : timeType(kind, logical.substring(logical.lastIndexOf('-') + 1)));
         }
-        Schema text = Schema.create(Schema.Type.STRING);
-        text.addProp(AvroScalars.KIND_PROPERTY, kind.label());
-        hint.accept(text);
-        yield leaf(
-            BINARY,
-            TEXT,
-            (in, out) ->
-                out.addBinary(
-                    Binary.fromString(ScalarText.format(scalars.type(), in.readJava(scalars)))));
+        yield text(hint);
       }
     };
+  }
+
+  private Shredder text(Consumer<Schema> hint) {
+    AvroScalars scalars = AvroScalars.of(schema);
+    Schema text = Schema.create(Schema.Type.STRING);
+    text.addProp(AvroScalars.KIND_PROPERTY, scalars.type().kind().label());
+    hint.accept(text);
+    return leaf(
+        BINARY,
+        TEXT,
+        (in, out) ->
+            out.addBinary(
+                Binary.fromString(ScalarText.format(scalars.type(), in.readJava(scalars)))));
   }
 
   /**
@@ -144,6 +153,9 @@ final class ScalarShredders {
   static Shredder time(Schema member, String name, Repetition repetition, ParquetOptions options) {
     AvroScalars from = AvroScalars.of(member);
     Kind kind = from.type().kind();
+    if (options.spark && kind == Kind.LOCAL_TIME) {
+      return new ScalarShredders(member, name, repetition).text(unused -> {});
+    }
     LogicalType ticks =
         options.microseconds ? LogicalTypes.timestampMicros() : LogicalTypes.timestampNanos();
     AvroScalars to = AvroScalars.of(ticks.addToSchema(Schema.create(Schema.Type.LONG)));

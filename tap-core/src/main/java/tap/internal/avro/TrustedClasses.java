@@ -1,0 +1,78 @@
+package tap.internal.avro;
+
+import java.util.HashSet;
+import java.util.Set;
+import tap.type.Field;
+import tap.type.Pair;
+import tap.type.RecordType;
+import tap.type.Row;
+import tap.type.StoredValue;
+
+/**
+ * The classes that a file may name in an {@code Object} field. Building one runs its initializer,
+ * constructor and {@code hashCode} on the file's values, so the reader decides, by name and before
+ * anything is loaded.
+ */
+final class TrustedClasses {
+  private final Set<String> packages = new HashSet<>();
+  private final boolean all;
+
+  TrustedClasses(RecordType<?> declared, AvroOptions options) {
+    this.all = options.ownFiles();
+    packages.addAll(options.trustedPackages());
+    addPackages(declared, new HashSet<>());
+  }
+
+  private void addPackages(RecordType<?> type, Set<RecordType<?>> seen) {
+    if (!seen.add(type)) {
+      return;
+    }
+    switch (type.kind()) {
+      case LIST, SET, ARRAY -> addPackages(type.element(), seen);
+      case MAP -> {
+        addPackages(type.mapKey(), seen);
+        addPackages(type.mapValue(), seen);
+      }
+      case UNION -> type.branches().forEach(branch -> addPackages(branch, seen));
+      case RECORD, ENUM -> {
+        String own = type.javaClass().getPackageName();
+        if (!type.isTuple() && !own.startsWith("org.apache.avro.")) {
+          packages.add(own);
+        }
+        for (Field field : type.fields()) {
+          addPackages(field.type(), seen);
+        }
+      }
+      default -> {}
+    }
+  }
+
+  /** Throws {@link BadValue} unless the class, or the array's element class, may be built. */
+  void check(String name) {
+    if (all) {
+      return;
+    }
+    String element = name.substring(name.lastIndexOf('[') + 1);
+    if (name.startsWith("[")) {
+      if (element.length() < 2) {
+        return; // An array of primitives.
+      }
+      element = element.substring(1, element.length() - 1);
+    }
+    String owner = element.substring(0, Math.max(0, element.lastIndexOf('.')));
+    // Of the JDK's classes, only scalars, enums and containers are record types at all.
+    if (!packages.contains(owner)
+        && !element.startsWith("java.")
+        && !element.equals(Pair.class.getName())
+        && !element.equals(Row.class.getName())
+        && !element.equals(StoredValue.class.getName())) {
+      throw new BadValue(
+          "the file asks for an object of the class "
+              + element
+              + ", whose package the record type does not use. If you trust the file, read it with"
+              + " the format's trustPackage(\""
+              + owner
+              + "\")");
+    }
+  }
+}
