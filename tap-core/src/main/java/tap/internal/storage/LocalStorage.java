@@ -1,5 +1,8 @@
 package tap.internal.storage;
 
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.HashSet;
+import java.util.Set;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.File;
@@ -134,7 +137,7 @@ public final class LocalStorage implements Storage {
   public OutputStream create(String path) throws IOException {
     Path file = toPath(path).toAbsolutePath();
     createFolders(file.getParent());
-    return Files.newOutputStream(file);
+    return new NamedOutput(Files.newOutputStream(file), path);
   }
 
   @Override
@@ -172,8 +175,13 @@ public final class LocalStorage implements Storage {
         Files.getFileAttributeView(toPath(to), PosixFileAttributeView.class);
     if (target != null) {
       PosixFileAttributes wanted = Files.readAttributes(toPath(from), PosixFileAttributes.class);
+      Set<PosixFilePermission> permissions = new HashSet<>(wanted.permissions());
+      if (wanted.isDirectory()) {
+        // Without this, the folder could be neither moved into place nor removed.
+        permissions.add(PosixFilePermission.OWNER_WRITE);
+      }
       try {
-        target.setPermissions(wanted.permissions());
+        target.setPermissions(permissions);
         target.setGroup(wanted.group());
       } catch (FileSystemException notOursToSet) {
         // The file system has no permissions, or this user is not in the group.
