@@ -44,9 +44,11 @@ public final class Place {
   private final String meta;
   private final Shape shape;
   private final String period;
+  private final PartDigests digests;
 
   private Place(
-      Storage storage, String label, String path, String anchor, Shape shape, String period) {
+      Storage storage, String label, String path, String anchor, Shape shape, String period, PartDigests digests) {
+ this.digests = digests;
     this.storage = storage;
     this.label = label;
     this.path = path;
@@ -70,7 +72,7 @@ public final class Place {
         storage.real(path),
         PathNames.parent(storage.absolute(path)),
         shape,
-        shape == Shape.PARTITIONED ? PeriodFiles.safe(period) : "");
+        shape == Shape.PARTITIONED ? PeriodFiles.safe(period) : "", new PartDigests(storage));
   }
 
   /** Returns the folder in which Tap would remember an output at this absolute path. */
@@ -86,7 +88,7 @@ public final class Place {
   /** Returns the same output as another period sees it. */
   Place during(String otherPeriod) {
     Shape shared = otherPeriod.isEmpty() ? shape : Shape.PARTITIONED;
-    return new Place(storage, label, path, anchor, shared, otherPeriod);
+    return new Place(storage, label, path, anchor, shared, otherPeriod, digests);
   }
 
   public Storage storage() {
@@ -127,7 +129,11 @@ public final class Place {
         || (exists(meta) && storage.list(meta).size() > (exists(manifest()) ? 1 : 0));
   }
 
-  String manifest() {
+  PartDigests digests() {
+ return digests;
+ }
+
+ String manifest() {
     return PathNames.child(meta, PeriodFiles.manifestName(period));
   }
 

@@ -90,7 +90,7 @@ public final class Staging {
     }
     List<FileState> files = new ArrayList<>();
     for (Map.Entry<String, FileEntry> file : tree.files().entrySet()) {
-      String digest = storage.digest(file.getValue().path());
+      String digest = place.digests().ofStaged(file.getValue());
       files.add(FileState.of(file.getKey(), file.getValue(), digest));
     }
     return files;

@@ -74,8 +74,7 @@ final class Swap {
           "Cannot replace the output "
               + place.label()
               + ": "
-              + (e.getReason() == null ? "permission denied" : e.getReason())
-              + ". Tap replaces an output by renaming it, so if it is a mount point, choose a path inside it.",
+              + (e.getReason() == null ? "permission denied. Make it writable, and run again." : e.getReason() + ". Tap replaces an output by renaming it, so if it is a mount point, choose a path inside it."),
           e);
     }
     try {
@@ -103,7 +102,7 @@ final class Swap {
     FileState written = Salvage.written(place).get("");
     return written != null
         && place.shape() == Place.Shape.FILE
-        && Tree.isAsWritten(storage, written, present);
+        && place.digests().isAsWritten( written, present);
   }
 
   /** A period's first run that gives one new partition, the usual case, is a single rename. */

@@ -61,12 +61,4 @@ record Tree(
     }
     return empty;
   }
-
-  /** Returns whether a file holds the bytes that Tap wrote. */
-  static boolean isAsWritten(Storage storage, FileState written, FileEntry now) throws IOException {
-    return now.isFile()
-        && !now.link()
-        && written.size() == now.size()
-        && (written.isUntouched(now) || written.digest().equals(storage.digest(now.path())));
-  }
 }
