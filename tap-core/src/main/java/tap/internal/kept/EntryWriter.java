@@ -70,6 +70,10 @@ public final class EntryWriter implements Closeable {
       page.add(bytes, from, groupLength, sortLength, valueLength);
       if (page.size() >= CHUNK) {
         append(rank, section, page);
+        if (page.array().length > 4 * CHUNK) {
+          // Or every section would come to hold room for the largest record.
+          sections[section] = new FramePage();
+        }
       }
     }
 

@@ -1,5 +1,7 @@
 package tap.internal.kept;
 
+import tap.internal.storage.Checksum64;
+import java.util.regex.Pattern;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,7 +18,11 @@ public final class Spans {
   private static final int MANY_FILES = 2_000;
   private static final long SMALL_FILE = 1 << 16;
   private static final int FILES_PER_PACK = 32;
+  private static final int VERY_MANY_FILES = 20_000;
+  private static final int FILES_PER_LARGE_PACK = 256;
   private static final int LEAVES_PER_BLOCK = 16;
+
+  private static final Pattern PART = Pattern.compile("part-\\d+");
 
   private final String name;
   private final String key;
@@ -32,7 +38,8 @@ public final class Spans {
     List<String> content = new ArrayList<>(List.of(key));
     for (Job.Slice slice : slices) {
       // A part keeps its content when parts before it come and go, though not its number.
-      String id = slice.split().id().replaceFirst("part-\\d+", "part");
+      String id = slice.split().id();
+ id = id.contains("part-") ? PART.matcher(id).replaceFirst("part") : id;
       content.add(slice.branch() + " " + id + " " + slice.split().bytes() + " " + slice.version());
     }
     String digest = Digest.of(content);
@@ -40,17 +47,18 @@ public final class Spans {
     return new Span(Digest.of(digest, "" + rank), slot("leaf", slices.get(0)), slices);
   }
 
-  /** A leaf for each file or, for very many small files, for each few dozen. */
+  /** A leaf for each file or, for very many small files, for each pack of them. */
   public List<Span> leaves(Job job) {
     List<List<Job.Slice>> files = files(job);
     boolean pack = files.size() > MANY_FILES && job.inputBytes() / files.size() < SMALL_FILE;
+    int usual = files.size() > VERY_MANY_FILES ? FILES_PER_LARGE_PACK : FILES_PER_PACK;
     List<Span> leaves = new ArrayList<>();
     List<Job.Slice> slices = new ArrayList<>();
     for (int i = 0; i < files.size(); i++) {
       slices.addAll(files.get(i));
       if (!pack
           || i == files.size() - 1
-          || ends(files.get(i).get(0), "pack", FILES_PER_PACK, slices.size())) {
+          || ends(files.get(i).get(0), "pack", usual, slices.size())) {
         leaves.add(leaf(List.copyOf(slices)));
         slices.clear();
       }
@@ -90,7 +98,8 @@ public final class Spans {
   }
 
   private static boolean ends(Job.Slice slice, String level, int usual, int length) {
-    int hash = Digest.of(level, slice.split().id()).hashCode() >>> 1;
+    // A checksum is linear, so names that count up would otherwise give boundaries in runs.
+    long hash = new Checksum64().add(level).add(slice.split().id()).value() * 0x9e3779b97f4a7c15L >>> 33;
     return length >= 2 * usual || (length >= usual / 2 && hash % (usual / 2) == 0);
   }
 

@@ -1,0 +1,50 @@
+package tap;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+
+/** Keeps partial results whose values are a good part of the heap, in a JVM of its own. */
+class HugeValueTest extends PipelineFixture {
+  record Huge(int key, String text) {}
+
+  /** Arguments: input, output. */
+  public static void main(String[] args) {
+    Pipe<String> output = Pipe.of(String.class).at(args[1]);
+    new Phase()
+        .reads(Pipe.of(String.class).at(args[0]))
+        .map(
+            (String line, TapContext<Huge> context) -> {
+              for (int key = 0; key < 32; key++) {
+                context.write(new Huge(key, line.repeat(2_000_000)));
+              }
+            })
+        .shuffles(Huge.class)
+        .groupBy("key")
+        .combine((Iterable<Huge> group, TapContext<Huge> context) -> context.write(group.iterator().next()))
+        .reduce((Iterable<Huge> group, TapContext<String> context) -> context.count("characters", group.iterator().next().text().length()))
+        .writes(output);
+    System.out.println(new Tap(HugeValueTest.class).quiet(true).threads(2).produces(output).run().counters());
+  }
+
+  @Test
+  void keepingWorkNeedsNoMoreHeapThanThePhaseDoes() throws IOException {
+    file("in/a.txt", "a");
+    file("in/b.txt", "b");
+    Process child =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx80m",
+                "-cp",
+                System.getProperty("java.class.path"),
+                HugeValueTest.class.getName(),
+                path("in"),
+                path("out.txt"))
+            .redirectErrorStream(true)
+            .start();
+    assertThat(new String(child.getInputStream().readAllBytes(), UTF_8).lines()).endsWith("{characters=64000000}");
+  }
+}
