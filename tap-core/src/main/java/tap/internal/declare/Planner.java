@@ -23,11 +23,12 @@ public final class Planner {
   private final Problems problems = new Problems();
   private final Graph graph;
   private final Typing typing;
-  private final Map<PhaseSpec, String> names = new HashMap<>();
+  private final PhaseNames names;
   private final Map<PipeSpec, Set<Handle>> handles = new HashMap<>();
   private final Map<PipeSpec, Dataset> datasets = new HashMap<>();
 
-  private Planner(List<PipeSpec> targets, Surroundings surroundings) {
+  private Planner(List<PipeSpec> targets, Surroundings surroundings, PhaseNames names) {
+ this.names = names;
     graph = new Graph(targets, surroundings, problems);
     typing = new Typing(graph, surroundings, problems);
   }
@@ -47,6 +48,16 @@ public final class Planner {
       List<PipeSpec> read,
       Surroundings surroundings,
       boolean fuse) {
+    return plan(name, mainClass, outputs, read, surroundings, fuse, new PhaseNames(outputs));
+  }
+
+  /** Plans a run of a pipeline that may have been planned before, with these names. */
+  public static Plan plan(String name, Class<?> mainClass, List<PipeSpec> outputs, List<PipeSpec> read, Surroundings surroundings, boolean fuse, PhaseNames names) {
+    if (read.isEmpty()) {
+      names.forget();
+    } else {
+      names.give(new Graph(names.outputs, surroundings, new Problems()).phases());
+    }
     List<PipeSpec> targets = new ArrayList<>(outputs);
     targets.addAll(read);
     for (PipeSpec pipe : read) {
@@ -54,7 +65,7 @@ public final class Planner {
         targets.add(outputs.size(), pipe.rejects);
       }
     }
-    Planner planner = new Planner(targets, surroundings);
+    Planner planner = new Planner(targets, surroundings, names);
     List<Step> steps = planner.steps(outputs);
     List<Dataset> wanted = planner.datasets(targets);
     return new Plan(name, mainClass, Fusion.stages(steps, wanted, fuse), wanted);
@@ -66,7 +77,7 @@ public final class Planner {
    * @throws DeclarationException if nothing tells it
    */
   public static RecordType<?> typeOf(PipeSpec pipe, Surroundings surroundings) {
-    Planner planner = new Planner(List.of(pipe), surroundings);
+    Planner planner = new Planner(List.of(pipe), surroundings, new PhaseNames(List.of()));
     RecordType<?> type = planner.typing.of(pipe);
     if (type == null) {
       planner.problems.throwIfAny();
@@ -85,15 +96,7 @@ public final class Planner {
       LocationRules.check(pipe, graph, typing.of(pipe), problems);
       handles.computeIfAbsent(graph.canonical(pipe), unused -> new HashSet<>()).add(pipe.handle);
     }
-    Set<String> taken = new HashSet<>();
-    Map<String, Integer> ranks = new HashMap<>();
-    for (PhaseSpec phase : graph.phases()) {
-      String name = phase.baseName();
-      while (!taken.add(name)) {
-        name = phase.baseName() + "-" + (ranks.merge(phase.baseName(), 1, Integer::sum) + 1);
-      }
-      names.put(phase, name);
-    }
+    names.give(graph.phases());
     List<Step> steps = new ArrayList<>();
     for (PhaseSpec phase : graph.phases()) {
       steps.add(step(phase, phase));
@@ -128,7 +131,7 @@ public final class Planner {
     Map<String, String> parameters = new TreeMap<>(owner.parameters);
     parameters.putAll(phase.parameters);
     return new Step(
-        Objects.requireNonNull(names.get(owner)),
+        names.of(owner),
         owner.site,
         inputs,
         grouping,
@@ -210,6 +213,6 @@ public final class Planner {
       return "values in memory";
     }
     int rank = producer.writes.indexOf(pipe);
-    return names.get(producer) + (rank == 0 ? "" : " output " + (rank + 1));
+    return names.of(producer) + (rank == 0 ? "" : " output " + (rank + 1));
   }
 }
