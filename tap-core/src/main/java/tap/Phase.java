@@ -217,7 +217,7 @@ public final class Phase {
 
   /** Sets a parameter for {@link TapContext#get}, as text. Changing it reruns the phase. */
   public Phase set(String key, Object value) {
-    spec.parameters.put(key, value.toString());
+    spec.parameters.put(key, text("set(\"" + key + "\", ...)", value));
     return this;
   }
 
@@ -238,7 +238,7 @@ public final class Phase {
    * reruns every time; with a version, it reruns when that, its code or its input changes.
    */
   public Phase version(Object version) {
-    spec.version = version.toString();
+    spec.version = text("version", version);
     return this;
   }
 
@@ -266,6 +266,13 @@ public final class Phase {
   public Phase declaredAt(String file, int line) {
     spec.site = new CallSite(file, line);
     return this;
+  }
+
+  private String text(String call, @Nullable Object value) {
+    if (value == null || value.getClass().isArray()) {
+      spec.problems.add(CallSite.here(), call + " was given " + (value == null ? "null" : "an array") + ". Give a string, a number or another value that has a text");
+    }
+    return String.valueOf(value);
   }
 
   // Takes any class, since a generic mapper's class literal cannot satisfy a bounded wildcard.
