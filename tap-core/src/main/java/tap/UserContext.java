@@ -1,5 +1,6 @@
 package tap;
 
+import tap.internal.plan.Circumstance;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ import tap.type.RecordType;
 /** A task's context, in the user's vocabulary. */
 final class UserContext<Out> implements TapContext<Out> {
   private final StepContext<Out> task;
+  private boolean usesPath;
 
   UserContext(StepContext<Out> task) {
     this.task = task;
@@ -95,6 +97,11 @@ final class UserContext<Out> implements TapContext<Out> {
 
   @Override
   public @Nullable String inputPath() {
+    if (!usesPath) {
+      usesPath = true;
+      // Asking is what makes the phase depend on it.
+      task.get(Circumstance.INPUT_PATHS.key());
+    }
     return task.inputPath();
   }
 

@@ -13,12 +13,13 @@ import java.util.TreeSet;
  *     while {@code digest} does not, as when a jar is renamed
  * @param undeclared what no digest can follow
  * @param statics the static fields that the code reads
+ * @param state what its tasks keep in them
  */
 public record Fingerprint(
     String digest,
     Map<String, String> parts,
     List<Undeclared> undeclared,
-    List<StaticValue> statics) {
+    List<StaticValue> statics, SharedState state) {
 
   static final String VALUES = "a captured value";
 

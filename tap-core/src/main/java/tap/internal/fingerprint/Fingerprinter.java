@@ -1,5 +1,7 @@
 package tap.internal.fingerprint;
 
+import java.util.HashSet;
+import java.util.Set;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Field;
 import java.nio.file.Path;
@@ -15,6 +17,7 @@ import tap.internal.fingerprint.Undeclared.Kind;
 public final class Fingerprinter {
   private final Program program;
   private final StaticFields fields;
+  private final List<StaticReads> staticReads = new ArrayList<>();
 
   /**
    * Starts a run.
@@ -50,9 +53,29 @@ public final class Fingerprinter {
     }
     List<Fingerprint> fingerprints = new ArrayList<>();
     for (Reach reach : reaches) {
-      fingerprints.add(reach.parts.fingerprint());
+      fingerprints.add(reach.parts.fingerprint(reach.statics.state()));
+      staticReads.add(reach.statics);
     }
     return fingerprints;
+  }
+
+  /**
+   * Call once the run's tasks have ended. What they left in static fields then does not count as a
+   * change in this JVM's next run.
+   */
+  public synchronized void noteWhatTasksLeft() {
+    Set<Field> changed = new HashSet<>();
+    for (StaticReads stage : staticReads) {
+      changed.addAll(stage.changed());
+    }
+    try {
+      StaticFields now = new StaticFields(program);
+      for (StaticReads stage : staticReads) {
+        stage.noteWhatIsLeft(changed, now);
+      }
+    } finally {
+      program.classPath.release();
+    }
   }
 
   /**
@@ -61,10 +84,8 @@ public final class Fingerprinter {
    */
   public synchronized String ofConnector(Object connector) {
     try {
-      return follow(new Reach(program, null, null), List.of(connector))
-          .parts
-          .fingerprint()
-          .digest();
+      Reach reach = follow(new Reach(program, null, null), List.of(connector));
+      return reach.parts.fingerprint(reach.statics.state()).digest();
     } finally {
       program.classPath.release();
     }

@@ -24,10 +24,12 @@ final class MethodScan {
 
   private final Program program;
   private final Reach reach;
+  private final IndirectUses indirect;
 
   MethodScan(Program program, Reach reach) {
     this.program = program;
     this.reach = reach;
+    this.indirect = new IndirectUses(program);
   }
 
   static String describe(String owner, Instruction call) {
@@ -42,6 +44,10 @@ final class MethodScan {
       Instruction each = method.instructions.get(i);
       if (each.isCall()) {
         call(each, method, i);
+        Field returned = indirect.returnedBy(each, method);
+        if (returned != null) {
+          use(returned, method, i);
+        }
       } else if (each.isStaticAccess()) {
         staticAccess(each, method, i);
       } else if (each.opcode == Opcodes.NEW
@@ -152,7 +158,17 @@ final class MethodScan {
     Class<?> type = resolve(access.owner, method.owner.type);
     Field field = type == null ? null : Hierarchy.field(type, access.name);
     if (field != null) {
-      reach.statics.access(field, StaticUse.at(method, index), method.name.equals("<clinit>"));
+      use(field, method, index);
+    }
+  }
+
+  private void use(Field field, MethodCode method, int index) {
+    boolean inInitialiser = method.name.equals("<clinit>");
+    reach.statics.access(field, StaticUse.at(method, index), inInitialiser);
+    if (!inInitialiser) {
+      for (StaticUse inner : indirect.inside(method, index)) {
+        reach.statics.accessInside(field, inner, method.stack().isStatement(method.stack().consumerOf(index)));
+      }
     }
   }
 

@@ -37,9 +37,15 @@ final class OperandStack {
     return depths[index];
   }
 
+  /** Where the reference that an instruction gives comes to lie. */
+  int slotOf(int index) {
+    Instruction giver = code.get(index);
+    return giver.isCall() || giver.opcode == Opcodes.GETFIELD ? depths[index] + giver.growth() - 1 : depths[index];
+  }
+
   /** The index of the instruction that takes the reference pushed at an index, or jumps with it. */
   int consumerOf(int index) {
-    int slot = depths[index];
+    int slot = slotOf(index);
     for (int i = index + 1; i < code.size(); i++) {
       Instruction next = code.get(i);
       int opcode = next.opcode;
@@ -69,7 +75,7 @@ final class OperandStack {
     Instruction instruction = code.get(call);
     return instruction.isCall()
         && instruction.opcode != Opcodes.INVOKESTATIC
-        && depths[call] - instruction.argumentSlots() == depths[index];
+        && depths[call] - instruction.argumentSlots() == slotOf(index);
   }
 
   /** Whether a call has no result, or its result is dropped. */

@@ -36,7 +36,7 @@ final class Parts {
     add(file + " (rebuilt while the program ran)", new Hash().add(LoadTime.THIS_JVM));
   }
 
-  Fingerprint fingerprint() {
+  Fingerprint fingerprint(SharedState state) {
     Map<String, String> parts = new TreeMap<>();
     Set<String> all = new TreeSet<>();
     for (Map.Entry<String, Set<String>> part : named.entrySet()) {
@@ -47,7 +47,7 @@ final class Parts {
         combine(all),
         Collections.unmodifiableMap(parts),
         List.copyOf(undeclared.values()),
-        List.copyOf(statics.values()));
+        List.copyOf(statics.values()), state);
   }
 
   private static String combine(Set<String> digests) {

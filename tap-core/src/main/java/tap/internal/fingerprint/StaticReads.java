@@ -1,5 +1,6 @@
 package tap.internal.fingerprint;
 
+import java.util.TreeSet;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.Collection;
@@ -23,7 +24,14 @@ final class StaticReads {
   private final Set<Field> read = new HashSet<>();
   private final Set<Field> written = new HashSet<>();
   private final Set<Field> counters = new HashSet<>();
+  private final Set<Field> recalled = new HashSet<>();
+
+  /** Those written, and those whose objects change as they answer, as one with a cache does. */
+  private final Set<Field> changed = new HashSet<>();
+
+  private final Map<Field, Value> counted = new HashMap<>();
   private final Map<Field, Value> opaque = new HashMap<>();
+  private final Set<String> inherited = new TreeSet<>();
 
   StaticReads(Program program, @Nullable StaticFields fields, Reach reach) {
     this.program = program;
@@ -44,12 +52,29 @@ final class StaticReads {
     }
     if (use.writes() && !inInitialiser && !Inert.is(field.getType())) {
       written.add(field);
+      changed.add(field);
       if (use.counts()) {
         counters.add(field);
       }
     }
+    if (!inInitialiser && (use.recalls() || use.counts())) {
+      recalled.add(field);
+    }
     if ((use.reads() || (!inInitialiser && holdsUsersContainer(field))) && read.add(field)) {
       count(field);
+    }
+  }
+
+  /** Notes what a method of the field's object does to that object. */
+  void accessInside(Field field, StaticUse use, boolean forTheEffect) {
+    if (use.writes()) {
+      changed.add(field);
+      if (forTheEffect) {
+        written.add(field);
+      }
+    }
+    if (!forTheEffect && (use.recalls() || use.counts())) {
+      recalled.add(field);
     }
   }
 
@@ -78,10 +103,14 @@ final class StaticReads {
       countBuilders(field);
       return;
     }
-    Value value = reading.value();
+    Value value = LeftByTasks.original(field, reading.value());
+    counted.put(field, value);
+    if (!value.equals(reading.value())) {
+      inherited.add(name(field));
+    }
     Hash identity = CodeDigest.ofName(program, field.getDeclaringClass()).add(field.getName());
     reach.parts.add(label(field), identity.add(value.hash));
-    reach.parts.add(new StaticValue(field, reading.object(), value.hash.hex()));
+    reach.parts.add(new StaticValue(field, reading.object(), reading.value().hash.hex()));
     reach.follow(value, label(field));
     if (value.needsBuilder || !value.opaque.isEmpty()) {
       countBuilders(field);
@@ -148,6 +177,34 @@ final class StaticReads {
         Undeclared shared = new Undeclared(Kind.SHARED_STATIC, name(field), "the phase");
         reach.parts.add(shared);
         other.reach.parts.add(shared);
+      }
+    }
+  }
+
+  Set<Field> changed() {
+    return changed;
+  }
+
+  /** What the stage's tasks may leave in static fields for later tasks to find. */
+  SharedState state() {
+    boolean fills = false;
+    boolean remembers = false;
+    for (Field field : read) {
+      fills |= changed.contains(field);
+      remembers |= changed.contains(field) && recalled.contains(field);
+    }
+    return new SharedState(fills, remembers, List.copyOf(inherited));
+  }
+
+  /** After the run, notes what tasks left in those of these fields that the stage reads. */
+  void noteWhatIsLeft(Set<Field> changedByTasks, StaticFields now) {
+    for (Map.Entry<Field, Value> before : counted.entrySet()) {
+      Field field = before.getKey();
+      if (changedByTasks.contains(field) && LeftByTasks.isSmall(field)) {
+        StaticFields.Reading left = now.read(field, reach.standIn);
+        if (left != null) {
+          LeftByTasks.note(field, before.getValue(), left.value());
+        }
       }
     }
   }

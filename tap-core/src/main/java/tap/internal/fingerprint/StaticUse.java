@@ -12,9 +12,10 @@ import org.objectweb.asm.Opcodes;
  * @param writes it assigns the field or plainly changes its object
  * @param counts the write adds to a number, so what it leaves depends on all earlier writes
  * @param mayConfigure it writes, or makes some call on the object just for the effect
+ * @param recalls its answer tells what was written before, as a cache's answers do not
  */
-record StaticUse(boolean reads, boolean writes, boolean counts, boolean mayConfigure) {
-  static final StaticUse READ = new StaticUse(true, false, false, false);
+record StaticUse(boolean reads, boolean writes, boolean counts, boolean mayConfigure, boolean recalls) {
+  static final StaticUse READ = new StaticUse(true, false, false, false, false);
 
   private static final Set<String> COUNTING =
       Names.of(
@@ -22,35 +23,39 @@ record StaticUse(boolean reads, boolean writes, boolean counts, boolean mayConfi
               + " addAndGet getAndAdd");
   private static final Set<String> STORING =
       Names.of(
-          "add addAll addFirst addLast offer push put putAll putIfAbsent set clear remove append");
+          "add addAll addFirst addLast offer push put putAll putIfAbsent set clear remove append merge");
   private static final Set<String> UPDATING =
       Names.of(
-          "compute computeIfAbsent computeIfPresent merge replace replaceAll removeIf removeAll"
+          "compute computeIfAbsent computeIfPresent replace replaceAll removeIf removeAll"
               + " retainAll poll pop sort getAndSet compareAndSet updateAndGet accumulateAndGet");
 
+  private static final Set<String> SURVEYING =
+      Names.of("contains containsKey size length iterator stream forEach keySet values entrySet");
+
+  /** The use of the field that an instruction sets, or of the object that it gives. */
   static StaticUse at(MethodCode method, int index) {
     List<Instruction> code = method.instructions;
     Instruction access = code.get(index);
-    if (access.opcode == Opcodes.PUTSTATIC) {
+    if (access.opcode == Opcodes.PUTSTATIC || access.opcode == Opcodes.PUTFIELD) {
       int before = index == 0 ? Opcodes.NOP : code.get(index - 1).opcode;
-      return new StaticUse(false, true, before >= Opcodes.IADD && before <= Opcodes.DSUB, true);
+      return new StaticUse(false, true, before >= Opcodes.IADD && before <= Opcodes.DSUB, true, false);
     }
     if (access.descriptor.length() == 1) {
-      return isBareIncrement(code, index) ? new StaticUse(false, true, true, true) : READ;
+      return isBareIncrement(code, index) ? new StaticUse(false, true, true, true, false) : READ;
     }
     OperandStack stack = method.stack();
     int consumer = stack.consumerOf(index);
     Instruction use = code.get(consumer);
     if (use.isArrayStore() || use.opcode == Opcodes.PUTFIELD) {
-      boolean isTarget = stack.depthBefore(consumer) + use.growth() == stack.depthBefore(index);
-      return new StaticUse(true, isTarget, false, isTarget);
+      boolean isTarget = stack.depthBefore(consumer) + use.growth() == stack.slotOf(index);
+      return new StaticUse(true, isTarget, false, isTarget, false);
     }
     if (!use.isCall()) {
       return READ;
     }
     boolean statement = stack.isStatement(consumer);
     if (!stack.isReceiver(index, consumer)) {
-      return new StaticUse(true, false, false, statement);
+      return new StaticUse(true, false, false, statement, false);
     }
     if (use.owner.equals("java/lang/ThreadLocal")) {
       return READ;
@@ -65,7 +70,8 @@ record StaticUse(boolean reads, boolean writes, boolean counts, boolean mayConfi
         stores
             || (container && UPDATING.contains(use.name))
             || (statement && use.name.startsWith("set"));
-    return new StaticUse(!(stores && statement), writes, counts, writes || statement);
+    boolean recalls = (container && SURVEYING.contains(use.name)) || (writes && !statement && !use.name.equals("computeIfAbsent"));
+    return new StaticUse(!(stores && statement), writes, counts, writes || statement, recalls);
   }
 
   private static boolean isBareIncrement(List<Instruction> code, int index) {

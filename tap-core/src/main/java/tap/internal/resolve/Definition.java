@@ -1,5 +1,6 @@
 package tap.internal.resolve;
 
+import tap.internal.plan.Circumstance;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -14,7 +15,7 @@ import tap.internal.resolve.Reason.Kind;
  * All that a phase's rows depend on apart from its inputs, as digests.
  *
  * @param declaration by the name that a reason uses, such as {@code parameter limit}
- * @param settings every {@code -D} setting of the run, by key
+ * @param settings every {@code -D} setting and {@link Circumstance} of the run, by key
  */
 public record Definition(
     Stage stage, Fingerprint code, Map<String, String> declaration, Map<String, String> settings) {
@@ -42,7 +43,7 @@ public record Definition(
     for (Map.Entry<String, String> asked : earlier.settings().entrySet()) {
       if (!settings.getOrDefault(asked.getKey(), UNSET).equals(asked.getValue())) {
         return Optional.of(
-            new Reason(Kind.DECLARATION_CHANGED, "setting " + asked.getKey() + " changed"));
+            new Reason(Kind.DECLARATION_CHANGED, Circumstance.describeChange(asked.getKey())));
       }
     }
     return Optional.empty();

@@ -1,5 +1,6 @@
 package tap.internal.run;
 
+import tap.internal.plan.Circumstance;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,9 +56,27 @@ final class Digests {
     List<Definition> definitions = new ArrayList<>();
     for (int i = 0; i < code.size(); i++) {
       Stage stage = plan.stages().get(i);
-      definitions.add(new Definition(stage, code.get(i), declaration(stage), properties));
+      Map<String, String> known = new TreeMap<>(properties);
+      known.put(Circumstance.INPUT_PATHS.key(), value(inputPaths(stage)));
+      known.put(Circumstance.PROCESS.key(), StaticHistory.THIS_JVM);
+      definitions.add(new Definition(stage, code.get(i), declaration(stage), known));
     }
     return definitions;
+  }
+
+  private String inputPaths(Stage stage) {
+    StringBuilder paths = new StringBuilder();
+    for (Dataset input : stage.inputs()) {
+      paths.append(input.location() instanceof Location.Intermediate ? work.path() : "");
+      paths.append('\0').append(input.name()).append('\0');
+    }
+    return paths.toString();
+  }
+
+  synchronized void noteWhatTasksLeft() {
+    if (fingerprinter != null) {
+      fingerprinter.noteWhatTasksLeft();
+    }
   }
 
   private Map<String, String> declaration(Stage stage) throws IOException {

@@ -42,7 +42,8 @@ final class KeptWork {
     if (context.settings().keepBytes() <= 0
         || !context.engines().isLocal()
         || !context.work().isLocal()
-        || node.definition.undeclared().isPresent()) {
+        || node.definition.code().state().remembers()
+|| node.definition.undeclared().isPresent()) {
       return null;
     }
     Map<Dataset, Keeping.Versions> inputs = new HashMap<>();

@@ -33,6 +33,15 @@ final class Locks implements Closeable {
   /** Folders that exist for the sake of a lock; the deepest first. */
   private final TreeSet<String> made = new TreeSet<>(Comparator.reverseOrder());
 
+  /** No lock can be made beside an output, as when its folder is read-only. */
+  static final class Unwritable extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    Unwritable(String message, Throwable cause) {
+      super(message, cause);
+    }
+  }
+
   Locks(String pipeline, Storages storages, RunListener listener) {
     this.pipeline = pipeline;
     this.storages = storages;
@@ -72,8 +81,7 @@ final class Locks implements Closeable {
                 : e instanceof FileAlreadyExistsException
                     ? "not a folder"
                     : String.valueOf(e.getReason());
-        throw new IOException(
-            "Cannot write " + wanted.getValue() + ": " + e.getFile() + ": " + cause, e);
+        throw new Unwritable("Cannot write " + wanted.getValue() + ": " + e.getFile() + ": " + cause, e);
       }
     }
   }
@@ -128,7 +136,11 @@ final class Locks implements Closeable {
       }
     }
     for (String folder : made) {
-      storages.of(folder).deleteIfEmpty(folder);
+      try {
+        storages.of(folder).deleteIfEmpty(folder);
+      } catch (FileSystemException notOursToRemove) {
+        // This run cannot have made it either.
+      }
     }
     if (!failures.isEmpty()) {
       throw failures.get(0);

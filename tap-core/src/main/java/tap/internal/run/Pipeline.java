@@ -119,15 +119,15 @@ final class Pipeline {
   List<Input> inputs(Node node) throws IOException {
     List<Input> inputs = new ArrayList<>();
     for (Dataset dataset : node.stage.inputs()) {
-      Node producer = producers.get(dataset);
-      if (producer == null) {
-        inputs.addAll(plain.of(dataset));
-      } else {
-        inputs.add(new VersionedInput(produced(producer, dataset)));
-      }
+      inputs.addAll(inputsOf(dataset));
     }
     inputs.addAll(declared(node));
     return inputs;
+  }
+
+  List<Input> inputsOf(Dataset dataset) throws IOException {
+    Node producer = producers.get(dataset);
+    return producer == null ? plain.of(dataset) : List.of(new VersionedInput(produced(producer, dataset)));
   }
 
   /** Returns the paths that a node's code opens itself. Ask only once its producers are settled. */

@@ -61,8 +61,14 @@ final class PlainInputs {
     // Code opens a plain path on this machine, even where a pipe's would be on a cluster.
     boolean elsewhere =
         PathNames.root(path).isEmpty() && !context.settings().storages().isLocal(path);
-    return new FileInput(
-        list(elsewhere ? "file:" + Path.of(path).toAbsolutePath() : path, owner, true), "");
+    String opened = elsewhere ? "file:" + Path.of(path).toAbsolutePath() : path;
+    List<String> key = List.of(opened, owner, "declared");
+    ListedFiles listed = listings.get(key);
+    if (listed == null) {
+      listed = ListedFiles.declared(storage(opened), opened);
+      listings.put(key, listed);
+    }
+    return new FileInput(listed, "");
   }
 
   /** Returns the listing of each of a dataset's paths. */

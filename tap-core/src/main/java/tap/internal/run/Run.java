@@ -128,13 +128,21 @@ public final class Run {
     for (Stage stage : plan.stages()) {
       all.addAll(places.getOrDefault(stage, List.of()));
     }
+    context.work().checkApart(plan);
     for (Place place : all) {
-      Inspection.refuseIfUnknown(place);
+ Inspection.refuseIfUnknown(place);
     }
     List<Definition> definitions = context.digests().definitions();
     context.sinks().check();
     if (!settings.dryRun()) {
-      context.locks().takeAll(all, context.sinks().locks());
+      try {
+        context.locks().takeAll(all, context.sinks().locks());
+      } catch (Locks.Unwritable e) {
+        if (isUpToDateAsItIs(all)) {
+          return;
+        }
+        throw e;
+      }
       for (Stage stage : plan.stages()) {
         Recovery.recover(places.getOrDefault(stage, List.of()), context.events());
       }
@@ -151,8 +159,29 @@ public final class Run {
       }
     }
     if (!settings.dryRun()) {
+      if (!results.isEmpty()) {
+        context.digests().noteWhatTasksLeft();
+      }
       tidy(all);
     }
+  }
+
+  /** Looks without locks. If all is up to date, that look stands for this run. */
+  private boolean isUpToDateAsItIs(List<Place> outputs) throws IOException, InterruptedException {
+    for (Place place : outputs) {
+      if (place.storage().stat(Place.journalOf(place.path())).isPresent()) {
+        return false;
+      }
+    }
+    Run look = new Run(plan, settings.asDryRun(), RunListener.SILENT);
+    look.bringUpToDate();
+    for (Node node : look.pipeline.nodes()) {
+      if (!node.isSettled()) {
+        return false;
+      }
+    }
+    pipeline = look.pipeline;
+    return true;
   }
 
   /** None of this changes a result, so a failure here does not fail the run. */

@@ -46,6 +46,10 @@ public record Settings(
     long keepBytes,
     List<String> userPackages) {
 
+  Settings asDryRun() {
+    return new Settings(true, forceAll, forced, engine, threads, memory, workDir, properties, storages, clock, splitBytes, period, reading, keepBytes, userPackages);
+  }
+
   /** Returns a builder that holds the defaults. */
   public static Builder builder() {
     return new Builder();

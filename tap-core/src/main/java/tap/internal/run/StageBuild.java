@@ -1,5 +1,8 @@
 package tap.internal.run;
 
+import tap.internal.plan.Circumstance;
+import java.util.HashSet;
+import java.util.Set;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Field;
@@ -51,6 +54,7 @@ final class StageBuild {
   private final List<List<Build>> lineages = new ArrayList<>();
   private final @Nullable Keeping keeping;
   private final Delivery delivery;
+  private final boolean inDoubt;
   private List<Manifest> published = List.of();
   private Tally tally = Tally.NONE;
   private StageResult counted = StageResult.NONE;
@@ -64,7 +68,8 @@ final class StageBuild {
     this.stage = node.stage;
     this.reason = node.reason;
     this.inputs = node.deliversOnly ? null : new StageInputs(pipeline, node);
-    this.keeping = node.deliversOnly ? null : KeptWork.of(pipeline, node);
+    this.inDoubt = !node.deliversOnly && StaticHistory.isInDoubt(pipeline, node);
+    this.keeping = node.deliversOnly || inDoubt ? null : KeptWork.of(pipeline, node);
     this.delivery = new Delivery(context, stage, node.places, node.isRebuild || node.deliversOnly);
     for (Dataset output : node.deliversOnly ? List.<Dataset>of() : stage.outputs()) {
       outputs.add(new StagedOutput(context, output, node.places.get(node.indexOf(output)), id));
@@ -137,6 +142,12 @@ final class StageBuild {
         new Tally(
             counted.counters(), counted.recordsIn(), counted.recordsOut(), read.bytes(), bytesOut);
     Definition definition = node.definition;
+    Set<String> asked = new HashSet<>(counted.settingsRead());
+    if (inDoubt) {
+      asked.add(Circumstance.PROCESS.key());
+      context.events().notice(stage.name() + " found the static field " + definition.code().state().inherited().get(0)
+        + " as an earlier run left it, so a new process will run it again. Keep such data in a field of the mapper or reducer.");
+    }
     Build build =
         new Build(
             id,
@@ -145,7 +156,7 @@ final class StageBuild {
             definition.code().digest(),
             definition.code().parts(),
             definition.declaration(),
-            definition.settingsNamed(counted.settingsRead()),
+            definition.settingsNamed(asked),
             states,
             contents,
             tally);

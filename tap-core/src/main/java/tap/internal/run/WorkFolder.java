@@ -1,5 +1,7 @@
 package tap.internal.run;
 
+import tap.internal.plan.Stage;
+import java.io.IOException;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Location;
 import tap.internal.plan.Plan;
@@ -49,6 +51,34 @@ final class WorkFolder {
     }
     boolean plain = !text.isEmpty() && text.contentEquals(name);
     return plain ? text : name + "-" + new Checksum64().add(text).hex().substring(8);
+  }
+
+  /** Refuses a work folder that a run would read as input, or replace as output. */
+  void checkApart(Plan plan) throws IOException {
+    if (!isLocal()) {
+      return;
+    }
+    String work = storage().real(path) + "/";
+    for (Stage stage : plan.stages()) {
+      for (Dataset input : stage.inputs()) {
+        checkOutside(input, work, false);
+      }
+      for (Dataset output : stage.outputs()) {
+        checkOutside(output, work, true);
+      }
+    }
+  }
+
+  private void checkOutside(Dataset dataset, String work, boolean isOutput) throws IOException {
+    if (dataset.location() instanceof Location.Files files && storages.isLocal(files.path())) {
+      String folder = storage().real(files.path());
+      if (work.startsWith(folder + "/")) {
+        String below = work.substring(folder.length());
+        if (isOutput || !(below.contains("/.") || below.contains("/_"))) {
+          throw new IOException("The work folder " + path + " is inside the " + (isOutput ? "output " : "input ") + files.path() + ". Choose one outside it.");
+        }
+      }
+    }
   }
 
   String path() {

@@ -1,5 +1,7 @@
 package tap.internal.run;
 
+import tap.internal.storage.Storages;
+import java.util.concurrent.atomic.AtomicInteger;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -153,6 +155,11 @@ class KeptWorkModelTest {
     }
     long reused = 0;
     for (int round = 0; round < 8; round++) {
+      if (round % 2 == 1) {
+        halt(random.nextInt(120));
+        project.write("in/" + random.nextInt(1000) + ".txt", words());
+        edit();
+      }
       RunResult result = run("out", Settings.builder().threads(1 + random.nextInt(3)));
       RunResult fromNothing = run("fresh", Settings.builder().keepBytes(0));
       checkRows();
@@ -193,6 +200,14 @@ class KeptWorkModelTest {
                     .containsExactly(1, 5));
     assertThat(run("out", Settings.builder().forceAll(true)).phases())
         .allMatch(phase -> phase.filesReused() == 0);
+  }
+
+  /** A run that can create, sync, rename or delete nothing of its outputs from this step on. */
+  private void halt(int step) {
+    history.add("halt at " + step);
+    AtomicInteger left = new AtomicInteger(step);
+    Storages halting = Storages.standard().decorated(storage -> new Halting(storage, left));
+    Run.execute(Runs.plan(pipeline("out", suffix)), Settings.builder().storages(halting).build(), RunListener.SILENT);
   }
 
   private RunResult run(String folder, Settings.Builder settings) {

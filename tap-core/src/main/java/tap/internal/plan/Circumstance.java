@@ -1,0 +1,35 @@
+package tap.internal.plan;
+
+/**
+ * A fact of the run that only some phases' rows depend on. Such a phase stores it among the settings
+ * that it asked for.
+ */
+public enum Circumstance {
+  /** How the inputs' paths are spelled. */
+  INPUT_PATHS("tap.input-paths", "it uses inputPath(), and its input has another path now"),
+
+  /** Which JVM this is, for rows made with what an earlier run had left in a static field. */
+  PROCESS("tap.process", "it last ran with a static field as an earlier run had left it");
+
+  private final String key;
+  private final String reason;
+
+  Circumstance(String key, String reason) {
+    this.key = key;
+    this.reason = reason;
+  }
+
+  public String key() {
+    return key;
+  }
+
+  /** Says why a phase reruns when the setting or circumstance with this key has changed. */
+  public static String describeChange(String key) {
+    for (Circumstance circumstance : values()) {
+      if (circumstance.key.equals(key)) {
+        return circumstance.reason;
+      }
+    }
+    return "setting " + key + " changed";
+  }
+}
