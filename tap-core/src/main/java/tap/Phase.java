@@ -270,7 +270,12 @@ public final class Phase {
 
   private String text(String call, @Nullable Object value) {
     if (value == null || value.getClass().isArray()) {
-      spec.problems.add(CallSite.here(), call + " was given " + (value == null ? "null" : "an array") + ". Give a string, a number or another value that has a text");
+      spec.problems.add(
+          CallSite.here(),
+          call
+              + " was given "
+              + (value == null ? "null" : "an array")
+              + ". Give a string, a number or another value that has a text");
     }
     return String.valueOf(value);
   }

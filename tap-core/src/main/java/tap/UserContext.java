@@ -1,9 +1,9 @@
 package tap;
 
-import tap.internal.plan.Circumstance;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tap.internal.plan.Circumstance;
 import tap.internal.plan.StepContext;
 import tap.type.Key;
 import tap.type.RecordType;

@@ -24,10 +24,15 @@ class HugeValueTest extends PipelineFixture {
             })
         .shuffles(Huge.class)
         .groupBy("key")
-        .combine((Iterable<Huge> group, TapContext<Huge> context) -> context.write(group.iterator().next()))
-        .reduce((Iterable<Huge> group, TapContext<String> context) -> context.count("characters", group.iterator().next().text().length()))
+        .combine(
+            (Iterable<Huge> group, TapContext<Huge> context) ->
+                context.write(group.iterator().next()))
+        .reduce(
+            (Iterable<Huge> group, TapContext<String> context) ->
+                context.count("characters", group.iterator().next().text().length()))
         .writes(output);
-    System.out.println(new Tap(HugeValueTest.class).quiet(true).threads(2).produces(output).run().counters());
+    System.out.println(
+        new Tap(HugeValueTest.class).quiet(true).threads(2).produces(output).run().counters());
   }
 
   @Test
@@ -45,6 +50,7 @@ class HugeValueTest extends PipelineFixture {
                 path("out.txt"))
             .redirectErrorStream(true)
             .start();
-    assertThat(new String(child.getInputStream().readAllBytes(), UTF_8).lines()).endsWith("{characters=64000000}");
+    assertThat(new String(child.getInputStream().readAllBytes(), UTF_8).lines())
+        .endsWith("{characters=64000000}");
   }
 }

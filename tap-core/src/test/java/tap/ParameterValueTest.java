@@ -10,6 +10,9 @@ class ParameterValueTest extends PipelineFixture {
     Phase phase = new Phase().reads(items("a1")).set("limit", null).version(new int[] {1});
     assertThatThrownBy(() -> rows(output(Item.class, phase)))
         .isInstanceOf(TapException.class)
-        .hasMessageContainingAll("ParameterValueTest.java:", "set(\"limit\", ...) was given null", "version was given an array");
+        .hasMessageContainingAll(
+            "ParameterValueTest.java:",
+            "set(\"limit\", ...) was given null",
+            "version was given an array");
   }
 }

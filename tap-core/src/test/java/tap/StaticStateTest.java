@@ -42,7 +42,11 @@ class StaticStateTest extends PipelineFixture {
 
   private Phase phase(MapFunction<String, String> mapper) {
     file("in/a.txt", "a\n");
-    return new Phase().named("p").reads(Pipe.of(String.class).at(path("in"))).map(mapper).writes(out.at(path("out.txt")));
+    return new Phase()
+        .named("p")
+        .reads(Pipe.of(String.class).at(path("in")))
+        .map(mapper)
+        .writes(out.at(path("out.txt")));
   }
 
   private List<String> written() {
@@ -51,7 +55,9 @@ class StaticStateTest extends PipelineFixture {
 
   @Test
   void aCacheThatTasksFillRerunsNothingUntilTheProgramChangesIt() {
-    phase((line, context) -> context.write(NAMES.of(DOUBLED.computeIfAbsent(line, key -> key + key))));
+    phase(
+        (line, context) ->
+            context.write(NAMES.of(DOUBLED.computeIfAbsent(line, key -> key + key))));
     Tap tap = tap().produces(out);
     tap.run();
     assertThat(tap.run().ran()).isEmpty();
@@ -99,11 +105,18 @@ class StaticStateTest extends PipelineFixture {
 
   @Test
   void dataLeftForAnotherPhaseIsSeenBehindAGetterAndInASingleton() {
-    assertBothRerun((line, context) -> seen().add(line), (line, context) -> context.write("" + seen().size()), "SEEN");
-    assertBothRerun((line, context) -> LEFT.add(line), (line, context) -> context.write("" + LEFT.size()), "LEFT");
+    assertBothRerun(
+        (line, context) -> seen().add(line),
+        (line, context) -> context.write("" + seen().size()),
+        "SEEN");
+    assertBothRerun(
+        (line, context) -> LEFT.add(line),
+        (line, context) -> context.write("" + LEFT.size()),
+        "LEFT");
   }
 
-  private void assertBothRerun(MapFunction<String, String> writer, MapFunction<String, String> reader, String field) {
+  private void assertBothRerun(
+      MapFunction<String, String> writer, MapFunction<String, String> reader, String field) {
     Pipe<String> in = Pipe.from(String.class, List.of("a"));
     Pipe<String> middle = output(String.class, new Phase().named("writer").reads(in).map(writer));
     Pipe<String> last = output(String.class, new Phase().reads(in, middle).map(reader));

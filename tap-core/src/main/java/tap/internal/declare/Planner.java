@@ -28,7 +28,7 @@ public final class Planner {
   private final Map<PipeSpec, Dataset> datasets = new HashMap<>();
 
   private Planner(List<PipeSpec> targets, Surroundings surroundings, PhaseNames names) {
- this.names = names;
+    this.names = names;
     graph = new Graph(targets, surroundings, problems);
     typing = new Typing(graph, surroundings, problems);
   }
@@ -52,7 +52,14 @@ public final class Planner {
   }
 
   /** Plans a run of a pipeline that may have been planned before, with these names. */
-  public static Plan plan(String name, Class<?> mainClass, List<PipeSpec> outputs, List<PipeSpec> read, Surroundings surroundings, boolean fuse, PhaseNames names) {
+  public static Plan plan(
+      String name,
+      Class<?> mainClass,
+      List<PipeSpec> outputs,
+      List<PipeSpec> read,
+      Surroundings surroundings,
+      boolean fuse,
+      PhaseNames names) {
     if (read.isEmpty()) {
       names.forget();
     } else {

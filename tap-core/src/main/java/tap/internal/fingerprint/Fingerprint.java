@@ -19,7 +19,8 @@ public record Fingerprint(
     String digest,
     Map<String, String> parts,
     List<Undeclared> undeclared,
-    List<StaticValue> statics, SharedState state) {
+    List<StaticValue> statics,
+    SharedState state) {
 
   static final String VALUES = "a captured value";
 

@@ -1,12 +1,12 @@
 package tap.internal.fingerprint;
 
-import java.util.HashSet;
-import java.util.Set;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Field;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tap.internal.fingerprint.Undeclared.Kind;
 

@@ -26,7 +26,10 @@ final class IndirectUses {
     for (int i = 1; i < getter.instructions.size(); i++) {
       if (getter.instructions.get(i).opcode == Opcodes.ARETURN) {
         Instruction load = getter.instructions.get(i - 1);
-        Class<?> owner = load.opcode == Opcodes.GETSTATIC ? Program.resolve(load.owner, getter.owner.type) : null;
+        Class<?> owner =
+            load.opcode == Opcodes.GETSTATIC
+                ? Program.resolve(load.owner, getter.owner.type)
+                : null;
         Field field = owner == null ? null : Hierarchy.field(owner, load.name);
         if (field == null || (found != null && !found.equals(field))) {
           return null;

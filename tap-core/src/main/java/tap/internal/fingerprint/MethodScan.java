@@ -167,7 +167,8 @@ final class MethodScan {
     reach.statics.access(field, StaticUse.at(method, index), inInitialiser);
     if (!inInitialiser) {
       for (StaticUse inner : indirect.inside(method, index)) {
-        reach.statics.accessInside(field, inner, method.stack().isStatement(method.stack().consumerOf(index)));
+        reach.statics.accessInside(
+            field, inner, method.stack().isStatement(method.stack().consumerOf(index)));
       }
     }
   }

@@ -40,7 +40,9 @@ final class OperandStack {
   /** Where the reference that an instruction gives comes to lie. */
   int slotOf(int index) {
     Instruction giver = code.get(index);
-    return giver.isCall() || giver.opcode == Opcodes.GETFIELD ? depths[index] + giver.growth() - 1 : depths[index];
+    return giver.isCall() || giver.opcode == Opcodes.GETFIELD
+        ? depths[index] + giver.growth() - 1
+        : depths[index];
   }
 
   /** The index of the instruction that takes the reference pushed at an index, or jumps with it. */

@@ -47,7 +47,8 @@ final class Parts {
         combine(all),
         Collections.unmodifiableMap(parts),
         List.copyOf(undeclared.values()),
-        List.copyOf(statics.values()), state);
+        List.copyOf(statics.values()),
+        state);
   }
 
   private static String combine(Set<String> digests) {

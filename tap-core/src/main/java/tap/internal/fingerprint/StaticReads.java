@@ -1,6 +1,5 @@
 package tap.internal.fingerprint;
 
-import java.util.TreeSet;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.Collection;
@@ -9,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import tap.internal.fingerprint.Ownership.Owner;
 import tap.internal.fingerprint.Undeclared.Kind;

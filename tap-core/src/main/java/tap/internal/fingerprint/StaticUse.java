@@ -14,7 +14,8 @@ import org.objectweb.asm.Opcodes;
  * @param mayConfigure it writes, or makes some call on the object just for the effect
  * @param recalls its answer tells what was written before, as a cache's answers do not
  */
-record StaticUse(boolean reads, boolean writes, boolean counts, boolean mayConfigure, boolean recalls) {
+record StaticUse(
+    boolean reads, boolean writes, boolean counts, boolean mayConfigure, boolean recalls) {
   static final StaticUse READ = new StaticUse(true, false, false, false, false);
 
   private static final Set<String> COUNTING =
@@ -38,7 +39,8 @@ record StaticUse(boolean reads, boolean writes, boolean counts, boolean mayConfi
     Instruction access = code.get(index);
     if (access.opcode == Opcodes.PUTSTATIC || access.opcode == Opcodes.PUTFIELD) {
       int before = index == 0 ? Opcodes.NOP : code.get(index - 1).opcode;
-      return new StaticUse(false, true, before >= Opcodes.IADD && before <= Opcodes.DSUB, true, false);
+      return new StaticUse(
+          false, true, before >= Opcodes.IADD && before <= Opcodes.DSUB, true, false);
     }
     if (access.descriptor.length() == 1) {
       return isBareIncrement(code, index) ? new StaticUse(false, true, true, true, false) : READ;
@@ -70,7 +72,9 @@ record StaticUse(boolean reads, boolean writes, boolean counts, boolean mayConfi
         stores
             || (container && UPDATING.contains(use.name))
             || (statement && use.name.startsWith("set"));
-    boolean recalls = (container && SURVEYING.contains(use.name)) || (writes && !statement && !use.name.equals("computeIfAbsent"));
+    boolean recalls =
+        (container && SURVEYING.contains(use.name))
+            || (writes && !statement && !use.name.equals("computeIfAbsent"));
     return new StaticUse(!(stores && statement), writes, counts, writes || statement, recalls);
   }
 

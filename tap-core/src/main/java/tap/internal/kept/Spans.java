@@ -1,12 +1,12 @@
 package tap.internal.kept;
 
-import tap.internal.storage.Checksum64;
-import java.util.regex.Pattern;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
+import tap.internal.storage.Checksum64;
 import tap.internal.task.Job;
 
 /**
@@ -39,7 +39,7 @@ public final class Spans {
     for (Job.Slice slice : slices) {
       // A part keeps its content when parts before it come and go, though not its number.
       String id = slice.split().id();
- id = id.contains("part-") ? PART.matcher(id).replaceFirst("part") : id;
+      id = id.contains("part-") ? PART.matcher(id).replaceFirst("part") : id;
       content.add(slice.branch() + " " + id + " " + slice.split().bytes() + " " + slice.version());
     }
     String digest = Digest.of(content);
@@ -99,7 +99,8 @@ public final class Spans {
 
   private static boolean ends(Job.Slice slice, String level, int usual, int length) {
     // A checksum is linear, so names that count up would otherwise give boundaries in runs.
-    long hash = new Checksum64().add(level).add(slice.split().id()).value() * 0x9e3779b97f4a7c15L >>> 33;
+    long hash =
+        (new Checksum64().add(level).add(slice.split().id()).value() * 0x9e3779b97f4a7c15L) >>> 33;
     return length >= 2 * usual || (length >= usual / 2 && hash % (usual / 2) == 0);
   }
 

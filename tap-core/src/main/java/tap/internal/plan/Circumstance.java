@@ -1,8 +1,8 @@
 package tap.internal.plan;
 
 /**
- * A fact of the run that only some phases' rows depend on. Such a phase stores it among the settings
- * that it asked for.
+ * A fact of the run that only some phases' rows depend on. Such a phase stores it among the
+ * settings that it asked for.
  */
 public enum Circumstance {
   /** How the inputs' paths are spelled. */

@@ -85,7 +85,7 @@ public record Inspection(
       FileEntry now = unexplained.remove(written.name());
       if (now == null) {
         changes.add(shown(place, written.name()) + " was deleted");
-      } else if (!place.digests().isAsWritten( written, now)) {
+      } else if (!place.digests().isAsWritten(written, now)) {
         changes.add(0, shown(place, written.name()) + " was edited");
       } else {
         files.add(

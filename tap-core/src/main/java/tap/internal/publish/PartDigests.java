@@ -39,6 +39,11 @@ final class PartDigests {
       return true;
     }
     FileState staged = byInode.get(now.inode());
-    return written.digest().equals(staged != null && staged.isUntouched(now) ? staged.digest() : storage.digest(now.path()));
+    return written
+        .digest()
+        .equals(
+            staged != null && staged.isUntouched(now)
+                ? staged.digest()
+                : storage.digest(now.path()));
   }
 }

@@ -47,8 +47,14 @@ public final class Place {
   private final PartDigests digests;
 
   private Place(
-      Storage storage, String label, String path, String anchor, Shape shape, String period, PartDigests digests) {
- this.digests = digests;
+      Storage storage,
+      String label,
+      String path,
+      String anchor,
+      Shape shape,
+      String period,
+      PartDigests digests) {
+    this.digests = digests;
     this.storage = storage;
     this.label = label;
     this.path = path;
@@ -72,7 +78,8 @@ public final class Place {
         storage.real(path),
         PathNames.parent(storage.absolute(path)),
         shape,
-        shape == Shape.PARTITIONED ? PeriodFiles.safe(period) : "", new PartDigests(storage));
+        shape == Shape.PARTITIONED ? PeriodFiles.safe(period) : "",
+        new PartDigests(storage));
   }
 
   /** Returns the folder in which Tap would remember an output at this absolute path. */
@@ -130,10 +137,10 @@ public final class Place {
   }
 
   PartDigests digests() {
- return digests;
- }
+    return digests;
+  }
 
- String manifest() {
+  String manifest() {
     return PathNames.child(meta, PeriodFiles.manifestName(period));
   }
 

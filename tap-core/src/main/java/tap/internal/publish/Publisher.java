@@ -80,7 +80,7 @@ public final class Publisher {
     }
     for (Map.Entry<String, FileEntry> file : tree.files().entrySet()) {
       FileState own = written.get(file.getKey());
-      if (own != null && place.digests().isAsWritten( own, file.getValue())) {
+      if (own != null && place.digests().isAsWritten(own, file.getValue())) {
         storage.delete(file.getValue().path());
       }
     }

@@ -68,7 +68,7 @@ final class Salvage {
     int moved = 0;
     for (Map.Entry<String, FileEntry> file : tree.files().entrySet()) {
       FileState own = written.get(file.getKey());
-      if (own != null && place.digests().isAsWritten( own, file.getValue())) {
+      if (own != null && place.digests().isAsWritten(own, file.getValue())) {
         continue;
       }
       String name = file.getKey().isEmpty() ? PathNames.name(place.path()) : file.getKey();

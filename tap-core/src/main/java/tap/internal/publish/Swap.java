@@ -74,7 +74,10 @@ final class Swap {
           "Cannot replace the output "
               + place.label()
               + ": "
-              + (e.getReason() == null ? "permission denied. Make it writable, and run again." : e.getReason() + ". Tap replaces an output by renaming it, so if it is a mount point, choose a path inside it."),
+              + (e.getReason() == null
+                  ? "permission denied. Make it writable, and run again."
+                  : e.getReason()
+                      + ". Tap replaces an output by renaming it, so if it is a mount point, choose a path inside it."),
           e);
     }
     try {
@@ -102,7 +105,7 @@ final class Swap {
     FileState written = Salvage.written(place).get("");
     return written != null
         && place.shape() == Place.Shape.FILE
-        && place.digests().isAsWritten( written, present);
+        && place.digests().isAsWritten(written, present);
   }
 
   /** A period's first run that gives one new partition, the usual case, is a single rename. */

@@ -5,7 +5,6 @@ import java.nio.file.NoSuchFileException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import tap.internal.manifest.FileState;
 import tap.internal.storage.FileEntry;
 import tap.internal.storage.PathNames;
 import tap.internal.storage.Storage;

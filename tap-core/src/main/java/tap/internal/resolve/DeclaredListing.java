@@ -42,7 +42,8 @@ final class DeclaredListing {
   private void add(FileEntry entry) throws IOException {
     if (entry.isFile()) {
       files.add(entry);
-    } else if (entry.isFolder() && (!entry.link() || enteredLinks.add(storage.real(entry.path())))) {
+    } else if (entry.isFolder()
+        && (!entry.link() || enteredLinks.add(storage.real(entry.path())))) {
       List<FileEntry> children = new ArrayList<>(storage.list(entry.path()));
       children.sort(Comparator.comparing(FileEntry::path));
       for (FileEntry child : children) {
@@ -54,6 +55,7 @@ final class DeclaredListing {
   }
 
   private static boolean isLitter(String name) {
-    return LITTER.contains(name) || (name.startsWith(".") && LITTER_ENDINGS.stream().anyMatch(name::endsWith));
+    return LITTER.contains(name)
+        || (name.startsWith(".") && LITTER_ENDINGS.stream().anyMatch(name::endsWith));
   }
 }

@@ -1,6 +1,5 @@
 package tap.internal.resolve;
 
-import tap.internal.plan.Circumstance;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -8,6 +7,7 @@ import java.util.TreeSet;
 import tap.internal.fingerprint.Fingerprint;
 import tap.internal.fingerprint.Undeclared;
 import tap.internal.manifest.Build;
+import tap.internal.plan.Circumstance;
 import tap.internal.plan.Stage;
 import tap.internal.resolve.Reason.Kind;
 

@@ -52,7 +52,8 @@ public final class ListedFiles {
   }
 
   /** Lists a file, folder or glob. Another run's output is never caught halfway through a swap. */
-  public static ListedFiles list(Storage storage, String path, boolean allowEmpty) throws IOException {
+  public static ListedFiles list(Storage storage, String path, boolean allowEmpty)
+      throws IOException {
     return list(storage, path, allowEmpty, false);
   }
 
@@ -61,7 +62,8 @@ public final class ListedFiles {
     return list(storage, path, true, true);
   }
 
-  private static ListedFiles list(Storage storage, String path, boolean allowEmpty, boolean declared) throws IOException {
+  private static ListedFiles list(
+      Storage storage, String path, boolean allowEmpty, boolean declared) throws IOException {
     String top = storage.real(InputListing.globBase(path));
     for (int attempt = 1; ; attempt++) {
       boolean last = attempt == MOST_LISTINGS;
@@ -73,7 +75,10 @@ public final class ListedFiles {
                 + " is the output of a run that stopped while publishing it. Run that pipeline again first.");
       }
       try {
-        InputListing listing = declared ? DeclaredListing.of(storage, path) : InputListing.list(storage, path, allowEmpty);
+        InputListing listing =
+            declared
+                ? DeclaredListing.of(storage, path)
+                : InputListing.list(storage, path, allowEmpty);
         if (last || !wasSwapped(storage, top, before)) {
           return new ListedFiles(storage, listing);
         }

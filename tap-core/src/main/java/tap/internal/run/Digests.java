@@ -1,6 +1,5 @@
 package tap.internal.run;
 
-import tap.internal.plan.Circumstance;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,6 +10,7 @@ import tap.internal.files.FormatChoice;
 import tap.internal.fingerprint.Fingerprint;
 import tap.internal.fingerprint.Fingerprinter;
 import tap.internal.fingerprint.Roots;
+import tap.internal.plan.Circumstance;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Location;
 import tap.internal.plan.Plan;

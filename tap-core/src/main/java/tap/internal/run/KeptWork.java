@@ -43,7 +43,7 @@ final class KeptWork {
         || !context.engines().isLocal()
         || !context.work().isLocal()
         || node.definition.code().state().remembers()
-|| node.definition.undeclared().isPresent()) {
+        || node.definition.undeclared().isPresent()) {
       return null;
     }
     Map<Dataset, Keeping.Versions> inputs = new HashMap<>();

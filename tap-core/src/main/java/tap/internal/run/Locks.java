@@ -81,7 +81,8 @@ final class Locks implements Closeable {
                 : e instanceof FileAlreadyExistsException
                     ? "not a folder"
                     : String.valueOf(e.getReason());
-        throw new Unwritable("Cannot write " + wanted.getValue() + ": " + e.getFile() + ": " + cause, e);
+        throw new Unwritable(
+            "Cannot write " + wanted.getValue() + ": " + e.getFile() + ": " + cause, e);
       }
     }
   }

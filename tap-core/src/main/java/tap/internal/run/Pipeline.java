@@ -127,7 +127,9 @@ final class Pipeline {
 
   List<Input> inputsOf(Dataset dataset) throws IOException {
     Node producer = producers.get(dataset);
-    return producer == null ? plain.of(dataset) : List.of(new VersionedInput(produced(producer, dataset)));
+    return producer == null
+        ? plain.of(dataset)
+        : List.of(new VersionedInput(produced(producer, dataset)));
   }
 
   /** Returns the paths that a node's code opens itself. Ask only once its producers are settled. */

@@ -130,7 +130,7 @@ public final class Run {
     }
     context.work().checkApart(plan);
     for (Place place : all) {
- Inspection.refuseIfUnknown(place);
+      Inspection.refuseIfUnknown(place);
     }
     List<Definition> definitions = context.digests().definitions();
     context.sinks().check();

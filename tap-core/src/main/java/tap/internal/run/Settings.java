@@ -47,7 +47,22 @@ public record Settings(
     List<String> userPackages) {
 
   Settings asDryRun() {
-    return new Settings(true, forceAll, forced, engine, threads, memory, workDir, properties, storages, clock, splitBytes, period, reading, keepBytes, userPackages);
+    return new Settings(
+        true,
+        forceAll,
+        forced,
+        engine,
+        threads,
+        memory,
+        workDir,
+        properties,
+        storages,
+        clock,
+        splitBytes,
+        period,
+        reading,
+        keepBytes,
+        userPackages);
   }
 
   /** Returns a builder that holds the defaults. */

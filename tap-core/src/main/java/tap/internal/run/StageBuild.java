@@ -1,8 +1,5 @@
 package tap.internal.run;
 
-import tap.internal.plan.Circumstance;
-import java.util.HashSet;
-import java.util.Set;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Field;
@@ -11,11 +8,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import tap.internal.files.PartFiles;
@@ -24,6 +23,7 @@ import tap.internal.manifest.Build;
 import tap.internal.manifest.InputState;
 import tap.internal.manifest.Manifest;
 import tap.internal.manifest.Tally;
+import tap.internal.plan.Circumstance;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Stage;
 import tap.internal.publish.Inspection;
@@ -145,8 +145,13 @@ final class StageBuild {
     Set<String> asked = new HashSet<>(counted.settingsRead());
     if (inDoubt) {
       asked.add(Circumstance.PROCESS.key());
-      context.events().notice(stage.name() + " found the static field " + definition.code().state().inherited().get(0)
-        + " as an earlier run left it, so a new process will run it again. Keep such data in a field of the mapper or reducer.");
+      context
+          .events()
+          .notice(
+              stage.name()
+                  + " found the static field "
+                  + definition.code().state().inherited().get(0)
+                  + " as an earlier run left it, so a new process will run it again. Keep such data in a field of the mapper or reducer.");
     }
     Build build =
         new Build(

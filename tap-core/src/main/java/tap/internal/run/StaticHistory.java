@@ -55,7 +55,8 @@ final class StaticHistory {
     List<Input> inputs = new ArrayList<>(pipeline.declared(node));
     for (Step step : node.stage.steps()) {
       for (Dataset side : step.sides()) {
-        for (Dataset origin : node.stage.producer(side) == null ? List.of(side) : node.stage.inputs()) {
+        for (Dataset origin :
+            node.stage.producer(side) == null ? List.of(side) : node.stage.inputs()) {
           inputs.addAll(pipeline.inputsOf(origin));
         }
       }

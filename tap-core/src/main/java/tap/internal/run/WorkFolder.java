@@ -1,10 +1,10 @@
 package tap.internal.run;
 
-import tap.internal.plan.Stage;
 import java.io.IOException;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Location;
 import tap.internal.plan.Plan;
+import tap.internal.plan.Stage;
 import tap.internal.storage.Checksum64;
 import tap.internal.storage.PathNames;
 import tap.internal.storage.Storage;
@@ -75,7 +75,13 @@ final class WorkFolder {
       if (work.startsWith(folder + "/")) {
         String below = work.substring(folder.length());
         if (isOutput || !(below.contains("/.") || below.contains("/_"))) {
-          throw new IOException("The work folder " + path + " is inside the " + (isOutput ? "output " : "input ") + files.path() + ". Choose one outside it.");
+          throw new IOException(
+              "The work folder "
+                  + path
+                  + " is inside the "
+                  + (isOutput ? "output " : "input ")
+                  + files.path()
+                  + ". Choose one outside it.");
         }
       }
     }

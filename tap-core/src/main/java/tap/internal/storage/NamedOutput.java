@@ -38,6 +38,8 @@ final class NamedOutput extends OutputStream {
   }
 
   private IOException named(IOException failure) {
-    return failure instanceof ClosedChannelException ? failure : new IOException("Cannot write " + path + ": " + failure.getMessage());
+    return failure instanceof ClosedChannelException
+        ? failure
+        : new IOException("Cannot write " + path + ": " + failure.getMessage());
   }
 }

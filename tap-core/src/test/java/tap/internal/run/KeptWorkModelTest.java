@@ -1,7 +1,5 @@
 package tap.internal.run;
 
-import tap.internal.storage.Storages;
-import java.util.concurrent.atomic.AtomicInteger;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -14,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -25,6 +24,7 @@ import tap.Phase;
 import tap.Pipe;
 import tap.Tap;
 import tap.TapContext;
+import tap.internal.storage.Storages;
 
 /**
  * Random edits to a folder of logs, and random damage to the work kept for them. Rows are checked
@@ -207,7 +207,10 @@ class KeptWorkModelTest {
     history.add("halt at " + step);
     AtomicInteger left = new AtomicInteger(step);
     Storages halting = Storages.standard().decorated(storage -> new Halting(storage, left));
-    Run.execute(Runs.plan(pipeline("out", suffix)), Settings.builder().storages(halting).build(), RunListener.SILENT);
+    Run.execute(
+        Runs.plan(pipeline("out", suffix)),
+        Settings.builder().storages(halting).build(),
+        RunListener.SILENT);
   }
 
   private RunResult run(String folder, Settings.Builder settings) {

@@ -33,7 +33,9 @@ class SurroundingsTest {
 
   private Tap paths() {
     Pipe<String> out = project.text("out.txt");
-    new Phase().named("paths").reads(project.text("in"))
+    new Phase()
+        .named("paths")
+        .reads(project.text("in"))
         .map((String line, TapContext<String> context) -> context.write(context.inputPath()))
         .writes(out);
     return project.tap().produces(out);
@@ -54,13 +56,18 @@ class SurroundingsTest {
   @Test
   void everyFileOfADeclaredFolderCountsButForLitter() throws IOException {
     Pipe<String> out = project.text("out");
-    new Phase().named("p").reads(project.text("in")).dependsOn(project.at("conf").toString()).writes(out);
+    new Phase()
+        .named("p")
+        .reads(project.text("in"))
+        .dependsOn(project.at("conf").toString())
+        .writes(out);
     Tap tap = project.tap().produces(out);
     project.write("conf/plain", "1");
     tap.run();
     for (String name : List.of("_defaults", ".env", "_index/a")) {
       project.write("conf/" + name, "1");
-      assertThat(project.relative(tap.run().reason("p"))).isEqualTo("input conf/" + name + " was added");
+      assertThat(project.relative(tap.run().reason("p")))
+          .isEqualTo("input conf/" + name + " was added");
     }
     for (String name : List.of(".DS_Store", ".plain.swp", ".git/HEAD", ".x.tap/lock", "_SUCCESS")) {
       project.write("conf/" + name, "1");
@@ -75,34 +82,43 @@ class SurroundingsTest {
     assertThatThrownBy(project.upper("in", "out").workDir(project.at("out/.work").toString())::run)
         .hasMessageContaining("is inside the output");
     assertThat(project.files("")).containsExactly("in/a.txt");
-    assertThat(project.upper("in", "out").workDir(project.at("in/.work").toString()).run().ran()).hasSize(1);
+    assertThat(project.upper("in", "out").workDir(project.at("in/.work").toString()).run().ran())
+        .hasSize(1);
   }
 
   @Test
   void outputsThatAreUpToDateNeedNoPermissionToWrite() throws IOException {
     Storages readOnly =
-        Storages.standard().decorated(storage -> new ForwardingStorage(storage) {
-          @Override
-          public Optional<Lock> tryLock(String path, String holder) throws IOException {
-            throw new AccessDeniedException(path);
-          }
-        });
+        Storages.standard()
+            .decorated(
+                storage ->
+                    new ForwardingStorage(storage) {
+                      @Override
+                      public Optional<Lock> tryLock(String path, String holder) throws IOException {
+                        throw new AccessDeniedException(path);
+                      }
+                    });
     project.chain("!").run();
-    assertThat(Runs.named(run(project.chain("!"), readOnly), PhaseResult.Status.SKIPPED)).containsExactly("append", "upper");
-    assertThat(run(project.chain("?"), readOnly).refusal()).hasMessageContaining("permission denied");
+    assertThat(Runs.named(run(project.chain("!"), readOnly), PhaseResult.Status.SKIPPED))
+        .containsExactly("append", "upper");
+    assertThat(run(project.chain("?"), readOnly).refusal())
+        .hasMessageContaining("permission denied");
   }
 
   @Test
   void aReusedPartIsDigestedOnce() throws IOException {
     AtomicInteger digests = new AtomicInteger();
     Storages counting =
-        Storages.standard().decorated(storage -> new ForwardingStorage(storage) {
-          @Override
-          public String digest(String path) throws IOException {
-            digests.addAndGet(path.endsWith("part-00000.txt") ? 1 : 0);
-            return super.digest(path);
-          }
-        });
+        Storages.standard()
+            .decorated(
+                storage ->
+                    new ForwardingStorage(storage) {
+                      @Override
+                      public String digest(String path) throws IOException {
+                        digests.addAndGet(path.endsWith("part-00000.txt") ? 1 : 0);
+                        return super.digest(path);
+                      }
+                    });
     project.upper("in", "out").run();
     project.write("in/b.txt", "b\n");
     assertThat(Runs.ran(run(project.upper("in", "out"), counting))).containsExactly("upper");
@@ -110,6 +126,7 @@ class SurroundingsTest {
   }
 
   private static RunResult run(Tap tap, Storages storages) {
-    return Run.execute(Runs.plan(tap), Settings.builder().storages(storages).build(), RunListener.SILENT);
+    return Run.execute(
+        Runs.plan(tap), Settings.builder().storages(storages).build(), RunListener.SILENT);
   }
 }

@@ -34,6 +34,7 @@ class LocalStorageTest {
     Path staged = Files.createDirectory(dir.resolve("staged"));
     Files.setPosixFilePermissions(old, PosixFilePermissions.fromString("r-xr-x---"));
     new LocalStorage().copyPermissions(old.toString(), staged.toString());
-    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(staged))).isEqualTo("rwxr-x---");
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(staged)))
+        .isEqualTo("rwxr-x---");
   }
 }
