@@ -89,9 +89,8 @@ public final class CassandraScores extends TapApp {
             doc_id text, word text, tfidf double, PRIMARY KEY (doc_id, word))""");
     } catch (AllNodesFailedException e) {
       throw new TapException(
-          "Cannot use Cassandra at %s:%d. Start a server with bin/cassandra, or give --host and --port."
-              .formatted(host, port),
-          e);
+          "No Cassandra without a login answers at %s:%d. Start one with bin/cassandra, or give --host and --port."
+              .formatted(host, port));
     }
   }
 
