@@ -2,7 +2,6 @@ package tap.query;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -119,18 +118,17 @@ public final class DelimitedTap implements QueryTap {
         : rows(parts);
   }
 
-  /** The names in the header, or numbered names. It reads the first row, unless given classes. */
+  /** The names in the header, or numbered names. This may read the start of the input. */
   @Override
   public List<String> fieldNames() {
-    if (!header && !classes.isEmpty()) {
+    if (header) {
+      return Columns.names(new Pipe<>(path).format(format).type());
+    } else if (!classes.isEmpty()) {
       return Table.numberedNames(classes.size());
     }
     Tap tap = Execution.newTap().temporary().quiet(true);
-    try (Stream<List<String>> rows = tap.read(rows(format.withoutHeader()))) {
-      List<String> first = rows.findFirst().orElse(List.of());
-      return header
-          ? first.stream().map(name -> Objects.requireNonNullElse(name, "")).toList()
-          : Table.numberedNames(first.size());
+    try (Stream<List<String>> rows = tap.read(rows(format()))) {
+      return Table.numberedNames(rows.findFirst().map(List::size).orElse(0));
     } finally {
       tap.close();
     }

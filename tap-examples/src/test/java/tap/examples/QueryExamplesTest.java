@@ -116,6 +116,18 @@ class QueryExamplesTest {
   }
 
   @Test
+  void copyTakesItsWidthFromTheHeaderAsTheFormatReadsIt() throws IOException {
+    for (String row : List.of("%s;%s", "%s\t%s\t")) {
+      workspace.write("in", row.formatted("Doc ID", "text"), row.formatted("1", "rain"));
+      workspace.run(new Copy(), path("in"), path("out"));
+      assertThat(lines("out")).containsExactly("1\train");
+    }
+    workspace.write("in", "doc_id\ttext");
+    workspace.run(new Copy(), path("in"), path("out"));
+    assertThat(lines("out")).isEmpty();
+  }
+
+  @Test
   void copyCanTakeQuotesAsPlainText() {
     workspace.write("in", "id\ttext", "1\t\"Hello\" he said");
 
