@@ -131,6 +131,24 @@ public final class KeptStore implements Closeable {
     }
   }
 
+  /** Removes the kept parts with these inodes that also have a name somewhere else. */
+  public static void dropShared(Path folder, Set<Long> inodes) throws IOException {
+    if (!folder.getFileSystem().supportedFileAttributeViews().contains("unix")) {
+      return;
+    }
+    for (Path file : files(folder)) {
+      try {
+        Map<String, Object> facts =
+            Files.readAttributes(file, "unix:ino,nlink", LinkOption.NOFOLLOW_LINKS);
+        if (inodes.contains(facts.get("ino")) && !Integer.valueOf(1).equals(facts.get("nlink"))) {
+          Files.delete(file);
+        }
+      } catch (NoSuchFileException removedByAnotherRun) {
+        // That is as good.
+      }
+    }
+  }
+
   /** Gives a file a second name, or else copies it. */
   public static void link(Path file, Path name) throws IOException {
     try {

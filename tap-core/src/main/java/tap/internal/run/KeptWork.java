@@ -1,18 +1,23 @@
 package tap.internal.run;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tap.internal.kept.Digest;
+import tap.internal.kept.KeptStore;
 import tap.internal.manifest.FileState;
 import tap.internal.manifest.Manifest;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Stage;
 import tap.internal.plan.Step;
+import tap.internal.publish.Inspection;
 import tap.internal.resolve.Definition;
 import tap.internal.resolve.FileInput;
 import tap.internal.resolve.Input;
@@ -55,12 +60,28 @@ final class KeptWork {
         inputs.put(dataset, versions);
       }
     }
+    Path folder = LocalStorage.toPath(context.work().kept()).toAbsolutePath();
+    dropMovedParts(node, folder);
     return new Keeping(
-        LocalStorage.toPath(context.work().kept()).toAbsolutePath(),
+        folder,
         context.settings().keepBytes(),
         definition(node.definition, pipeline.declared(node)),
         node.reason.kind() == Reason.Kind.FORCED,
         inputs);
+  }
+
+  /** An output that was moved away is the user's, and must share no file with the next one. */
+  private static void dropMovedParts(Node node, Path folder) throws IOException {
+    for (Inspection output : node.inspections) {
+      Manifest manifest = output.manifest();
+      if (manifest != null && output.condition() == Inspection.Condition.MISSING) {
+        Set<Long> inodes = new HashSet<>();
+        for (FileState part : manifest.files()) {
+          inodes.add(part.inode());
+        }
+        KeptStore.dropShared(folder, inodes);
+      }
+    }
   }
 
   private static String definition(Definition definition, List<FileInput> declared) {

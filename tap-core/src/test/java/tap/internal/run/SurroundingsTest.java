@@ -125,6 +125,19 @@ class SurroundingsTest {
     assertThat(digests).hasValue(1);
   }
 
+  @Test
+  void anOutputThatWasMovedAwaySharesNoFileWithTheNext() throws IOException {
+    project.upper("in", "out").run();
+    Files.move(project.at("out"), project.at("backup"));
+    project.upper("in", "out").run();
+    project.write("out/part-00000.txt", "edited in place\n");
+    assertThat(project.lines("backup")).containsExactly("A");
+
+    project.upper("in", "out").run();
+    project.delete("out");
+    assertThat(project.upper("in", "out").run().filesReused("upper")).isEqualTo(1);
+  }
+
   private static RunResult run(Tap tap, Storages storages) {
     return Run.execute(
         Runs.plan(tap), Settings.builder().storages(storages).build(), RunListener.SILENT);
