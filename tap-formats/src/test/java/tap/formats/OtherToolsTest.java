@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalTime;
 import java.util.List;
@@ -16,6 +18,8 @@ import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tap.Pipe;
 import tap.format.Format;
 import tap.format.FormatException;
 import tap.format.InputFile;
@@ -60,6 +64,14 @@ class OtherToolsTest {
                   .isInstanceOf(FormatException.class)
                   .hasMessageContaining(cause));
     }
+  }
+
+  @Test
+  void aTablesTextIsNotTakenForAnotherFilesNumbers(@TempDir Path dir) throws IOException {
+    Files.writeString(dir.resolve("a.jsonl"), "{\"id\":2}\n");
+    Files.writeString(dir.resolve("b.csv"), "id\n007\n");
+    assertThatThrownBy(() -> new Pipe<>(dir.toString()).type())
+        .hasMessageContainingAll("b.csv", "id is text, but a number");
   }
 
   @Test

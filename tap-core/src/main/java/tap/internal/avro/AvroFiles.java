@@ -48,7 +48,7 @@ public final class AvroFiles {
     Map<String, Schema> schemas = new LinkedHashMap<>();
     for (InputFile file : files) {
       Header header = Header.read(file);
-      schemas.putIfAbsent(header.schemaText, header.schema);
+      schemas.putIfAbsent(header.schemaText, header.schema());
     }
     try {
       return RecordType.ofSchema(SchemaMerge.of(List.copyOf(schemas.values())));
@@ -64,7 +64,7 @@ public final class AvroFiles {
   public static boolean appendBlocks(
       List<InputFile> parts, OutputStream out, RecordType<?> type, AvroOptions options)
       throws IOException {
-    String schema = type.schema().toString();
+    String schema = FlatSchema.textOf(type);
     for (InputFile part : parts) {
       Header header = Header.read(part);
       if (header.codec != options.blockCodec() || !header.schemaText.equals(schema)) {

@@ -36,7 +36,7 @@ final class AvroWriter<T> implements RecordWriter<T> {
     if (missing != null) {
       throw new FormatException(missing);
     }
-    String schema = type.schema().toString();
+    String schema = FlatSchema.textOf(type);
     this.out = out;
     this.encoder = new DatumEncoder(type, options);
     Random random = new Random(schema.hashCode());

@@ -16,10 +16,17 @@ import tap.type.TypeException;
  * Decodes the records in some bytes, and steps over those that do not fit the type. For one thread.
  */
 public final class DatumDecoder {
+  /** Gives the written schema, which is parsed only if it is needed. */
+  private interface Written {
+    Schema schema() throws FormatException;
+  }
+
   private final String path;
-  private final Schema schema;
-  private final ValueReader values;
+  private final Written written;
+  private final RecordType<?> type;
+  private final @Nullable FlatCodec flat;
   private final Input in;
+  private @Nullable ValueReader values;
   private byte[] bytes = {};
   private int length;
   private @Nullable Object value;
@@ -27,11 +34,38 @@ public final class DatumDecoder {
   /** Resolves a written schema against a type. */
   public DatumDecoder(String path, Schema schema, RecordType<?> type, AvroOptions options)
       throws FormatException {
+    this(path, () -> schema, null, type, options);
+  }
+
+  /** Resolves a file's schema against a type. */
+  DatumDecoder(String path, Header header, RecordType<?> type, AvroOptions options)
+      throws FormatException {
+    this(
+        path,
+        header::schema,
+        header.schemaText.equals(FlatSchema.spell(type)) ? FlatCodec.of(type) : null,
+        type,
+        options);
+  }
+
+  private DatumDecoder(
+      String path,
+      Written written,
+      @Nullable FlatCodec flat,
+      RecordType<?> type,
+      AvroOptions options)
+      throws FormatException {
     this.path = path;
-    this.schema = schema;
+    this.written = written;
+    this.type = type;
+    this.flat = flat;
     this.in = new Input(options.maxDepth(), new TrustedClasses(type, options));
+    this.values = flat == null ? resolve() : null;
+  }
+
+  private ValueReader resolve() throws FormatException {
     try {
-      this.values = ValueReaders.of(schema, type);
+      return ValueReaders.of(written.schema(), type);
     } catch (BadValue | TypeException | AvroRuntimeException e) {
       throw new FormatException(path, "", BadValue.of(e).describe(), e);
     } catch (StackOverflowError e) {
@@ -60,12 +94,27 @@ public final class DatumDecoder {
   /** Decodes the next record; false if it was rejected. */
   public boolean decode(Supplier<String> position, ReadContext context) throws IOException {
     int start = in.position();
+    if (flat != null) {
+      try {
+        value = flat.read(in);
+        return true;
+      } catch (IOException | RuntimeException unexplained) {
+        in.rewind(start);
+      }
+    }
+    values = values == null ? resolve() : values;
+    return decodeWith(values, position, context);
+  }
+
+  private boolean decodeWith(ValueReader reader, Supplier<String> position, ReadContext context)
+      throws IOException {
+    int start = in.position();
     String problem;
     String text;
     try {
       try {
         in.startRecord();
-        value = values.read(in);
+        value = reader.read(in);
         return true;
       } catch (RuntimeException e) {
         problem = BadValue.of(e).describe();
@@ -89,6 +138,7 @@ public final class DatumDecoder {
 
   /** Moves behind the record that starts at a position, and returns it as text. */
   private String stepOver(int start) throws IOException {
+    Schema schema = written.schema();
     in.rewind(start);
     in.skip(schema);
     int end = in.position();

@@ -8,13 +8,16 @@ import tap.type.TypeException;
 
 /** Encodes one record at a time, within the limits. For one thread. */
 public final class DatumEncoder {
-  private final ValueWriter values;
+  private final RecordType<?> type;
+  private final @Nullable FlatCodec flat;
+  private @Nullable ValueWriter values;
   private final Output record;
   private final int maxRecordBytes;
 
   /** An encoder under the type's own schema. */
   public DatumEncoder(RecordType<?> type, AvroOptions options) {
-    this.values = ValueWriters.of(type, type.schema());
+    this.type = type;
+    this.flat = FlatCodec.of(type);
     this.record = new Output(options.maxDepth());
     this.maxRecordBytes = options.maxRecordBytes();
   }
@@ -23,7 +26,10 @@ public final class DatumEncoder {
   public ByteSink encode(@Nullable Object value) throws FormatException {
     record.reset();
     try {
-      values.write(value, record);
+      if (!writeFlat(value)) {
+        values = values == null ? ValueWriters.of(type, type.schema()) : values;
+        values.write(value, record);
+      }
     } catch (BadValue | TypeException | ClassCastException e) {
       throw new FormatException("", "", BadValue.of(e).describe(), e);
     } catch (StackOverflowError e) {
@@ -39,5 +45,18 @@ public final class DatumEncoder {
               + ". Raise the format's maxRecordBytes");
     }
     return record.bytes;
+  }
+
+  private boolean writeFlat(@Nullable Object value) {
+    if (flat == null || value == null || value.getClass() != type.javaClass()) {
+      return false;
+    }
+    try {
+      flat.write(value, record);
+      return true;
+    } catch (RuntimeException unexplained) {
+      record.reset();
+      return false;
+    }
   }
 }

@@ -18,18 +18,20 @@ final class Header {
   static final int MARKER_BYTES = DataFileConstants.SYNC_SIZE;
   private static final int MAX_BYTES = 64 << 20;
 
-  /** The files of a folder mostly share a schema, which is slow to parse. */
-  private static volatile @Nullable Header last;
+  private record Parsed(String text, Schema schema) {}
 
+  /** The files of a folder mostly share a schema, which is slow to parse. */
+  private static volatile @Nullable Parsed last;
+
+  private final String path;
   final String schemaText;
-  final Schema schema;
   final BlockCodec codec;
   final byte[] marker;
   final long length;
 
-  private Header(String schemaText, Schema schema, BlockCodec codec, byte[] marker, long length) {
+  private Header(String path, String schemaText, BlockCodec codec, byte[] marker, long length) {
+    this.path = path;
     this.schemaText = schemaText;
-    this.schema = schema;
     this.codec = codec;
     this.marker = marker;
     this.length = length;
@@ -82,9 +84,7 @@ final class Header {
               + " is not one of Avro's: "
               + BlockCodec.NAMES);
     }
-    Header header = new Header(text, parse(text, in), codec, marker, in.position());
-    last = header;
-    return header;
+    return new Header(in.path(), text, codec, marker, in.position());
   }
 
   private static void checkMagic(Cursor in) throws IOException {
@@ -113,16 +113,21 @@ final class Header {
     return new String(in.read((int) length), UTF_8);
   }
 
-  private static Schema parse(String text, Cursor in) throws FormatException {
-    Header known = last;
-    if (known != null && known.schemaText.equals(text)) {
+  Schema schema() throws FormatException {
+    Parsed known = last;
+    if (known != null && known.text.equals(schemaText)) {
       return known.schema;
     }
     try {
-      return new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false).parse(text);
+      Schema schema =
+          new Schema.Parser(NameValidator.NO_VALIDATION)
+              .setValidateDefaults(false)
+              .parse(schemaText);
+      last = new Parsed(schemaText, schema);
+      return schema;
     } catch (RuntimeException | StackOverflowError e) {
       throw new FormatException(
-          in.path(),
+          path,
           "",
           "the schema in the Avro header is not valid: "
               + FormatException.quote(String.valueOf(e.getMessage())),

@@ -7,11 +7,13 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
+import tap.type.Kind;
 import tap.type.Utf8Text;
 
 /** The records of one block. No length in them is trusted beyond the size of the block. */
-final class Input {
+public final class Input {
   private static final VarHandle FLOATS =
       MethodHandles.byteArrayViewVarHandle(float[].class, ByteOrder.LITTLE_ENDIAN);
   private static final VarHandle DOUBLES =
@@ -125,7 +127,7 @@ final class Input {
     return position - size;
   }
 
-  long readLong() throws IOException {
+  public long readLong() throws IOException {
     long zigzag = 0;
     int at = position;
     for (int shift = 0; shift < Long.SIZE; shift += 7) {
@@ -142,7 +144,7 @@ final class Input {
     throw new Unreadable("a number has more than ten bytes");
   }
 
-  int readInt() throws IOException {
+  public int readInt() throws IOException {
     long value = readLong();
     if (value != (int) value) {
       throw new Unreadable("an int holds " + value);
@@ -150,7 +152,7 @@ final class Input {
     return (int) value;
   }
 
-  boolean readBoolean() throws IOException {
+  public boolean readBoolean() throws IOException {
     byte value = block[take(1)];
     if (value != 0 && value != 1) {
       throw new Unreadable("a boolean holds " + value);
@@ -158,11 +160,11 @@ final class Input {
     return value == 1;
   }
 
-  float readFloat() throws IOException {
+  public float readFloat() throws IOException {
     return (float) FLOATS.get(block, take(Float.BYTES));
   }
 
-  double readDouble() throws IOException {
+  public double readDouble() throws IOException {
     return (double) DOUBLES.get(block, take(Double.BYTES));
   }
 
@@ -174,6 +176,25 @@ final class Input {
   String readString() throws IOException {
     int size = readLength();
     return Utf8Text.decode(block, take(size), size);
+  }
+
+  /** A union of null and string. */
+  public @Nullable Object readOptionalString() throws IOException {
+    return readIndex(2) == 0 ? null : readString();
+  }
+
+  /** A union of null and a number or boolean. */
+  public @Nullable Object readOptional(Kind kind) throws IOException {
+    if (readIndex(2) == 0) {
+      return null;
+    }
+    return switch (kind) {
+      case BOOLEAN -> Boolean.valueOf(readBoolean());
+      case INT -> Integer.valueOf(readInt());
+      case LONG -> Long.valueOf(readLong());
+      case FLOAT -> Float.valueOf(readFloat());
+      default -> Double.valueOf(readDouble());
+    };
   }
 
   /** Steps over a value. */

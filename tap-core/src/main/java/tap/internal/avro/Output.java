@@ -1,10 +1,12 @@
 package tap.internal.avro;
 
+import org.jspecify.annotations.Nullable;
 import tap.internal.codec.ByteSink;
+import tap.type.Kind;
 import tap.type.Utf8Text;
 
 /** One record in Avro's binary encoding. */
-final class Output {
+public final class Output {
   final ByteSink bytes = new ByteSink(256);
   private final int maxDepth;
   private int depth;
@@ -36,16 +38,46 @@ final class Output {
     depth--;
   }
 
-  void writeLong(long value) {
+  public void writeLong(long value) {
     bytes.writeLong(value);
   }
 
-  void writeFloat(float value) {
+  public void writeFloat(float value) {
     bytes.writeLowBytes(Integer.reverseBytes(Float.floatToRawIntBits(value)), 4);
   }
 
-  void writeDouble(double value) {
+  public void writeDouble(double value) {
     bytes.writeLowBytes(Long.reverseBytes(Double.doubleToRawLongBits(value)), 8);
+  }
+
+  public void writeInt(int value) {
+    bytes.writeLong(value);
+  }
+
+  public void writeBoolean(boolean value) {
+    bytes.writeBoolean(value);
+  }
+
+  /** A union of null and string. */
+  public void writeOptionalString(@Nullable Object value) {
+    bytes.writeByte(value == null ? 0 : 2);
+    if (value != null) {
+      writeString((String) value);
+    }
+  }
+
+  /** A union of null and a number or boolean. */
+  public void writeOptional(@Nullable Object value, Kind kind) {
+    bytes.writeByte(value == null ? 0 : 2);
+    if (value != null) {
+      switch (kind) {
+        case BOOLEAN -> writeBoolean((Boolean) value);
+        case INT -> writeInt((Integer) value);
+        case LONG -> writeLong((Long) value);
+        case FLOAT -> writeFloat((Float) value);
+        default -> writeDouble((Double) value);
+      }
+    }
   }
 
   void writeFixed(byte[] value) {

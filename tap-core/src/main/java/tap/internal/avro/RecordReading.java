@@ -84,7 +84,7 @@ final class RecordReading implements ValueReader {
               case LONG -> in.readLong();
               case DOUBLE -> in.readDouble();
               case STRING -> in.readString();
-              case OPTIONAL_STRING -> in.readIndex(2) == 0 ? null : in.readString();
+              case OPTIONAL_STRING -> in.readOptionalString();
               case NONE -> readers[i].read(in);
             };
         if (targets[i] >= 0) {
