@@ -116,14 +116,14 @@ class WatchTest {
     write("a.txt", "1\n");
     awaitSum(1);
 
-    Files.writeString(dir.resolve("in/a.txt"), "20", APPEND);
+    Files.writeString(dir.resolve("in/a.txt"), "20\n", APPEND);
     awaitSum(21);
 
     write("b.txt", "300\noops\n");
     await(() -> text("log").contains("b.txt, line 2") && text("run.json").contains("oops"));
     assertThat(text("sum.txt")).isEqualTo("21\n");
 
-    write("b.txt", "300\n");
+    write("b.txt", "300");
     awaitSum(321);
     await(() -> text("run.json").contains("\"done\""));
     assertThat(start().waitFor()).isZero();

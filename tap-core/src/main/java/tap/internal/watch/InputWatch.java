@@ -24,6 +24,9 @@ final class InputWatch {
   /** The same for text whose last line has no end, as its writer may be between two writes. */
   static final Duration STILL_IN_MID_LINE = Duration.ofMillis(600);
 
+  /** The same once a counted file has grown: that is a live log, whose writer flushes in blocks. */
+  static final Duration LOG_STILL_IN_MID_LINE = Duration.ofSeconds(3);
+
   /** The whole lines of a file that keeps growing wait no longer than this. */
   static final Duration PATIENCE = Duration.ofSeconds(2);
 
@@ -36,11 +39,18 @@ final class InputWatch {
    * @param entry null once it is gone
    * @param since when it became so
    * @param whole the bytes in whole lines, or {@link LineEnds#NOT_LINES}
+   * @param isLog whether it has grown since an update read it
    */
-  private record State(@Nullable FileEntry entry, Duration since, long whole) {
+  private record State(@Nullable FileEntry entry, Duration since, long whole, boolean isLog) {
+    /** Whether what can be read of it is worth an update. */
+    boolean isSettled(Duration now) {
+      return isLog ? now.minus(since).compareTo(STILL) >= 0 : isFinished(now);
+    }
+
     boolean isFinished(Duration now) {
       boolean midLine = entry != null && whole != LineEnds.NOT_LINES && whole < entry.size();
-      return now.minus(since).compareTo(midLine ? STILL_IN_MID_LINE : STILL) >= 0;
+      Duration lastLine = isLog ? LOG_STILL_IN_MID_LINE : STILL_IN_MID_LINE;
+      return now.minus(since).compareTo(midLine ? lastLine : STILL) >= 0;
     }
   }
 
@@ -76,7 +86,7 @@ final class InputWatch {
     for (String path : updated.keySet()) {
       State last = states.get(path);
       found.putIfAbsent(
-          path, last != null && last.entry() == null ? last : new State(null, now, 0));
+          path, last != null && last.entry() == null ? last : new State(null, now, 0, false));
     }
     states = found;
     boolean newFailure = !failed.equals(unlistable);
@@ -112,8 +122,9 @@ final class InputWatch {
       } else if (inputs.contains(path)) {
         snapshot.withheld.add(path);
       }
-      unfinished |= !finished;
-      finishedChange |= finished && !Objects.equals(shown, updated.get(path));
+      boolean settled = state.isSettled(now);
+      unfinished |= !settled;
+      finishedChange |= settled && !Objects.equals(shown, updated.get(path));
     }
     if (hasUpdated && offered.equals(updated)) {
       waitingSince = null;
@@ -143,9 +154,11 @@ final class InputWatch {
     }
     long age = System.currentTimeMillis() - file.modified() / 1_000_000;
     if (!hasUpdated && last == null && age > OLD.toMillis()) {
-      return new State(file, now.minus(OLD), file.size());
+      return new State(file, now.minus(OLD), file.size(), false);
     }
-    return new State(file, now, LineEnds.wholeBytes(storages.of(file.path()), file, format));
+    FileEntry read = updated.get(file.path());
+    boolean grew = read != null && read.inode() == file.inode() && read.size() < file.size();
+    return new State(file, now, LineEnds.wholeBytes(storages.of(file.path()), file, format), grew);
   }
 
   /** A path that cannot be listed is left for the update to report. */

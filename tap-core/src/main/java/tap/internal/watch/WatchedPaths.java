@@ -1,7 +1,9 @@
 package tap.internal.watch;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tap.format.Format;
 import tap.internal.files.InputListing;
@@ -17,11 +19,12 @@ import tap.internal.storage.PathNames;
  * @param inputs what pipes read and no phase writes
  * @param signals markers, and files that phases open themselves
  */
-record WatchedPaths(List<Input> inputs, List<String> signals, List<String> outputs) {
+record WatchedPaths(List<Input> inputs, Set<String> signals, Set<String> outputs) {
   record Input(String path, @Nullable Format format) {}
 
   static WatchedPaths of(List<Plan> plans) {
-    WatchedPaths paths = new WatchedPaths(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+    WatchedPaths paths = new WatchedPaths(new ArrayList<>(), new HashSet<>(), new HashSet<>());
+    Set<String> seen = new HashSet<>();
     List<Stage> stages = plans.stream().flatMap(plan -> plan.stages().stream()).toList();
     for (Stage stage : stages) {
       for (Dataset output : stage.outputs()) {
@@ -34,7 +37,7 @@ record WatchedPaths(List<Input> inputs, List<String> signals, List<String> outpu
       paths.signals.addAll(stage.files());
       for (Dataset input : stage.inputs()) {
         if (input.location() instanceof Location.Files files) {
-          files.paths().forEach(path -> paths.add(path, files));
+          files.paths().stream().filter(seen::add).forEach(path -> paths.add(path, files));
         }
       }
     }
@@ -42,7 +45,7 @@ record WatchedPaths(List<Input> inputs, List<String> signals, List<String> outpu
   }
 
   private void add(String path, Location.Files files) {
-    if (isOutput(path) || names().contains(path)) {
+    if (isOutput(path)) {
       return;
     }
     inputs.add(new Input(path, files.format()));
@@ -58,7 +61,11 @@ record WatchedPaths(List<Input> inputs, List<String> signals, List<String> outpu
   }
 
   boolean isOutput(String path) {
-    return outputs.stream()
-        .anyMatch(output -> path.equals(output) || path.startsWith(output + "/"));
+    for (int end = path.length(); end > 0; end = path.lastIndexOf('/', end - 1)) {
+      if (outputs.contains(path.substring(0, end))) {
+        return true;
+      }
+    }
+    return false;
   }
 }

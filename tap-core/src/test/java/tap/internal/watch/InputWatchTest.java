@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -30,8 +31,8 @@ class InputWatchTest {
     paths =
         new WatchedPaths(
             List.of(new WatchedPaths.Input(dir.toString(), null)),
-            List.of(dir + "/_DONE"),
-            List.of());
+            Set.of(dir + "/_DONE"),
+            Set.of());
     append("a.txt", "one\n");
     assertThat(isDueAt(-200)).isFalse();
     assertThat(isDueAt(0)).isTrue();
@@ -81,8 +82,28 @@ class InputWatchTest {
     assertThat(isDueAt(3000)).isTrue();
     assertThat(update()).isEqualTo(Map.of("a.txt", 4 + 20 * 4 - 2L));
 
-    assertThat(List.of(isDueAt(3400), isDueAt(3500))).containsExactly(false, true);
+    assertThat(List.of(isDueAt(5800), isDueAt(5900))).containsExactly(false, true);
     assertThat(update()).isEqualTo(Map.of("a.txt", 4 + 20 * 4L));
+  }
+
+  @Test
+  void aLogThatPausesInMidLineGivesItsWholeLinesAtOnceAndNotTheHalf() throws IOException {
+    append("a.txt", "two\nthr");
+    assertThat(List.of(isDueAt(1000), isDueAt(1200))).containsExactly(false, true);
+    assertThat(update()).isEqualTo(Map.of("a.txt", 8L));
+    assertThat(isDueAt(3900)).isFalse();
+
+    append("a.txt", "ee\n");
+    assertThat(List.of(isDueAt(3950), isDueAt(4150))).containsExactly(false, true);
+    assertThat(update()).isEqualTo(Map.of("a.txt", 14L));
+  }
+
+  @Test
+  void aNewFileWithNoLineEndCountsWithinASecond() throws IOException {
+    append("b.txt", "two");
+    assertThat(List.of(isDueAt(1000), isDueAt(1500), isDueAt(1600)))
+        .containsExactly(false, false, true);
+    assertThat(update()).isEqualTo(Map.of("a.txt", 4L, "b.txt", 3L));
   }
 
   @Test
