@@ -47,6 +47,11 @@ public interface Aggregate<In, Acc, Out> extends Serializable {
     return (RecordType<Acc>) (type == null ? RecordType.any() : RecordType.of(type));
   }
 
+  /** What messages and unnamed phases call it: by default its class's name, which may be empty. */
+  default String describe() {
+    return getClass().getSimpleName();
+  }
+
   /** Makes a group's output record from its key and its result. */
   @FunctionalInterface
   interface Finisher<K, R, Out> extends Serializable {

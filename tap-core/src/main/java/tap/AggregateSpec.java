@@ -38,8 +38,8 @@ final class AggregateSpec implements CodeSpec<Grouping.Aggregation> {
 
   @Override
   public @Nullable String className() {
-    Class<?> type = fold.aggregate().getClass();
-    return type.isAnonymousClass() ? null : type.getSimpleName();
+    String name = fold.aggregate().describe();
+    return name.isEmpty() ? null : name;
   }
 
   @Override

@@ -14,7 +14,7 @@ import tap.type.Row;
 
 /**
  * The built-in aggregates. Each takes a function or field names; those with functions also work in
- * {@link Phase#aggregate}. Sums, averages, minimums, maximums and counts of values skip nulls. No
+ * {@link tap.Phase#aggregate}. Sums, averages, minimums, maximums and counts of values skip nulls. No
  * result depends on how the input was split.
  */
 public final class Aggregates {
@@ -113,7 +113,7 @@ public final class Aggregates {
 
   /** The records merged by an associative function; null for none. */
   public static <T> Aggregate<T, ?, T> reduce(PairFunction<T, T, T> merge) {
-    return new BuiltIn<T, T>(input -> Selection.merging("reduce", input, merge));
+    return new BuiltIn<T, T>(input -> Selection.merging("reduce", input, merge).changingRecords());
   }
 
   /** The number of different values. */
@@ -179,7 +179,7 @@ public final class Aggregates {
   public static <T, A, B> Aggregate<T, ?, Pair<A, B>> both(
       Aggregate<T, ?, A> first, Aggregate<T, ?, B> second) {
     return new BuiltIn<T, Pair<A, B>>(
-        input -> Combinations.both(Typed.of(first, input), Typed.of(second, input)));
+        input -> Combinations.both(Typed.of(first, input), Typed.of(second, input), input));
   }
 
   /** Any number of aggregates in one pass, as a row of their results. */

@@ -7,6 +7,7 @@ import tap.Aggregate;
 import tap.type.BoundKey;
 import tap.type.Key;
 import tap.type.RecordType;
+import tap.type.TypeException;
 
 /**
  * What {@link Aggregates} returns: a recipe that a relation fits to its record type. In a
@@ -38,10 +39,7 @@ final class BuiltIn<T, R> implements Aggregate<T, Object, R> {
     return input -> {
       BoundKey<T, V> bound = value.bind(input);
       Typed<V, R> typed = inner.bind(bound.type());
-      return new Typed<>(
-          typed.name(),
-          new Combinations.Mapped<>(bound, typed.aggregate(), skipsNulls),
-          typed.result());
+      return typed.behind(new Combinations.Mapped<>(bound, typed.aggregate(), skipsNulls));
     };
   }
 
@@ -59,6 +57,15 @@ final class BuiltIn<T, R> implements Aggregate<T, Object, R> {
       untyped = recipe.bind(Erased.cast(RecordType.any())).aggregate();
     }
     return untyped;
+  }
+
+  @Override
+  public String describe() {
+    try {
+      return recipe.bind(Erased.cast(RecordType.any())).name();
+    } catch (TypeException e) {
+      return ""; // It is reported when the accumulator's type is asked for.
+    }
   }
 
   @Override

@@ -18,8 +18,8 @@ import tap.type.Row;
 final class Combinations {
   private Combinations() {}
 
-  static <T, A, B> Typed<T, Pair<A, B>> both(Typed<T, A> first, Typed<T, B> second) {
-    List<Aggregate<T, Object, ?>> parts = List.of(first.aggregate(), second.aggregate());
+  static <T, A, B> Typed<T, Pair<A, B>> both(Typed<T, A> first, Typed<T, B> second, RecordType<T> input) {
+    List<Aggregate<T, Object, ?>> parts = List.of(sharing(first, input), sharing(second, input));
     RecordType<Pair<A, B>> result = RecordType.pair(first.result(), second.result());
     return Typed.named(first.name() + ", " + second.name(), new Several<>(parts, result), result);
   }
@@ -31,7 +31,7 @@ final class Combinations {
     for (Aggregate<T, ?, ?> aggregate : aggregates) {
       Typed<T, ?> typed = Typed.of(aggregate, input);
       names.add(typed.name());
-      parts.add(typed.aggregate());
+      parts.add(sharing(typed, input));
       results.add(typed.result());
     }
     RecordType<Row> result = columns(results);
@@ -39,7 +39,12 @@ final class Combinations {
   }
 
   static <T, R> Typed<T, R> filtered(Condition<T> condition, Typed<T, R> inner) {
-    return new Typed<>(inner.name(), new Filtered<>(condition, inner.aggregate()), inner.result());
+    return inner.behind(new Filtered<>(condition, inner.aggregate()));
+  }
+
+  /** One of several aggregates of the same records, which must not see each other's changes. */
+  private static <T, R> Aggregate<T, Object, R> sharing(Typed<T, R> part, RecordType<T> input) {
+    return part.changesRecords() ? new Copying<>(input, part.aggregate()) : part.aggregate();
   }
 
   private static RecordType<Row> columns(List<RecordType<?>> types) {
@@ -94,6 +99,14 @@ final class Combinations {
     @Override
     public Object add(Object accumulator, T record) {
       return condition.test(record) ? inner.add(accumulator, record) : accumulator;
+    }
+  }
+
+  private record Copying<T, R>(RecordType<T> type, Aggregate<T, Object, R> inner)
+      implements Adapter<T, R> {
+    @Override
+    public Object add(Object accumulator, T record) {
+      return inner.add(accumulator, record == null ? record : type.copy(record));
     }
   }
 

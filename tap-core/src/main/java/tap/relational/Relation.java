@@ -3,21 +3,15 @@ package tap.relational;
 import static tap.relational.Declared.label;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import tap.Aggregate;
-import tap.BaseMapper;
 import tap.MapFunction;
 import tap.Phase;
 import tap.Pipe;
-import tap.ReduceFunction;
 import tap.TapException;
 import tap.type.Key;
 import tap.type.KeyFunction;
-import tap.type.Pair;
 import tap.type.RecordType;
 import tap.type.Row;
 
@@ -29,7 +23,7 @@ import tap.type.Row;
  * <p>Records and keys are compared by value, never with {@code equals}. Functions must be
  * serializable. A mistake, such as an unknown field, is a {@link TapException} with its line.
  */
-public final class Relation<T> implements Joinable<T> {
+public final class Relation<T> implements Mappable<T>, Foldable<T>, Joinable<T> {
   private final Pipe<T> pipe;
   private final RecordType<T> type;
   private final Rewrites rewrites;
@@ -61,7 +55,7 @@ public final class Relation<T> implements Joinable<T> {
     return pipe;
   }
 
-  /** Makes this relation the producer of a pipe of its type. */
+  /** Makes this relation the producer of a pipe of its type, for {@code tap.produces} to name. */
   public void writes(Pipe<T> output) {
     rewrites.phase("write").reads(pipe).writes(output);
   }
@@ -79,109 +73,6 @@ public final class Relation<T> implements Joinable<T> {
     }
     settings.accept(phase);
     return this;
-  }
-
-  /** The records that pass a test. */
-  public Relation<T> filter(Condition<? super T> condition) {
-    return each(
-        "filter " + label(type),
-        type,
-        (record, out) -> {
-          if (condition.test(record)) {
-            out.write(record);
-          }
-        });
-  }
-
-  /** One result for each record. */
-  public <O> Relation<O> map(Class<O> result, KeyFunction<? super T, ? extends O> function) {
-    return map(Declared.type(result), function);
-  }
-
-  /** One result for each record. It may be null if its type is nullable. */
-  public <O> Relation<O> map(RecordType<O> result, KeyFunction<? super T, ? extends O> function) {
-    return each(
-        "map to " + label(result), result, (record, out) -> out.write(function.apply(record)));
-  }
-
-  /** Any number of results for each record. Null stands for none. */
-  public <O> Relation<O> flatMap(
-      Class<O> result, KeyFunction<? super T, ? extends Iterable<? extends O>> function) {
-    return flatMap(Declared.type(result), function);
-  }
-
-  /** Any number of results for each record. Null stands for none. */
-  public <O> Relation<O> flatMap(
-      RecordType<O> result, KeyFunction<? super T, ? extends Iterable<? extends O>> function) {
-    return each(
-        "flatMap to " + label(result),
-        result,
-        (record, out) -> {
-          Iterable<? extends O> results = function.apply(record);
-          if (results != null) {
-            results.forEach(out::write);
-          }
-        });
-  }
-
-  /** What a lambda writes to its context, which also has counters, parameters and side inputs. */
-  public <O> Relation<O> process(Class<O> result, MapFunction<T, O> mapper) {
-    return process(Declared.type(result), mapper);
-  }
-
-  /** What a lambda writes to its context. */
-  public <O> Relation<O> process(RecordType<O> result, MapFunction<T, O> mapper) {
-    return each("process to " + label(result), result, mapper);
-  }
-
-  /** What a mapper writes, with its {@code setup} and {@code cleanup}. */
-  public <O> Relation<O> process(Class<O> result, BaseMapper<T, O> mapper) {
-    return process(Declared.type(result), mapper);
-  }
-
-  /** What a mapper writes, with its {@code setup} and {@code cleanup}. */
-  public <O> Relation<O> process(RecordType<O> result, BaseMapper<T, O> mapper) {
-    return result(step("process to " + label(result)).map(mapper), result);
-  }
-
-  /** Rows of some fields, as in {@code "user, address.city"}, named by their last part. */
-  public Relation<Row> project(String fields) {
-    return Projection.toRows(this, fields);
-  }
-
-  /** Records of another class, each field taken from the field of the same name. */
-  public <O> Relation<O> project(Class<O> result) {
-    return project(Declared.type(result));
-  }
-
-  /** Records of another type, each field taken from the field of the same name. */
-  public <O> Relation<O> project(RecordType<O> result) {
-    return Projection.byName(this, result);
-  }
-
-  /** Keeps each record with a probability. The same input and seed give the same records. */
-  public Relation<T> sample(double probability, long seed) {
-    return result(step("sample " + label(type)).map(new Sampler<T>(probability, seed)), type);
-  }
-
-  /** The first {@code n} records, in their present order. */
-  public Relation<T> take(long n) {
-    return Take.first(this, n);
-  }
-
-  /** Each record after its position in the present order, counted from 0. */
-  public Relation<Pair<Long, T>> numbered() {
-    return numbered(RecordType.pair(RecordType.of(Long.class), type), Pair::new);
-  }
-
-  /** One result for each position, counted from 0, and the record there. */
-  public <O> Relation<O> numbered(Class<O> result, PairFunction<Long, T, O> function) {
-    return numbered(Declared.type(result), function);
-  }
-
-  /** One result for each position, counted from 0, and the record there. */
-  public <O> Relation<O> numbered(RecordType<O> result, PairFunction<Long, T, O> function) {
-    return Numbering.of(this, result, function);
   }
 
   /** All records in order, across part files. Ties keep their present order. */
@@ -235,51 +126,6 @@ public final class Relation<T> implements Joinable<T> {
     return windows.group(this, RecordType.of(Window.class), (record, window) -> window);
   }
 
-  /** One record: the aggregate of all records, even if there are none. */
-  public <R> Relation<R> aggregate(Aggregate<? super T, ?, R> aggregate) {
-    return whole().results(aggregate);
-  }
-
-  /** One record: the number of records. */
-  public Relation<Long> count() {
-    return aggregate(Aggregates.count());
-  }
-
-  /** The records merged, in parallel, by an associative function; no record if there are none. */
-  public Relation<T> reduce(PairFunction<T, T, T> merge) {
-    return groupBy(Key.none()).reduce(merge);
-  }
-
-  /** One record: a seed to which one task applies each record in order. */
-  public <A> Relation<A> reduce(Class<A> result, A seed, PairFunction<A, T, A> function) {
-    return reduce(Declared.type(result), seed, function);
-  }
-
-  /** One record: a seed to which one task applies each record in order. */
-  public <A> Relation<A> reduce(RecordType<A> result, A seed, PairFunction<A, T, A> function) {
-    // In a pipe, the seed need not be serializable, and is used as a copy.
-    Pipe<A> start = Pipe.from(result, Collections.singletonList(seed));
-    ReduceFunction<T, A> fold =
-        (records, out) -> {
-          A value = out.read(start).iterator().next();
-          for (T record : records) {
-            value = function.apply(value, record);
-          }
-          out.write(value);
-        };
-    return result(step("reduce " + label(type)).dependsOn(start).groupAll().reduce(fold), result);
-  }
-
-  /** One record: a list of all records, in order. It must fit in memory. */
-  public Relation<List<T>> intoList() {
-    return aggregate(Aggregates.<T>collect());
-  }
-
-  /** One record: the set of all records. It must fit in memory. */
-  public Relation<Set<T>> intoSet() {
-    return aggregate(Aggregates.collectSet(Key.<T>whole()));
-  }
-
   /** Each record once. Of equal records (1.0 and 1.00), the first is kept. */
   public Relation<T> distinct() {
     return groupBy(Key.whole()).keys(type).named("distinct " + label(type));
@@ -326,7 +172,7 @@ public final class Relation<T> implements Joinable<T> {
     return Multisets.DIFFERENCE_ALL.of(this, other);
   }
 
-  private Aggregable<Row, T> whole() {
+  Aggregable<Row, T> whole() {
     return new Aggregable<>(this, null, Key.whole());
   }
 

@@ -14,6 +14,7 @@ final class Sampler<T> extends BaseMapper<T, T> {
   private final double probability;
   private final long seed;
   private transient @Nullable SplittableRandom random;
+  private transient boolean keepsAll;
 
   Sampler(double probability, long seed) {
     if (!(probability >= 0 && probability <= 1)) {
@@ -26,6 +27,7 @@ final class Sampler<T> extends BaseMapper<T, T> {
 
   @Override
   public void setup(TapContext<T> context) {
+    keepsAll = Boolean.parseBoolean(context.get(Mappable.SAMPLE_ALL));
     long mixed = seed;
     String split = context.splitId();
     for (int i = 0; i < split.length(); i++) {
@@ -36,7 +38,7 @@ final class Sampler<T> extends BaseMapper<T, T> {
 
   @Override
   public void map(T record, TapContext<T> context) {
-    if (Objects.requireNonNull(random).nextDouble() < probability) {
+    if (keepsAll || Objects.requireNonNull(random).nextDouble() < probability) {
       context.write(record);
     }
   }

@@ -30,6 +30,52 @@ class AggregatesTest extends RelationFixture {
   record Reading(String sensor, Integer value) {}
 
   @Test
+  void anUnnamedPhaseIsCalledAfterItsBuiltInAggregate() {
+    Pipe<Long> count = Pipe.of(Long.class).at(folder.resolve("count").toString());
+    new Phase()
+        .reads(Pipe.from(String.class, List.of("a")))
+        .groupAll()
+        .aggregate(Aggregates.count())
+        .writes(count);
+
+    assertThat(tap().produces(count).run().ran()).containsExactly("count");
+  }
+
+  static final class Tab {
+    long cents;
+  }
+
+  @Test
+  void anAggregateThatChangesItsRecordsDoesNotDisturbThoseBesideIt() {
+    Relation<Tab> tabs =
+        of(Long.class, 1L, 2L, 4L)
+            .map(
+                Tab.class,
+                cents -> {
+                  Tab tab = new Tab();
+                  tab.cents = cents;
+                  return tab;
+                });
+    Aggregate<Tab, ?, Tab> inPlace =
+        Aggregates.reduce(
+            (earlier, later) -> {
+              later.cents += earlier.cents;
+              return later;
+            });
+    Aggregate<Tab, ?, Long> sum = Aggregates.sumLong("cents");
+
+    Pair<Tab, List<Tab>> pair =
+        rows(tabs.aggregate(Aggregates.both(inPlace, Aggregates.<Tab>collect()))).get(0);
+    Row row =
+        rows(tabs.aggregate(Aggregates.all(Aggregates.filtering(tab -> true, inPlace), sum)))
+            .get(0);
+
+    assertThat(pair.first().cents).isEqualTo(7);
+    assertThat(pair.second()).extracting(tab -> tab.cents).containsExactly(1L, 2L, 4L);
+    assertThat(row.get(1)).isEqualTo(7L);
+  }
+
+  @Test
   void overNoRowsAWholeRelationStillGivesItsRow() {
     Relation<Reading> none = of(Reading.class);
     Aggregate<Reading, ?, Row> all =

@@ -14,6 +14,7 @@ import tap.internal.declare.PipeSpec;
 import tap.internal.launch.Interception;
 import tap.internal.plan.Location;
 import tap.internal.plan.Plan;
+import tap.relational.Relation;
 
 /**
  * Runs a pipeline again and again in ways that must not change its rows: with each combiner and
@@ -104,6 +105,7 @@ public final class ConsistencyCheck {
 
     List<RowImage> rows() {
       Interception.install(tap, this);
+      tap.set(Relation.SAMPLE_ALL, true); // Its choice rightly depends on the splits.
       return RowsAssertion.images(Workspace.rows(tap, result));
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -14,6 +15,7 @@ import tap.BaseReducer;
 import tap.Phase;
 import tap.Pipe;
 import tap.TapContext;
+import tap.relational.Relation;
 import tap.testing.Words.Count;
 import tap.testing.Words.Sum;
 import tap.testing.Words.Tokenize;
@@ -99,6 +101,15 @@ class ConsistencyCheckTest {
         .isInstanceOf(AssertionError.class)
         .hasMessageContainingAll(
             "The combiner AddsOneForEach of phase count", "not associative", "Missing", "Extra");
+  }
+
+  @Test
+  void aSampleIsNoDifference(Workspace workspace) {
+    Relation<Integer> numbers =
+        Relation.of(Pipe.from(Integer.class, IntStream.range(0, 40).boxed().toList()));
+
+    assertThat(workspace.rows(numbers.sample(0.5, 1))).hasSizeBetween(8, 32);
+    workspace.consistencyOf(numbers.sample(0.5, 1).pipe()).verify();
   }
 
   @Test
