@@ -48,13 +48,15 @@ final class GroupLowering {
       (scope(goal) == Scope.DISTINCT_ROWS ? apart : together).add(goal);
     }
     List<Relation<Row>> passes = new ArrayList<>();
-    if (!together.isEmpty()) {
-      passes.add(
-          name(
-              canMerge(together) ? merge(rows, together, layout) : reduce(rows, together),
-              together));
+    Pipe<Row> untrapped = null;
+    if (!together.isEmpty() && canMerge(together)) {
+      passes.add(name(merge(rows, together, layout), together));
+    } else if (!together.isEmpty()) {
+      untrapped = lowering.hasTrap() && !apart.isEmpty() ? Pipe.of(rows.type()) : null;
+      passes.add(name(reduce(rows, together, untrapped), together));
     }
-    apart.forEach(goal -> passes.add(name(overDistinctRows(rows, goal), List.of(goal))));
+    Relation<Row> counted = untrapped == null ? rows : Relation.of(untrapped);
+    apart.forEach(goal -> passes.add(name(overDistinctRows(counted, goal), List.of(goal))));
     List<Term> columns = new ArrayList<>(group.keys());
     together.forEach(goal -> columns.addAll(goal.outputs()));
     apart.forEach(goal -> columns.addAll(goal.outputs()));
@@ -97,7 +99,7 @@ final class GroupLowering {
     return Row.of(values);
   }
 
-  private Relation<Row> reduce(Relation<Row> rows, List<Goal> goals) {
+  private Relation<Row> reduce(Relation<Row> rows, List<Goal> goals, @Nullable Pipe<Row> untrapped) {
     List<Variable> bound = lowering.keptFor(group.input(), layout);
     Pipe<Trap.Caught> caught = lowering.trapPipe(Lowering.names(bound));
     GroupReducer reducer =
@@ -105,7 +107,8 @@ final class GroupLowering {
             calls(goals, layout),
             new Arguments(bound, layout),
             new Arguments(group.keys(), layout),
-            caught);
+            caught,
+            untrapped);
     Grouped<?, Row> groups = rows.groupBy(Table.firstColumns(keys));
     Key<Row, ?> order = Table.key(group.sort().stream().mapToInt(layout::indexOf).toArray());
     Relation<Row> results =
@@ -114,6 +117,9 @@ final class GroupLowering {
             : groups
                 .sortBy(group.reverse() ? order.descending() : order)
                 .process(resultType(goals), reducer);
+    if (untrapped != null) {
+      results.with(phase -> phase.writes(untrapped));
+    }
     return caught == null ? results : results.with(phase -> phase.writes(caught));
   }
 

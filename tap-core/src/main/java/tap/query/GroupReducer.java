@@ -28,14 +28,19 @@ final class GroupReducer extends BaseReducer<Row, Row> {
   private final Arguments wholeRow;
   private final Arguments keys;
   private final @Nullable Pipe<Trap.Caught> trap;
+
+  /** Takes the rows that were not trapped, if other passes need them. */
+  private final @Nullable Pipe<Row> untrapped;
+
   private transient @Nullable Task task;
 
   GroupReducer(
-      List<Call> calls, Arguments wholeRow, Arguments keys, @Nullable Pipe<Trap.Caught> trap) {
+      List<Call> calls, Arguments wholeRow, Arguments keys, @Nullable Pipe<Trap.Caught> trap, @Nullable Pipe<Row> untrapped) {
     this.calls = calls;
     this.wholeRow = wholeRow;
     this.keys = keys;
     this.trap = trap;
+    this.untrapped = untrapped;
   }
 
   @Override
@@ -102,11 +107,13 @@ final class GroupReducer extends BaseReducer<Row, Row> {
       if (!failed && bad.size() < group.size()) {
         held.forEach(context::write);
       }
-      if (failed || !bad.isEmpty()) {
+      if (failed || !bad.isEmpty() || untrapped != null) {
         long position = 0;
         for (Row row : group) {
           if (bad.contains(position++) || failed) {
             Trap.write(context, trap, wholeRow.names(), wholeRow.row(row.toArray()));
+          } else if (untrapped != null) {
+            context.write(untrapped, row);
           }
         }
       }

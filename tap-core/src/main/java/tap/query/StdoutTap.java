@@ -33,7 +33,16 @@ public final class StdoutTap implements QueryTap {
     }
 
     void print(String line) {
-      pending.append(line).append(System.lineSeparator());
+      for (int i = 0; i < line.length(); i++) {
+        char c = line.charAt(i);
+        if (Character.isISOControl(c) && c != '\t' && c != '\n') {
+          // A terminal would obey it.
+          pending.append("\\u").append(Integer.toHexString(0x10000 + c), 1, 5);
+        } else {
+          pending.append(c);
+        }
+      }
+      pending.append(System.lineSeparator());
       if (pending.length() > 1 << 15) {
         flush();
       }

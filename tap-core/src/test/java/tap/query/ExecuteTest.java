@@ -74,6 +74,12 @@ class ExecuteTest extends QueryFixture {
   }
 
   @Test
+  void aPrintedRowCannotSteerTheTerminal() {
+    Subquery query = new Subquery("?text").predicate(List.of("a\033[2J"), "?text");
+    assertThat(printed(() -> Api.execute(new StdoutTap(), query))).isEqualTo(block("a\\u001b[2J\n"));
+  }
+
+  @Test
   void stdoutTapPrintsEveryTimeAndLeavesNothingBehind() {
     StdoutTap out = new StdoutTap();
     Subquery query = new Subquery("?a", "!b").predicate(List.of(row("né", null)), "?a", "!b");

@@ -11,6 +11,7 @@ import tap.Pipe;
 import tap.RunReport;
 import tap.TapException;
 import tap.query.op.Count;
+import tap.query.op.DistinctCount;
 import tap.query.op.Div;
 import tap.query.op.GT;
 import tap.query.op.Plus;
@@ -99,6 +100,22 @@ class TrapTest extends QueryFixture {
     Subquery outer =
         new Subquery("?q").predicate(inner, "?m").predicate(new Div(), "?m", 0).out("?q");
     assertThatThrownBy(() -> rows(outer)).hasMessageContaining("division by zero");
+  }
+
+  @Test
+  void aTrappedRowIsInNoDistinctCountEither() {
+    Pipe<List<Object>> trap = listPipe();
+    check(
+        new Subquery("?k", "?sum", "?different")
+            .predicate(List.of(row("a", 1), row("a", "two"), row("a", 1), row("b", 5)), "?k", "?n")
+            .predicate(new Sum(), "?n")
+            .out("?sum")
+            .predicate(new DistinctCount(), "?n")
+            .out("?different")
+            .predicate(Option.trap(trap)),
+        "a 2 1",
+        "b 5 1");
+    assertThat(read(trap)).containsExactly(row("a", "two"));
   }
 
   @Test
