@@ -16,14 +16,23 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.extension.ExtendWith;
+import tap.testing.Workspace;
+import tap.testing.WorkspaceExtension;
 
+@ExtendWith(WorkspaceExtension.class)
 class ConvertAndCatTest {
   private static final List<String> FORMATS =
       List.of("avro", "parquet", "tsv", "csv.gz", "json", "jsonl", "edn");
 
-  @TempDir Path dir;
+  private Workspace workspace;
+
+  @BeforeEach
+  void open(Workspace workspace) {
+    this.workspace = workspace;
+  }
 
   @Test
   void everyPairOfFormatsKeepsTheRows() throws IOException {
@@ -33,7 +42,7 @@ class ConvertAndCatTest {
         {"id":"","text":null}
         {"id":null,"text":null}
         """;
-    Path first = Files.writeString(dir.resolve("first.jsonl"), rows);
+    Path first = Files.writeString(workspace.path("first.jsonl"), rows);
     for (String from : FORMATS) {
       Path source = convert(first, "source." + from);
       for (String to : FORMATS) {
@@ -46,7 +55,7 @@ class ConvertAndCatTest {
 
   @Test
   void linesOfTextGoThroughEveryFormatAndBack() throws IOException {
-    Path lines = Files.writeString(dir.resolve("lines.txt"), "a\tb\n\n\"c\n");
+    Path lines = Files.writeString(workspace.path("lines.txt"), "a\tb\n\n\"c\n");
     for (String format : FORMATS) {
       assertThat(convert(convert(lines, "lines." + format), format + ".txt"))
           .as(format)
@@ -56,7 +65,7 @@ class ConvertAndCatTest {
 
   @Test
   void binaryFormatsWorkUnderGzipToo() throws IOException {
-    Path table = Files.writeString(dir.resolve("a.csv"), "a\n1\n");
+    Path table = Files.writeString(workspace.path("a.csv"), "a\n1\n");
     for (String name : List.of("a.avro.gz", "a.parquet.gz")) {
       assertThat(cat(convert(table, name).toString())).isEqualTo("{\"a\":\"1\"}\n");
     }
@@ -64,13 +73,13 @@ class ConvertAndCatTest {
 
   @Test
   void recordsWithSeveralFieldsBecomeLinesOfJson() throws IOException {
-    assertThat(convert(Files.writeString(dir.resolve("a.csv"), "a,b\n1,2\n"), "a.txt"))
+    assertThat(convert(Files.writeString(workspace.path("a.csv"), "a,b\n1,2\n"), "a.txt"))
         .hasContent("{\"a\":\"1\",\"b\":\"2\"}");
   }
 
   @Test
   void anEmptyInputGivesAValidEmptyOutput() throws IOException {
-    Path header = Files.writeString(dir.resolve("header.csv"), "a,b\n");
+    Path header = Files.writeString(workspace.path("header.csv"), "a,b\n");
     for (String format : FORMATS) {
       assertThat(cat(convert(convert(header, "empty." + format), format + ".tsv").toString()))
           .as(format)
@@ -80,28 +89,28 @@ class ConvertAndCatTest {
 
   @Test
   void aFolderOfSeveralFormatsLosesNoField() throws IOException {
-    Files.writeString(dir.resolve("1.csv"), "a\n1\n");
-    Files.writeString(dir.resolve("2.jsonl"), "{\"a\":\"2\"}\n");
-    assertThat(cat(dir.toString())).isEqualTo("{\"a\":\"1\"}\n{\"a\":\"2\"}\n");
-    Files.writeString(dir.resolve("3.edn"), "{:a 3 :b 4}");
-    assertThatThrownBy(() -> cat(dir.toString()))
+    Files.writeString(workspace.path("1.csv"), "a\n1\n");
+    Files.writeString(workspace.path("2.jsonl"), "{\"a\":\"2\"}\n");
+    assertThat(cat(workspace.path("").toString())).isEqualTo("{\"a\":\"1\"}\n{\"a\":\"2\"}\n");
+    Files.writeString(workspace.path("3.edn"), "{:a 3 :b 4}");
+    assertThatThrownBy(() -> cat(workspace.path("").toString()))
         .hasMessageContaining("3.edn: its field b is not in");
   }
 
   @Test
   void csvIsGuardedUnlessRaw() throws IOException {
-    String in = Files.writeString(dir.resolve("in.tsv"), "a\tb\n=1+1\t-5\n").toString();
-    assertThat(new Convert().run(in, dir + "/safe.csv", "--quiet").counter("CSV formulas guarded"))
+    String in = Files.writeString(workspace.path("in.tsv"), "a\tb\n=1+1\t-5\n").toString();
+    assertThat(workspace.run(new Convert(), in, workspace.path("safe.csv").toString()).counter("CSV formulas guarded"))
         .isEqualTo(1);
-    assertThat(dir.resolve("safe.csv")).hasContent("a,b\n'=1+1,-5");
-    new Convert().run(in, dir + "/raw.csv", "--quiet", "--raw");
-    assertThat(dir.resolve("raw.csv")).hasContent("a,b\n=1+1,-5");
+    assertThat(workspace.path("safe.csv")).hasContent("a,b\n'=1+1,-5");
+    workspace.run(new Convert(), in, workspace.path("raw.csv").toString(), "--raw");
+    assertThat(workspace.path("raw.csv")).hasContent("a,b\n=1+1,-5");
   }
 
   @Test
   void theOptionsThatErrorsNameAreFlags() throws IOException {
     String path =
-        Files.writeString(dir.resolve("export.dat"), "Title\na:b\n\"é:2\n", ISO_8859_1).toString();
+        Files.writeString(workspace.path("export.dat"), "Title\na:b\n\"é:2\n", ISO_8859_1).toString();
     assertThatThrownBy(() -> cat(path)).hasMessageContainingAll("export.dat", "format");
     assertThatThrownBy(() -> cat(path, "--skip-lines=1")).hasMessageContaining("--format");
     assertThat(
@@ -151,8 +160,8 @@ class ConvertAndCatTest {
   }
 
   private Path convert(Path in, String out) {
-    new Convert().run(in.toString(), dir.resolve(out).toString(), "--quiet");
-    return dir.resolve(out);
+    workspace.run(new Convert(), in.toString(), workspace.path(out).toString());
+    return workspace.path(out);
   }
 
   private static String cat(String... args) {
