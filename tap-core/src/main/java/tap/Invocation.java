@@ -16,6 +16,7 @@ import tap.internal.launch.Backfill;
 import tap.internal.launch.UsageException;
 import tap.internal.plan.Plan;
 import tap.internal.report.Account;
+import tap.internal.report.FailureText;
 import tap.internal.report.ReportFile;
 import tap.internal.report.Summary;
 import tap.internal.report.Words;
@@ -143,6 +144,9 @@ final class Invocation {
       if (!run.upToDate()) {
         pipeline.tap().launch().summarize(run);
       }
+      if (!quiet && !run.succeeded()) {
+        System.err.print(Summary.ofFailedPeriod(run));
+      }
       if (run.interrupted() || TapException.isWrongUsage(run.refusal())) {
         return runs;
       }
@@ -232,7 +236,7 @@ final class Invocation {
         ReportFile.write(report, runs);
       } catch (IOException e) {
         Account last = runs.get(runs.size() - 1);
-        IOException problem = new IOException("Cannot write the report " + report + ": " + e, e);
+        IOException problem = new IOException("Cannot write the report " + report + ": " + FailureText.of(e), e);
         all.add(Account.refused(last.pipeline(), "", last.dryRun(), problem, last.started()));
       }
     }

@@ -12,6 +12,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tap.format.RecordReader;
+import tap.internal.declare.PhaseNames;
 import tap.internal.declare.PipeSpec;
 import tap.internal.declare.Planner;
 import tap.internal.launch.HadoopJar;
@@ -55,6 +56,7 @@ final class Launch {
   @Nullable UnaryOperator<Storage> view;
 
   private final Class<?> mainClass;
+  private final PhaseNames names = new PhaseNames(outputs);
   private @Nullable TemporaryFolder temporaryFolder;
 
   Launch(Class<?> mainClass) {
@@ -160,7 +162,7 @@ final class Launch {
       List<PipeSpec> built, List<PipeSpec> read, RunSurroundings surroundings) {
     return surroundings
         .interception()
-        .plan(Planner.plan(name, mainClass, built, read, surroundings, fuse));
+        .plan(Planner.plan(name, mainClass, built, read, surroundings, fuse, names));
   }
 
   private RunResult execute(Plan plan, RunSurroundings surroundings) {

@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import tap.internal.report.Account;
 import tap.internal.report.ReportFile;
 import tap.internal.report.Summary;
+import tap.internal.resolve.Reason;
 import tap.internal.run.PhaseResult;
 import tap.internal.run.PhaseResult.Status;
 
@@ -107,7 +108,8 @@ public final class RunReport {
   /**
    * Writes the report as one self-contained page if the name ends in {@code .html}, else as JSON.
    *
-   * @throws IOException also if the file exists and is not an earlier report
+   * @throws IOException also if the file exists and is not an earlier report, or would be part of
+   *     an input or output
    */
   public void write(Path file) throws IOException {
     if (runs.isEmpty()) {
@@ -124,6 +126,10 @@ public final class RunReport {
       text.append(run.dryRun() ? Summary.ofDryRun(run) : Summary.of(run));
     }
     return text.toString();
+  }
+
+  boolean sawCodeChange() {
+    return phases().stream().anyMatch(phase -> phase.reason().kind() == Reason.Kind.CODE_CHANGED);
   }
 
   private List<String> names(Status status) {

@@ -38,6 +38,10 @@ final class Watching implements Watch.Subject {
   public boolean update(UnaryOperator<Storage> view) {
     try {
       lastGood = invocation.update(view);
+      if (announced && lastGood.sawCodeChange()) {
+        System.err.println(
+            "If the program was rebuilt, restart it: it still runs the code that it started with.");
+      }
       say(
           failing
               ? "Recovered. Watching for changes."

@@ -100,6 +100,9 @@ class ScheduledRunsTest {
     assertThat(dir.resolve("out/2026/12/29.txt")).hasContent("c");
     assertThat(dir.resolve("out/2026/12/28.txt")).doesNotExist();
 
+    assertThat(Printed.by(() -> assertThatThrownBy(() -> app(this::daily).run(range))).err())
+        .containsSubsequence("2026-12-28 Phase first failed: The input", "2 up to date, 1 failed");
+
     write("logs/2026-12-28.txt", "b");
     assertThat(run(this::daily, range).periods().values())
         .map(RunReport::ran)

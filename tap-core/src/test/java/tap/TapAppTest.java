@@ -274,6 +274,29 @@ class TapAppTest {
   }
 
   @Test
+  void aReportIsNotLeftWhereTheNextRunWouldReadIt() throws IOException {
+    Path in = dir.resolve("in.txt");
+    Files.delete(in);
+    Files.writeString(Files.createDirectory(in).resolve("a.txt"), "a 1\n");
+
+    assertThatThrownBy(() -> run("--quiet", "--report", in + "/run.json"))
+        .hasMessageEndingWith("run.json: it would be part of the input %s. Put it somewhere else", in);
+    assertThat(in.resolve("run.json")).doesNotExist();
+    assertThat(run("--quiet", "--report", in + "/_run.json").ran()).isEmpty();
+  }
+
+  @Test
+  void aReportIsNotLeftInAnOutputFolder() {
+    Pipe<String> copy = Pipe.of(String.class).at(dir + "/copy");
+    new Phase().reads(Pipe.from(String.class, List.of("a"))).writes(copy);
+    Tap tap = new Tap(getClass()).quiet(true).produces(copy);
+
+    assertThatThrownBy(() -> tap.run().write(dir.resolve("copy/run.html")))
+        .hasMessageContaining("part of the output " + dir + "/copy");
+    assertThat(tap.run().ran()).isEmpty();
+  }
+
+  @Test
   void keptWorkIsReportedShownAndRemoved() throws IOException {
     Path in = dir.resolve("in.txt");
     Files.delete(in);

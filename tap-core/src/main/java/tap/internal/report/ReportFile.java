@@ -10,6 +10,9 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import tap.internal.declare.Intrusion;
+import tap.internal.plan.Plan;
 
 /** Writes a report whole, and over nothing but an earlier report. */
 public final class ReportFile {
@@ -37,6 +40,7 @@ public final class ReportFile {
   /** Writes a page if the name ends in {@code .html} or {@code .htm}, else JSON. */
   public static void write(Path file, List<Account> runs) throws IOException {
     checkReplaceable(file);
+    checkApart(file, runs);
     String name = file.toString().toLowerCase(Locale.ROOT);
     boolean page = name.endsWith(".html") || name.endsWith(".htm");
     byte[] bytes = (page ? HtmlReport.of(runs) : JsonReport.of(runs)).getBytes(UTF_8);
@@ -64,5 +68,17 @@ public final class ReportFile {
         || file.startsWith("/dev/stderr")
         || file.startsWith("/dev/fd")
         || (Files.exists(file) && !Files.isRegularFile(file));
+  }
+
+  /** The next run would read the report as data, or refuse the output that holds it. */
+  private static void checkApart(Path file, List<Account> runs) throws IOException {
+    for (Account run : runs) {
+      Plan plan = run.plan();
+      Optional<String> place =
+          plan == null || isStream(file) ? Optional.empty() : Intrusion.of(file.toString(), plan);
+      if (place.isPresent()) {
+        throw new IOException("it would be part of " + place.get() + ". Put it somewhere else");
+      }
+    }
   }
 }

@@ -68,6 +68,11 @@ public final class Summary {
         + table;
   }
 
+  /** Why a period failed, in a line, for a backfill that may go on for hours. */
+  public static String ofFailedPeriod(Account run) {
+    return run.period() + " " + Words.line(run.error().lines().findFirst().orElse("")) + "\n";
+  }
+
   /** The line that closes a backfill. */
   public static String ofBackfill(List<Account> runs) {
     Account first = runs.get(0);

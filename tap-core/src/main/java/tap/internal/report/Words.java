@@ -83,13 +83,18 @@ public final class Words {
     StringBuilder shown = new StringBuilder();
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
-      if (Character.isISOControl(c) && c != '\n' && c != '\t') {
-        shown.append(c < 16 ? "\\u000" : "\\u00").append(Integer.toHexString(c));
+      if ((Character.isISOControl(c) && c != '\n' && c != '\t') || rearranges(c)) {
+        shown.append("\\u").append(Integer.toHexString(0x10000 + c), 1, 5);
       } else {
         shown.append(c);
       }
     }
     return shown.toString();
+  }
+
+  /** Unicode's line separators, and the marks that reverse the text around them. */
+  private static boolean rearranges(char c) {
+    return (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
   }
 
   private static String tenths(double value) {

@@ -34,6 +34,12 @@ class ConsoleListenerTest {
   }
 
   @Test
+  void textCannotMoveTheCursorOrReverseTheLine() {
+    String reversal = Character.toString(0x202E);
+    assertThat(Words.line("a\033[2J" + reversal + "é\n")).isEqualTo("a\\u001b[2J\\u202eé\\n");
+  }
+
+  @Test
   void aTerminalHasABarForEachRunningPhaseBelowTheLines() {
     ConsoleListener console = listener(true, false);
     console.started("count", NEW);
