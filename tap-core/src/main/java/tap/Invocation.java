@@ -236,7 +236,8 @@ final class Invocation {
         ReportFile.write(report, runs);
       } catch (IOException e) {
         Account last = runs.get(runs.size() - 1);
-        IOException problem = new IOException("Cannot write the report " + report + ": " + FailureText.of(e), e);
+        IOException problem =
+            new IOException("Cannot write the report " + report + ": " + FailureText.of(e), e);
         all.add(Account.refused(last.pipeline(), "", last.dryRun(), problem, last.started()));
       }
     }

@@ -280,7 +280,8 @@ class TapAppTest {
     Files.writeString(Files.createDirectory(in).resolve("a.txt"), "a 1\n");
 
     assertThatThrownBy(() -> run("--quiet", "--report", in + "/run.json"))
-        .hasMessageEndingWith("run.json: it would be part of the input %s. Put it somewhere else", in);
+        .hasMessageEndingWith(
+            "run.json: it would be part of the input %s. Put it somewhere else", in);
     assertThat(in.resolve("run.json")).doesNotExist();
     assertThat(run("--quiet", "--report", in + "/_run.json").ran()).isEmpty();
   }

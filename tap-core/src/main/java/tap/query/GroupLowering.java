@@ -99,7 +99,8 @@ final class GroupLowering {
     return Row.of(values);
   }
 
-  private Relation<Row> reduce(Relation<Row> rows, List<Goal> goals, @Nullable Pipe<Row> untrapped) {
+  private Relation<Row> reduce(
+      Relation<Row> rows, List<Goal> goals, @Nullable Pipe<Row> untrapped) {
     List<Variable> bound = lowering.keptFor(group.input(), layout);
     Pipe<Trap.Caught> caught = lowering.trapPipe(Lowering.names(bound));
     GroupReducer reducer =

@@ -35,7 +35,11 @@ final class GroupReducer extends BaseReducer<Row, Row> {
   private transient @Nullable Task task;
 
   GroupReducer(
-      List<Call> calls, Arguments wholeRow, Arguments keys, @Nullable Pipe<Trap.Caught> trap, @Nullable Pipe<Row> untrapped) {
+      List<Call> calls,
+      Arguments wholeRow,
+      Arguments keys,
+      @Nullable Pipe<Trap.Caught> trap,
+      @Nullable Pipe<Row> untrapped) {
     this.calls = calls;
     this.wholeRow = wholeRow;
     this.keys = keys;

@@ -18,7 +18,8 @@ import tap.type.Row;
 final class Combinations {
   private Combinations() {}
 
-  static <T, A, B> Typed<T, Pair<A, B>> both(Typed<T, A> first, Typed<T, B> second, RecordType<T> input) {
+  static <T, A, B> Typed<T, Pair<A, B>> both(
+      Typed<T, A> first, Typed<T, B> second, RecordType<T> input) {
     List<Aggregate<T, Object, ?>> parts = List.of(sharing(first, input), sharing(second, input));
     RecordType<Pair<A, B>> result = RecordType.pair(first.result(), second.result());
     return Typed.named(first.name() + ", " + second.name(), new Several<>(parts, result), result);

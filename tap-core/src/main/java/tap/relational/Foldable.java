@@ -45,7 +45,10 @@ public sealed interface Foldable<T> permits Relation {
           }
           out.write(value);
         };
-    return self().result(self().step("reduce " + label(self().type())).dependsOn(start).groupAll().reduce(fold), result);
+    return self()
+        .result(
+            self().step("reduce " + label(self().type())).dependsOn(start).groupAll().reduce(fold),
+            result);
   }
 
   /** One record: a list of all records, in order. It must fit in memory. */

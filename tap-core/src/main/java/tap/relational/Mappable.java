@@ -16,14 +16,15 @@ public sealed interface Mappable<T> permits Relation {
 
   /** The records that pass a test. */
   default Relation<T> filter(Condition<? super T> condition) {
-    return self().each(
-        "filter " + label(self().type()),
-        self().type(),
-        (record, out) -> {
-          if (condition.test(record)) {
-            out.write(record);
-          }
-        });
+    return self()
+        .each(
+            "filter " + label(self().type()),
+            self().type(),
+            (record, out) -> {
+              if (condition.test(record)) {
+                out.write(record);
+              }
+            });
   }
 
   /** One result for each record. */
@@ -33,8 +34,9 @@ public sealed interface Mappable<T> permits Relation {
 
   /** One result for each record. It may be null if its type is nullable. */
   default <O> Relation<O> map(RecordType<O> result, KeyFunction<? super T, ? extends O> function) {
-    return self().each(
-        "map to " + label(result), result, (record, out) -> out.write(function.apply(record)));
+    return self()
+        .each(
+            "map to " + label(result), result, (record, out) -> out.write(function.apply(record)));
   }
 
   /** Any number of results for each record. Null stands for none. */
@@ -46,15 +48,16 @@ public sealed interface Mappable<T> permits Relation {
   /** Any number of results for each record. Null stands for none. */
   default <O> Relation<O> flatMap(
       RecordType<O> result, KeyFunction<? super T, ? extends Iterable<? extends O>> function) {
-    return self().each(
-        "flatMap to " + label(result),
-        result,
-        (record, out) -> {
-          Iterable<? extends O> results = function.apply(record);
-          if (results != null) {
-            results.forEach(out::write);
-          }
-        });
+    return self()
+        .each(
+            "flatMap to " + label(result),
+            result,
+            (record, out) -> {
+              Iterable<? extends O> results = function.apply(record);
+              if (results != null) {
+                results.forEach(out::write);
+              }
+            });
   }
 
   /** What a lambda writes to its context, which also has counters, parameters and side inputs. */
@@ -97,7 +100,10 @@ public sealed interface Mappable<T> permits Relation {
    * setting {@link #SAMPLE_ALL} it keeps them all.
    */
   default Relation<T> sample(double probability, long seed) {
-    return self().result(self().step("sample " + label(self().type())).map(new Sampler<T>(probability, seed)), self().type());
+    return self()
+        .result(
+            self().step("sample " + label(self().type())).map(new Sampler<T>(probability, seed)),
+            self().type());
   }
 
   /** The first {@code n} records, in their present order. */

@@ -76,7 +76,8 @@ class ExecuteTest extends QueryFixture {
   @Test
   void aPrintedRowCannotSteerTheTerminal() {
     Subquery query = new Subquery("?text").predicate(List.of("a\033[2J"), "?text");
-    assertThat(printed(() -> Api.execute(new StdoutTap(), query))).isEqualTo(block("a\\u001b[2J\n"));
+    assertThat(printed(() -> Api.execute(new StdoutTap(), query)))
+        .isEqualTo(block("a\\u001b[2J\n"));
   }
 
   @Test

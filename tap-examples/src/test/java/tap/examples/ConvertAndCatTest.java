@@ -100,7 +100,10 @@ class ConvertAndCatTest {
   @Test
   void csvIsGuardedUnlessRaw() throws IOException {
     String in = Files.writeString(workspace.path("in.tsv"), "a\tb\n=1+1\t-5\n").toString();
-    assertThat(workspace.run(new Convert(), in, workspace.path("safe.csv").toString()).counter("CSV formulas guarded"))
+    assertThat(
+            workspace
+                .run(new Convert(), in, workspace.path("safe.csv").toString())
+                .counter("CSV formulas guarded"))
         .isEqualTo(1);
     assertThat(workspace.path("safe.csv")).hasContent("a,b\n'=1+1,-5");
     workspace.run(new Convert(), in, workspace.path("raw.csv").toString(), "--raw");
@@ -110,7 +113,8 @@ class ConvertAndCatTest {
   @Test
   void theOptionsThatErrorsNameAreFlags() throws IOException {
     String path =
-        Files.writeString(workspace.path("export.dat"), "Title\na:b\n\"é:2\n", ISO_8859_1).toString();
+        Files.writeString(workspace.path("export.dat"), "Title\na:b\n\"é:2\n", ISO_8859_1)
+            .toString();
     assertThatThrownBy(() -> cat(path)).hasMessageContainingAll("export.dat", "format");
     assertThatThrownBy(() -> cat(path, "--skip-lines=1")).hasMessageContaining("--format");
     assertThat(
