@@ -74,10 +74,10 @@ final class Configurations {
     if (site == null) {
       JobConf conf = new JobConf();
       String folder = System.getenv("HADOOP_CONF_DIR");
-      if (folder != null && !folder.isEmpty()) {
-        addSiteFiles(conf, folder);
-      }
       try {
+        if (folder != null && !folder.isEmpty()) {
+          addSiteFiles(conf, folder);
+        }
         if (!conf.getTrimmed("hadoop.security.authentication", "simple").equals("simple")) {
           UserGroupInformation.setConfiguration(conf);
         }

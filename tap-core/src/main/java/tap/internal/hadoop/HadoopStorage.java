@@ -68,6 +68,10 @@ final class HadoopStorage implements Storage {
     HadoopStorage storage = OPEN.get(key);
     if (storage == null) {
       Configuration conf = Configurations.with(settings);
+      if (root.matches("hdfs:/*") && !"hdfs".equals(FileSystem.getDefaultUri(conf).getScheme())) {
+        throw new IOException(
+            "An hdfs: path names no host, and the default file system is not HDFS. Set HADOOP_CONF_DIR, or write hdfs://HOST:PORT/path.");
+      }
       try {
         storage = new HadoopStorage(FileSystem.newInstance(new Path(root + "/").toUri(), conf));
       } catch (UnsupportedFileSystemException | RuntimeException e) {

@@ -106,8 +106,8 @@ final class LocalRunner implements Runner {
     Configurations.prefer(conf, "fs.file.impl", QuickLocalFileSystem.class.getName());
     Configurations.prefer(conf, "fs.file.impl.disable.cache", true);
     String scratch = workspace.scratch().toAbsolutePath().toString();
-    // Hadoop reads a comma as the end of a path, and expands ${name}.
-    if (!scratch.contains(",") && !scratch.contains("${")) {
+    // The local runner loses its files under a name with a space, a comma or the like.
+    if (scratch.matches("[\\w./-]+")) {
       Configurations.prefer(conf, MRConfig.LOCAL_DIR, scratch + "/tasks");
       Configurations.prefer(conf, "mapreduce.jobtracker.staging.root.dir", scratch + "/staging");
     }

@@ -1,5 +1,6 @@
 package tap.internal.hadoop;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
@@ -20,10 +21,10 @@ final class Sizing {
   private Sizing() {}
 
   /** The first unit of each map task, and then the number of units. There is always a task. */
-  static List<Integer> mapBounds(Job job, Configuration conf) {
+  static List<Integer> mapBounds(Job job, Configuration conf) throws IOException {
     List<Job.Unit> units = job.units();
     long total = units.stream().mapToLong(Sizing::weight).sum();
-    long most = Math.max(1, conf.getLongBytes(MAP_BYTES, BYTES_FOR_A_MAP));
+    long most = Math.max(1, number(conf, MAP_BYTES, BYTES_FOR_A_MAP));
     double each = (double) total / Math.max(tasks(total, most), idleCores(job, conf));
     List<Integer> bounds = new ArrayList<>(List.of(0));
     long packed = 0;
@@ -44,7 +45,7 @@ final class Sizing {
   }
 
   /** At most one for each partition. A number in the site's files knows nothing of the input. */
-  static int reducers(Job job, Configuration conf) {
+  static int reducers(Job job, Configuration conf) throws IOException {
     Job.Shuffle shuffle = job.shuffle();
     if (shuffle == null) {
       return 0;
@@ -53,9 +54,17 @@ final class Sizing {
     long wanted =
         job.settings().containsKey(MRJobConfig.NUM_REDUCES)
                 || job.settings().containsKey("mapred.reduce.tasks")
-            ? conf.getInt(MRJobConfig.NUM_REDUCES, 1)
+            ? number(conf, MRJobConfig.NUM_REDUCES, 1)
             : Math.max(tasks(job.inputBytes(), each), idleCores(job, conf));
     return (int) Math.max(1, Math.min(wanted, shuffle.partitioner().partitions()));
+  }
+
+  private static long number(Configuration conf, String key, long otherwise) throws IOException {
+    try {
+      return conf.getLongBytes(key, otherwise);
+    } catch (IllegalArgumentException e) {
+      throw new IOException(key + " is \"" + conf.get(key) + "\". Give a whole number.", e);
+    }
   }
 
   private static long tasks(long bytes, long each) {

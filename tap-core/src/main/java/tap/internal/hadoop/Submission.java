@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.JobStatus;
+import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskCompletionEvent;
 import org.slf4j.Logger;
@@ -86,7 +87,7 @@ final class Submission {
     conf.setBoolean(MRJobConfig.MR_AM_JOB_RECOVERY_ENABLE, false);
     conf.setNumReduceTasks(Sizing.reducers(job, conf));
     var submitted = org.apache.hadoop.mapreduce.Job.getInstance(conf);
-    submitted.setJar(emptyJar().toUri().toString());
+    submitted.setJar("file:" + emptyJar().toAbsolutePath());
     submitted.setInputFormatClass(UnitInputFormat.class);
     submitted.setMapperClass(UnitMapper.class);
     submitted.setOutputFormatClass(ReceiptOutputFormat.class);
@@ -152,7 +153,7 @@ final class Submission {
   private String diagnostics(org.apache.hadoop.mapreduce.Job failed) throws InterruptedException {
     if (Configurations.usesLocalRunner(conf)) {
       return "Is the disk of "
-          + workspace.scratch()
+          + conf.get(MRConfig.LOCAL_DIR)
           + " full, or the heap too small? Hadoop gives the cause only as a warning to the logger org.apache.hadoop.mapred.LocalJobRunner.";
     }
     String known = "";

@@ -95,7 +95,11 @@ class HadoopStorageTest {
   }
 
   @Test
-  void anUnknownSchemeNamesWhatIsMissing() {
+  void anUnknownSchemeOrHostNamesWhatIsMissing() {
+    assertThatThrownBy(
+            () ->
+                copy("local", "hdfs:///in.txt", dir + "/out").set("fs.defaultFS", "file:///").run())
+        .hasMessageContaining("Set HADOOP_CONF_DIR");
     assertThatThrownBy(() -> copy("local", "nowhere:/in.txt", dir + "/out").run())
         .hasMessageContainingAll("nowhere", "connector on the class path");
   }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -29,11 +30,14 @@ import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tap.MapFunction;
 import tap.Phase;
 import tap.Pipe;
 import tap.RunReport;
 import tap.Tap;
+import tap.type.Key;
 
 /** What only the Hadoop engine does, on the local job runner. */
 class LocalRunnerTest {
@@ -99,6 +103,20 @@ class LocalRunnerTest {
     try (Stream<Item> rows = tap().read(sorted)) {
       assertThat(rows).containsExactly(new Item("b", 4), new Item("a", 2));
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"with space", "50%20 #1 a:b [x]?", "a,b", "a$b"})
+  void aFoldersNameIsTakenAsItIs(String name) throws IOException {
+    Path in = Files.writeString(dir.resolve("in.txt"), "b\na\n");
+    Path out = dir.resolve(name).resolve("out.txt");
+    Pipe<String> sorted = Pipe.of(String.class).at(out.toString());
+    new Phase().reads(Pipe.of(String.class).at(in.toString())).groupBy(Key.whole()).writes(sorted);
+
+    tap().produces(sorted).run();
+
+    assertThat(out).hasContent("a\nb\n");
+    assertThat(dir.toFile().list()).containsExactlyInAnyOrder("in.txt", name);
   }
 
   @Test

@@ -1,6 +1,7 @@
 package tap.internal.hadoop;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.util.List;
@@ -79,5 +80,8 @@ class SizingTest {
     assertThat(Sizing.reducers(job(9_000, 16 * MEGABYTE, Map.of()), cluster(Map.of())))
         .isEqualTo(64);
     assertThat(Sizing.reducers(job(320, 16 * MEGABYTE, five), cluster(five))).isEqualTo(5);
+    Map<String, String> many = Map.of(MRJobConfig.NUM_REDUCES, "many");
+    assertThatThrownBy(() -> Sizing.reducers(job(1, 1, many), cluster(many)))
+        .hasMessageContaining("mapreduce.job.reduces is \"many\"");
   }
 }
