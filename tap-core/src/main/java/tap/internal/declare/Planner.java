@@ -39,19 +39,9 @@ public final class Planner {
    * @param outputs pipes to build, each of which a phase must write
    * @param read pipes of any kind that are about to be read; they end the plan's targets
    * @param fuse false gives each phase a stage of its own, which must not change any row
+   * @param names those that the pipeline's earlier plans gave
    * @throws DeclarationException with every mistake
    */
-  public static Plan plan(
-      String name,
-      Class<?> mainClass,
-      List<PipeSpec> outputs,
-      List<PipeSpec> read,
-      Surroundings surroundings,
-      boolean fuse) {
-    return plan(name, mainClass, outputs, read, surroundings, fuse, new PhaseNames(outputs));
-  }
-
-  /** Plans a run of a pipeline that may have been planned before, with these names. */
   public static Plan plan(
       String name,
       Class<?> mainClass,
