@@ -15,7 +15,11 @@ record Reading(WriteContext counts, boolean skipsBadRecords) implements ReadCont
   @Override
   public void reject(FormatException problem, String rawText) throws IOException {
     if (!skipsBadRecords) {
-      throw problem;
+      throw new FormatException(
+          problem.path(),
+          problem.position(),
+          problem.reason() + " (to set bad records aside and go on, give the pipe rejects(...))",
+          problem.getCause());
     }
   }
 }
