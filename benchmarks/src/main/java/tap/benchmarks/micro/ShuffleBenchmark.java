@@ -2,6 +2,7 @@ package tap.benchmarks.micro;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -111,7 +112,7 @@ public class ShuffleBenchmark {
   @Benchmark
   public int table() {
     MemoryBudget.Grant memory = budget.grant(8);
-    KeyTable table = new KeyTable(memory);
+    KeyTable table = new KeyTable(memory, new ArrayDeque<>());
     int[] keyStarts = new int[KeyTable.BATCH];
     int[] lengths = new int[KeyTable.BATCH];
     for (int first = 0; first < RECORDS; first += KeyTable.BATCH) {

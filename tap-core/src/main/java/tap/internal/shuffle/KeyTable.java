@@ -2,6 +2,7 @@ package tap.internal.shuffle;
 
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.Queue;
 import tap.internal.codec.ByteSink;
 
 /**
@@ -23,6 +24,7 @@ public final class KeyTable {
   private static final int INLINE_BYTES = 15;
   private static final long LONG_KEY = 0x7FL << 56;
   private static final int FIRST_LONGS = 16 * 4;
+  private static final int SLOTS_PER_BLOCK = 256;
 
   /** Is called with the slot of each entry. */
   public interface Visitor {
@@ -44,9 +46,14 @@ public final class KeyTable {
   @SuppressWarnings("unused") // Written so that the loads in prepare() are not optimized away.
   private long touched;
 
-  public KeyTable(MemoryBudget.Grant memory) {
+  /** A table that starts with the slots that another passed on, if any, to save growing again. */
+  public KeyTable(MemoryBudget.Grant memory, Queue<long[]> spares) {
     this.memory = memory;
     longKeys = new Arena(memory);
+    long[] spare = spares.poll();
+    if (spare != null && memory.tryGrow(8L * spare.length)) {
+      slots = spare;
+    }
   }
 
   public int size() {
@@ -195,14 +202,32 @@ public final class KeyTable {
    * pile up in one corner of any smaller table that they went into next.
    */
   public void forEach(Visitor visitor) throws IOException {
-    int blocks = slots.length / FIRST_LONGS;
+    int[] used = new int[Math.min(slots.length / 4, SLOTS_PER_BLOCK)];
+    int blocks = slots.length / 4 / used.length;
     int stride = (int) (blocks * 0.618) | 1;
     for (int i = 0, block = 0; i < blocks; i++, block = (block + stride) & (blocks - 1)) {
-      for (int slot = block * FIRST_LONGS; slot < (block + 1) * FIRST_LONGS; slot += 4) {
-        if (slots[slot + 1] != 0) {
-          visitor.visit(slot);
-        }
+      int count = listUsed(block * used.length * 4, used);
+      for (int next = 0; next < count; next++) {
+        visitor.visit(used[next]);
       }
+    }
+  }
+
+  // With no branch, since which slots are in use cannot be predicted.
+  private int listUsed(int first, int[] used) {
+    int count = 0;
+    for (int slot = first; slot < first + 4 * used.length; slot += 4) {
+      used[count] = slot;
+      count += (int) (-slots[slot + 1] >>> 63);
+    }
+    return count;
+  }
+
+  /** Leaves the slots to a later table, if this one has made good use of them. */
+  public void passOn(Queue<long[]> spares) {
+    if (slots.length > FIRST_LONGS && size >= slots.length / 4 / 8) {
+      Arrays.fill(slots, 0);
+      spares.add(slots);
     }
   }
 

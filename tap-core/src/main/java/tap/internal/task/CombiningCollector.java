@@ -103,7 +103,7 @@ final class CombiningCollector extends TableCollector {
   }
 
   private void startRun(int rank, int found, long value, int repeats) throws IOException {
-    int slot = found == KeyTable.NONE ? findOrInsert(rank) : found;
+    int slot = found == KeyTable.NONE ? insert(rank) : found;
     if (repeats(slot) > 0 && !makeRoom(slot, 0)) {
       flush();
       slot = findOrInsert(rank);

@@ -31,6 +31,7 @@ public final class ReduceTask {
   /** Reduces a partition, which may be empty, and closes the parts that it wrote. */
   public static StageResult run(Job job, TaskHost host, int partition, RecordCursor sorted) {
     Job.Shuffle shuffle = Objects.requireNonNull(job.shuffle());
+    host.spareSlots.clear();
     TaskState task = new TaskState(job, host, false);
     task.splitId = "partition " + partition;
     task.splitIndex = partition;

@@ -47,7 +47,7 @@ abstract class TableCollector extends Collector {
     this.task = task;
     phase = shuffle.scope().phase();
     memory = task.host.budget().grant(5);
-    table = new KeyTable(memory);
+    table = new KeyTable(memory, task.host.spareSlots);
     rooms = new Rooms(memory);
   }
 
@@ -110,10 +110,15 @@ abstract class TableCollector extends Collector {
     }
   }
 
-  /** The slot of a waiting record's key, for which the table is flushed if it is full. */
+  /** The slot of a waiting record's key. */
   final int findOrInsert(int rank) throws IOException {
     int slot = table.find(rank);
-    slot = slot == KeyTable.NONE ? table.insert(rank) : slot;
+    return slot == KeyTable.NONE ? insert(rank) : slot;
+  }
+
+  /** A slot for a waiting record's new key, for which the table is flushed if it is full. */
+  final int insert(int rank) throws IOException {
+    int slot = table.insert(rank);
     if (slot == KeyTable.NONE) {
       flush();
       slot = table.insert(rank);
@@ -178,6 +183,7 @@ abstract class TableCollector extends Collector {
 
   @Override
   final void close() {
+    table.passOn(task.host.spareSlots);
     memory.release();
   }
 }

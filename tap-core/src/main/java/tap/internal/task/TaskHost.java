@@ -5,7 +5,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import tap.internal.plan.Frozen;
 import tap.internal.plan.Handle;
 import tap.internal.shuffle.HashIndex;
@@ -20,6 +22,9 @@ public final class TaskHost implements Closeable {
   interface IndexFiller {
     void fill(HashIndex index) throws IOException;
   }
+
+  /** The emptied slots of combining tables whose tasks have ended. */
+  final Queue<long[]> spareSlots = new ConcurrentLinkedQueue<>();
 
   private final MemoryBudget budget;
   private final Path scratch;
