@@ -4,12 +4,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
-import java.nio.channels.NonWritableChannelException;
 import java.nio.channels.SeekableByteChannel;
 import org.jspecify.annotations.Nullable;
+import tap.internal.storage.ReadOnlyChannel;
 
 /** Random access to a file that offers only streams: a jump opens a new one. */
-final class ReopeningChannel implements SeekableByteChannel {
+final class ReopeningChannel extends ReadOnlyChannel {
   private final InputFile file;
   private @Nullable InputStream stream;
   private long position;
@@ -20,7 +20,6 @@ final class ReopeningChannel implements SeekableByteChannel {
   }
 
   @Override
-  @SuppressWarnings("ByteBufferBackingArray") // guarded by hasArray
   public int read(ByteBuffer target) throws IOException {
     if (!open) {
       throw new ClosedChannelException();
@@ -31,16 +30,7 @@ final class ReopeningChannel implements SeekableByteChannel {
     if (stream == null) {
       stream = file.open(position);
     }
-    int count;
-    if (target.hasArray()) {
-      int at = target.position();
-      count = stream.read(target.array(), target.arrayOffset() + at, target.remaining());
-      target.position(at + Math.max(count, 0));
-    } else {
-      byte[] chunk = new byte[Math.min(target.remaining(), 1 << 16)];
-      count = stream.read(chunk);
-      target.put(chunk, 0, Math.max(count, 0));
-    }
+    int count = transfer(stream, target);
     position += Math.max(count, 0);
     return count;
   }
@@ -62,16 +52,6 @@ final class ReopeningChannel implements SeekableByteChannel {
   @Override
   public long size() throws IOException {
     return file.size();
-  }
-
-  @Override
-  public int write(ByteBuffer source) {
-    throw new NonWritableChannelException();
-  }
-
-  @Override
-  public SeekableByteChannel truncate(long size) {
-    throw new NonWritableChannelException();
   }
 
   @Override

@@ -2,14 +2,14 @@ package tap.internal.hadoop;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.NonWritableChannelException;
 import java.nio.channels.SeekableByteChannel;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import tap.internal.storage.ReadOnlyChannel;
 
 /** A file of a Hadoop file system, open for reading. */
-final class HadoopChannel implements SeekableByteChannel {
+final class HadoopChannel extends ReadOnlyChannel {
   private final FileSystem fs;
   private final Path path;
   private final FSDataInputStream in;
@@ -22,18 +22,8 @@ final class HadoopChannel implements SeekableByteChannel {
   }
 
   @Override
-  @SuppressWarnings("ByteBufferBackingArray") // guarded by hasArray
   public int read(ByteBuffer target) throws IOException {
-    if (target.hasArray()) {
-      int at = target.position();
-      int count = in.read(target.array(), target.arrayOffset() + at, target.remaining());
-      target.position(at + Math.max(count, 0));
-      return count;
-    }
-    byte[] chunk = new byte[Math.min(target.remaining(), 1 << 16)];
-    int count = in.read(chunk);
-    target.put(chunk, 0, Math.max(count, 0));
-    return count;
+    return transfer(in, target);
   }
 
   @Override
@@ -50,16 +40,6 @@ final class HadoopChannel implements SeekableByteChannel {
   @Override
   public long size() throws IOException {
     return fs.getFileStatus(path).getLen();
-  }
-
-  @Override
-  public int write(ByteBuffer source) {
-    throw new NonWritableChannelException();
-  }
-
-  @Override
-  public SeekableByteChannel truncate(long size) {
-    throw new NonWritableChannelException();
   }
 
   @Override

@@ -2,12 +2,12 @@ package tap.internal.resolve;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.NonWritableChannelException;
 import java.nio.channels.SeekableByteChannel;
 import tap.internal.storage.BlockDigest;
+import tap.internal.storage.ReadOnlyChannel;
 
 /** A read-only channel that shows a digest what is read through it. */
-final class DigestingChannel implements SeekableByteChannel {
+final class DigestingChannel extends ReadOnlyChannel {
   private final SeekableByteChannel file;
   private final BlockDigest.Reader digest;
   private long position;
@@ -43,16 +43,6 @@ final class DigestingChannel implements SeekableByteChannel {
   @Override
   public long size() throws IOException {
     return file.size();
-  }
-
-  @Override
-  public int write(ByteBuffer source) {
-    throw new NonWritableChannelException();
-  }
-
-  @Override
-  public SeekableByteChannel truncate(long size) {
-    throw new NonWritableChannelException();
   }
 
   @Override

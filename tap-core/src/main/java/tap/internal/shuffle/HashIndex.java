@@ -13,8 +13,12 @@ import tap.internal.codec.ByteSink;
  * while the budget lasts and in a mapped file after that, so it works at any size.
  *
  * <p>An entry is a long (the next entry with its key, in a ring), two ints (the lengths of key and
- * value), the key and the value. An address is a page's number above 18 bits of offset. A slot is
- * 16 bits of hash above the address of its key's last entry plus one, or 0.
+ * value), the key and the value. Its address is its page's number above 18 bits of offset.
+ *
+ * <p>A slot has 32 bytes. The first long is 16 bits of hash above the address of its key's last
+ * entry plus one, or 0. If that is the key's only entry and short, the rest is a copy of it, which
+ * saves a cache miss: a byte each for the key's length plus one and the value's, then key and
+ * value. The address of such a copy is {@link #IN_SLOT} above the slot's number.
  */
 public final class HashIndex implements Closeable {
   /** The address of no entry. */
@@ -22,7 +26,12 @@ public final class HashIndex implements Closeable {
 
   private static final int SHIFT = 18;
   private static final int PAGE = 1 << SHIFT;
-  private static final int SLOTS_SHIFT = SHIFT - 3;
+  private static final int SLOT_SHIFT = 5;
+  private static final int SLOTS_SHIFT = SHIFT - SLOT_SHIFT;
+  private static final int COPY_LENGTHS = 8;
+  private static final int COPY = 10;
+  private static final int COPY_BYTES = 22;
+  private static final long IN_SLOT = 1L << 62;
   private static final int KEY_LENGTH = 8;
   private static final int VALUE_LENGTH = 12;
   private static final int HEADER = 16;
@@ -37,7 +46,7 @@ public final class HashIndex implements Closeable {
   private ByteBuffer[] pages = new ByteBuffer[8];
   private int pageCount;
   private ByteBuffer[] slots = new ByteBuffer[0];
-  private long mask;
+  private long slotCount;
   private long size;
 
   public HashIndex(MemoryBudget.Grant memory, Path scratch) {
@@ -77,37 +86,43 @@ public final class HashIndex implements Closeable {
 
   /** Ends adding, and links the entries by key. */
   public void seal() throws IOException {
-    long count = Long.highestOneBit(size + size / 2 + 1) * 2;
-    mask = count - 1;
-    slots = new ByteBuffer[(int) Math.max(1, count >>> SLOTS_SHIFT)];
+    slotCount = size + size * 2 / 3 + 1;
+    slots = new ByteBuffer[(int) (slotCount >>> SLOTS_SHIFT) + 1];
     for (int i = 0; i < slots.length; i++) {
-      slots[i] = allocate((int) Math.min(PAGE, count * 8));
+      slots[i] = allocate((int) Math.min(PAGE, slotCount << SLOT_SHIFT) + SLACK);
     }
     ByteSink entry = new ByteSink(64);
     for (int number = 0; number < pageCount; number++) {
       for (int at = 0; at < pages[number].position(); at += HEADER + entry.size()) {
         long address = (long) number << SHIFT | at;
         copy(address, entry);
-        link(address, entry.array(), keyLength(address));
+        link(address, entry, keyLength(address));
       }
     }
   }
 
-  private void link(long address, byte[] key, int length) {
-    long hash = Bytes.hash(key, 0, length);
-    long slot = search(key, 0, length, hash);
-    long last = (slot(slot) & ADDRESS) - 1;
+  private void link(long address, ByteSink entry, int keyLength) {
+    long hash = Bytes.hash(entry.array(), 0, keyLength);
+    long slot = search(entry.array(), 0, keyLength, hash);
+    long last = (head(slot) & ADDRESS) - 1;
     page(address).putLong(offset(address), last == NONE ? address : next(last));
     if (last != NONE) {
       page(last).putLong(offset(last), address);
     }
-    slots[(int) (slot >>> SLOTS_SHIFT)].putLong(
-        offset(slot << 3), (hash & ~ADDRESS) | (address + 1));
+    ByteBuffer page = slotPage(slot);
+    int at = slotOffset(slot);
+    boolean copied = last == NONE && entry.size() <= COPY_BYTES;
+    page.putLong(at, (hash & ~ADDRESS) | (address + 1));
+    page.put(at + COPY_LENGTHS, (byte) (copied ? keyLength + 1 : 0));
+    if (copied) {
+      page.put(at + COPY_LENGTHS + 1, (byte) (entry.size() - keyLength));
+      page.put(at + COPY, entry.array(), 0, entry.size());
+    }
   }
 
   /** The last entry with the key at the start of {@code key}, or {@link #NONE}. */
   public long last(byte[] key, int length) {
-    return (slot(search(key, 0, length, Bytes.hash(key, 0, length))) & ADDRESS) - 1;
+    return entryOf(search(key, 0, length, Bytes.hash(key, 0, length)));
   }
 
   /**
@@ -121,21 +136,17 @@ public final class HashIndex implements Closeable {
     for (int i = 0; i < count; i++) {
       hashes[i] = Bytes.hash(keys, starts[i], starts[i + 1] - starts[i]);
     }
+    // The next two passes only load: each key's first slots, then entries that have no copy.
     for (int i = 0; i < count; i++) {
-      found[i] = slot((hashes[i] >>> 12) & mask);
+      long slot = home(hashes[i]);
+      found[i] = head(slot) + head(Math.min(slot + 1, slotCount - 1));
     }
     for (int i = 0; i < count; i++) {
-      found[i] = (slot(candidate(hashes[i] >>> 12, hashes[i])) & ADDRESS) - 1;
+      long entry = entryOf(candidate(home(hashes[i]), hashes[i]));
+      found[i] = entry == NONE ? NONE : next(entry);
     }
     for (int i = 0; i < count; i++) {
-      if (found[i] != NONE) {
-        // Loads both ends of the header, as the entry may lie across two cache lines.
-        found[i] = next(found[i]) + page(found[i]).getLong(offset(found[i]) + HEADER);
-      }
-    }
-    for (int i = 0; i < count; i++) {
-      long slot = search(keys, starts[i], starts[i + 1] - starts[i], hashes[i]);
-      found[i] = (slot(slot) & ADDRESS) - 1;
+      found[i] = entryOf(search(keys, starts[i], starts[i + 1] - starts[i], hashes[i]));
     }
     return found;
   }
@@ -147,38 +158,52 @@ public final class HashIndex implements Closeable {
 
   /** The entry after one, in the order added. The last entry of a key is followed by its first. */
   public long next(long address) {
-    return page(address).getLong(offset(address));
+    return address >= IN_SLOT ? address : page(address).getLong(offset(address));
   }
 
   public int keyLength(long address) {
-    return page(address).getInt(offset(address) + KEY_LENGTH);
+    return address >= IN_SLOT
+        ? slotPage(address).get(slotOffset(address) + COPY_LENGTHS) - 1
+        : page(address).getInt(offset(address) + KEY_LENGTH);
   }
 
   /** Fills a sink with an entry's key and value. */
   public void copy(long address, ByteSink out) {
-    ByteBuffer page = page(address);
-    int at = offset(address);
-    int length = page.getInt(at + KEY_LENGTH) + page.getInt(at + VALUE_LENGTH);
     out.clear();
-    out.ensure(length);
-    page.get(at + HEADER, out.array(), 0, length);
-    out.truncate(length);
+    if (address >= IN_SLOT) {
+      ByteBuffer page = slotPage(address);
+      int at = slotOffset(address);
+      out.ensure(COPY_BYTES + SLACK);
+      for (int done = 0; done < COPY_BYTES; done += 8) {
+        Bytes.putLong(out.array(), done, page.getLong(at + COPY + done));
+      }
+      out.truncate(keyLength(address) + page.get(at + COPY_LENGTHS + 1));
+    } else {
+      int length = keyLength(address) + page(address).getInt(offset(address) + VALUE_LENGTH);
+      out.ensure(length);
+      page(address).get(offset(address) + HEADER, out.array(), 0, length);
+      out.truncate(length);
+    }
   }
 
   /** The slot that holds the key, or the empty one where it belongs. */
   private long search(byte[] key, int from, int length, long hash) {
-    for (long i = candidate(hash >>> 12, hash); ; i = candidate(i + 1, hash)) {
-      long found = slot(i);
-      if (found == 0 || holds((found & ADDRESS) - 1, key, from, length)) {
+    for (long i = candidate(home(hash), hash); ; i = candidate(i + 1, hash)) {
+      if (head(i) == 0 || holds(entryOf(i), key, from, length)) {
         return i;
       }
     }
   }
 
+  private long home(long hash) {
+    return Math.multiplyHigh((hash << 16) >>> 1, 2 * slotCount);
+  }
+
   /** The first slot from {@code start} on that is empty or has the hash's upper bits. */
   private long candidate(long start, long hash) {
-    for (long i = start & mask; ; i = (i + 1) & mask) {
-      long found = slot(i);
+    for (long i = start; ; i++) {
+      i = i == slotCount ? 0 : i;
+      long found = head(i);
       if (found == 0 || (found ^ hash) >>> 48 == 0) {
         return i;
       }
@@ -186,14 +211,14 @@ public final class HashIndex implements Closeable {
   }
 
   private boolean holds(long address, byte[] key, int from, int length) {
-    ByteBuffer page = page(address);
-    int at = offset(address);
-    if (page.getInt(at + KEY_LENGTH) != length) {
+    if (keyLength(address) != length) {
       return false;
     }
+    ByteBuffer page = address >= IN_SLOT ? slotPage(address) : page(address);
+    int at = address >= IN_SLOT ? slotOffset(address) + COPY : offset(address) + HEADER;
     for (int done = 0; done < length; done += 8) {
       int count = Math.min(8, length - done);
-      long stored = page.getLong(at + HEADER + done) & (-1L >>> (64 - 8 * count));
+      long stored = page.getLong(at + done) & (-1L >>> (64 - 8 * count));
       if (stored != Bytes.word(key, from + done, count)) {
         return false;
       }
@@ -201,8 +226,22 @@ public final class HashIndex implements Closeable {
     return true;
   }
 
-  private long slot(long index) {
-    return slots[(int) (index >>> SLOTS_SHIFT)].getLong(offset(index << 3));
+  private long entryOf(long slot) {
+    boolean copied = slotPage(slot).get(slotOffset(slot) + COPY_LENGTHS) != 0;
+    return copied ? IN_SLOT | slot : (head(slot) & ADDRESS) - 1;
+  }
+
+  private long head(long slot) {
+    return slotPage(slot).getLong(slotOffset(slot));
+  }
+
+  // These two also take the address of a copy, whose mark falls off.
+  private ByteBuffer slotPage(long slot) {
+    return slots[(int) (slot >>> SLOTS_SHIFT)];
+  }
+
+  private static int slotOffset(long slot) {
+    return offset(slot << SLOT_SHIFT);
   }
 
   private ByteBuffer page(long address) {

@@ -1,0 +1,61 @@
+package tap.internal.shuffle;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tap.internal.codec.ByteSink;
+
+class HashIndexTest {
+  @ParameterizedTest
+  @CsvSource({"0, 1", "1, 1", "50, 1", "30000, 1", "30000, 900000", "30000, 50000000"})
+  void givesEachKeysValuesInOrderOnTheHeapOrOff(int entries, long memory, @TempDir Path scratch)
+      throws IOException {
+    Random random = new Random(entries);
+    Map<String, List<String>> oracle = new HashMap<>();
+    try (HashIndex index = new HashIndex(new MemoryBudget(memory, 1).grant(0), scratch)) {
+      for (int i = 0; i < entries; i++) {
+        String key = key(random.nextInt(entries));
+        String value = i + "v".repeat(i == 7 ? 300_000 : random.nextInt(14));
+        oracle.computeIfAbsent(key, unused -> new ArrayList<>()).add(value);
+        index.add((key + value).getBytes(US_ASCII), key.length(), value.length());
+      }
+      index.seal();
+
+      int[] starts = new int[entries + 3];
+      StringBuilder keys = new StringBuilder();
+      for (int i = 1; i < starts.length; i++) {
+        starts[i] = keys.append(key(i - 1)).length();
+      }
+      long[] lasts = index.lastOfEach(keys.toString().getBytes(US_ASCII), starts);
+      for (int i = 0; i < lasts.length; i++) {
+        assertThat(values(index, lasts[i])).isEqualTo(oracle.getOrDefault(key(i), List.of()));
+        assertThat(index.last(key(i).getBytes(US_ASCII), key(i).length())).isEqualTo(lasts[i]);
+      }
+    }
+  }
+
+  private static String key(int number) {
+    return number == 0 ? "" : "k".repeat(number % 23) + number;
+  }
+
+  private static List<String> values(HashIndex index, long last) {
+    List<String> values = new ArrayList<>();
+    ByteSink entry = new ByteSink(1);
+    for (long at = last; at != HashIndex.NONE; at = at == last ? HashIndex.NONE : at) {
+      at = index.next(at);
+      index.copy(at, entry);
+      values.add(new String(entry.toByteArray(), US_ASCII).substring(index.keyLength(at)));
+    }
+    return values;
+  }
+}
