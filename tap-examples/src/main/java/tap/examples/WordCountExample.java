@@ -1,6 +1,5 @@
 package tap.examples;
 
-import java.util.StringTokenizer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 import tap.BaseMapper;
@@ -32,10 +31,17 @@ public final class WordCountExample extends TapApp {
   public static final class Words extends BaseMapper<String, Count> {
     @Override
     public void map(String line, Count out, TapContext<Count> context) {
-      for (StringTokenizer words = new StringTokenizer(line, " \t"); words.hasMoreTokens(); ) {
-        out.word = words.nextToken();
-        out.count = 1;
-        context.write(out);
+      int start = 0;
+      for (int i = 0; i <= line.length(); i++) {
+        char c = i < line.length() ? line.charAt(i) : ' ';
+        if (c == ' ' || c == '\t') {
+          if (i > start) {
+            out.word = line.substring(start, i);
+            out.count = 1;
+            context.write(out);
+          }
+          start = i + 1;
+        }
       }
     }
   }

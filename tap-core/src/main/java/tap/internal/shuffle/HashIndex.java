@@ -48,6 +48,7 @@ public final class HashIndex implements Closeable {
   private ByteBuffer[] slots = new ByteBuffer[0];
   private long slotCount;
   private long size;
+  private long copies;
 
   public HashIndex(MemoryBudget.Grant memory, Path scratch) {
     this.memory = memory;
@@ -115,6 +116,7 @@ public final class HashIndex implements Closeable {
     page.putLong(at, (hash & ~ADDRESS) | (address + 1));
     page.put(at + COPY_LENGTHS, (byte) (copied ? keyLength + 1 : 0));
     if (copied) {
+      copies++;
       page.put(at + COPY_LENGTHS + 1, (byte) (entry.size() - keyLength));
       page.put(at + COPY, entry.array(), 0, entry.size());
     }
@@ -141,7 +143,7 @@ public final class HashIndex implements Closeable {
       long slot = home(hashes[i]);
       found[i] = head(slot) + head(Math.min(slot + 1, slotCount - 1));
     }
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < count && copies < size; i++) {
       long entry = entryOf(candidate(home(hashes[i]), hashes[i]));
       found[i] = entry == NONE ? NONE : next(entry);
     }
@@ -188,9 +190,21 @@ public final class HashIndex implements Closeable {
 
   /** The slot that holds the key, or the empty one where it belongs. */
   private long search(byte[] key, int from, int length, long hash) {
-    for (long i = candidate(home(hash), hash); ; i = candidate(i + 1, hash)) {
-      if (head(i) == 0 || holds(entryOf(i), key, from, length)) {
+    for (long i = home(hash); ; i = i + 1 == slotCount ? 0 : i + 1) {
+      ByteBuffer page = slotPage(i);
+      int at = slotOffset(i);
+      long head = page.getLong(at);
+      if (head == 0) {
         return i;
+      }
+      if ((head ^ hash) >>> 48 == 0) {
+        int copied = page.get(at + COPY_LENGTHS);
+        long entry = (head & ADDRESS) - 1;
+        if (copied != 0
+            ? copied == length + 1 && holds(page, at + COPY, key, from, length)
+            : keyLength(entry) == length && holds(page(entry), offset(entry) + HEADER, key, from, length)) {
+          return i;
+        }
       }
     }
   }
@@ -210,12 +224,7 @@ public final class HashIndex implements Closeable {
     }
   }
 
-  private boolean holds(long address, byte[] key, int from, int length) {
-    if (keyLength(address) != length) {
-      return false;
-    }
-    ByteBuffer page = address >= IN_SLOT ? slotPage(address) : page(address);
-    int at = address >= IN_SLOT ? slotOffset(address) + COPY : offset(address) + HEADER;
+  private static boolean holds(ByteBuffer page, int at, byte[] key, int from, int length) {
     for (int done = 0; done < length; done += 8) {
       int count = Math.min(8, length - done);
       long stored = page.getLong(at + done) & (-1L >>> (64 - 8 * count));

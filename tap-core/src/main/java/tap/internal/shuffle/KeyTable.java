@@ -84,7 +84,8 @@ public final class KeyTable {
     int mask = slots.length - 4;
     long sum = 0;
     for (int i = 0; i < count; i++) {
-      sum += slots[(hashes[i] & mask) + 1];
+      int slot = hashes[i] & mask;
+      sum += slots[slot] + slots[slot + 3]; // Both ends, as a slot may lie across two cache lines.
     }
     touched = sum;
   }

@@ -14,6 +14,7 @@ import tap.internal.codec.ByteSink;
 import tap.internal.codec.ByteSource;
 import tap.internal.plan.Handle;
 import tap.internal.shuffle.Bytes;
+import tap.type.RecordType;
 
 /**
  * Runs the user's combiner from encoded values to encoded values, and holds it to its rules. A
@@ -27,6 +28,7 @@ final class Combiner {
 
   private final TaskState task;
   private final ShuffleCodec codec;
+  private final RecordType<Object> type;
   private final Link link;
   private final ByteSink scratch = new ByteSink(64);
   private final ByteSource source = new ByteSource();
@@ -35,6 +37,7 @@ final class Combiner {
   Combiner(TaskState task, Job.Shuffle shuffle, ShuffleCodec codec) {
     this.task = task;
     this.codec = codec;
+    type = shuffle.grouping().type().erased();
     Job.Mapping mapping =
         new Job.Mapping(
             shuffle.scope(),
@@ -112,6 +115,8 @@ final class Combiner {
     private final int end;
     private final byte[] repeated;
     private final int repeats;
+    // The repeated value, which is quicker to copy than to decode.
+    private final @Nullable Object model;
 
     private Values(ByteSink key, byte[] bytes, int from, int end, byte[] repeated, int repeats) {
       this.key = key.array();
@@ -123,6 +128,12 @@ final class Combiner {
       this.repeats = repeats;
       source.reset(this.key, 0, keyLength);
       group = codec.readGroup(source);
+      model = repeats > 1 ? decodeRepeated() : null;
+    }
+
+    private Object decodeRepeated() {
+      source.reset(repeated, 0, repeated.length);
+      return codec.readValue(group, source);
     }
 
     @Override
@@ -143,14 +154,16 @@ final class Combiner {
 
         @Override
         public Object next() {
-          boolean listed = at < end;
-          if (!listed && left-- <= 0) {
+          if (at < end) {
+            source.reset(bytes, at, end);
+            Object value = codec.readValue(group, source);
+            at = Math.max(at + 1, source.position());
+            return value;
+          }
+          if (left-- <= 0) {
             throw new NoSuchElementException();
           }
-          source.reset(listed ? bytes : repeated, listed ? at : 0, listed ? end : repeated.length);
-          Object value = codec.readValue(group, source);
-          at = listed ? Math.max(at + 1, source.position()) : at;
-          return value;
+          return left == 0 || model == null ? decodeRepeated() : type.copy(model);
         }
       };
     }

@@ -28,6 +28,7 @@ final class CombiningCollector extends TableCollector {
   private static final int VALUE = 0;
   private static final int STATE = 1;
   private static final int RUN_BYTES = 7;
+  private static final int LONG_RUN = 64;
   private static final int LONGEST_RUN = 0xFFFF;
   private static final int HOT_VALUES = 96;
   private static final int HOT_ROOM = 2048;
@@ -37,6 +38,7 @@ final class CombiningCollector extends TableCollector {
   private final boolean partial;
   private final Combiner combiner;
   private final ByteSink key = new ByteSink(64);
+  private final ByteSink listed = new ByteSink(256);
   private final ByteSource source = new ByteSource();
   private final byte[] runValue = new byte[8];
 
@@ -55,11 +57,13 @@ final class CombiningCollector extends TableCollector {
 
   @Override
   void absorb(int count) throws IOException {
-    for (int rank = 0; rank < count; rank++) {
-      if (merging) {
+    if (merging) {
+      for (int rank = 0; rank < count; rank++) {
         absorbSent(rank);
-        continue;
       }
+      return;
+    }
+    for (int rank = extendRuns(0, count); rank < count; rank = extendRuns(rank + 1, count)) {
       int from = starts[rank] + keyLengths[rank];
       int length = starts[rank + 1] - from;
       if (length <= RUN_BYTES) {
@@ -68,6 +72,36 @@ final class CombiningCollector extends TableCollector {
         addValues(rank, from, length, 1, 1);
       }
     }
+  }
+
+  /** The hot loop, which calls nothing: it stops at the first record that does not extend a run. */
+  private int extendRuns(int first, int count) {
+    byte[] bytes = batch.array();
+    int rank = first;
+    for (; rank < count; rank++) {
+      int from = starts[rank] + keyLengths[rank];
+      int length = starts[rank + 1] - from;
+      if (length > RUN_BYTES || !extend(table.find(rank), packed(bytes, from, length), 1)) {
+        break;
+      }
+    }
+    return rank;
+  }
+
+  private static long packed(byte[] bytes, int from, int length) {
+    return Bytes.lowBytes(bytes, from, length) | (long) length << 56;
+  }
+
+  private boolean extend(int slot, long value, int repeats) {
+    if (slot == KeyTable.NONE || table.get(slot, VALUE) != value) {
+      return false;
+    }
+    long state = table.get(slot, STATE) + repeats;
+    if ((int) state > LONGEST_RUN) {
+      return false;
+    }
+    table.set(slot, STATE, state);
+    return true;
   }
 
   private void absorbSent(int rank) throws IOException {
@@ -90,16 +124,11 @@ final class CombiningCollector extends TableCollector {
   }
 
   private void addRun(int rank, int from, int length, int repeats) throws IOException {
-    long value = Bytes.lowBytes(batch.array(), from, length) | (long) length << 56;
+    long value = packed(batch.array(), from, length);
     int slot = table.find(rank);
-    if (slot != KeyTable.NONE && table.get(slot, VALUE) == value) {
-      long state = table.get(slot, STATE) + repeats;
-      if ((int) state <= LONGEST_RUN) {
-        table.set(slot, STATE, state);
-        return;
-      }
+    if (!extend(slot, value, repeats)) {
+      startRun(rank, slot, value, repeats);
     }
-    startRun(rank, slot, value, repeats);
   }
 
   private void startRun(int rank, int found, long value, int repeats) throws IOException {
@@ -177,17 +206,22 @@ final class CombiningCollector extends TableCollector {
   private void combine(int slot) {
     key.clear();
     table.writeKey(slot, key);
-    combiner.combine(values(slot));
-  }
-
-  /** An entry's values. Its key must be in {@link #key}. */
-  private Combiner.Values values(int slot) {
     int room = room(slot);
+    int repeats = repeats(slot);
     loadRun(slot);
-    return room == Rooms.NONE
-        ? combiner.values(key, runValue, 0, 0, runValue, repeats(slot))
-        : combiner.values(
-            key, rooms.page(room), rooms.start(room), rooms.used(room), runValue, repeats(slot));
+    listed.clear();
+    if (room != Rooms.NONE) {
+      listed.write(rooms.page(room), rooms.start(room), rooms.used(room));
+    }
+    if (repeats >= LONG_RUN) {
+      // Equal pieces of a run combine to equal results, so one piece is combined for all of them.
+      int piece = (int) Math.sqrt(repeats);
+      combiner.combine(combiner.values(key, runValue, 0, 0, runValue, piece));
+      for (; repeats >= piece && combiner.combinedValues == 1; repeats -= piece) {
+        listed.write(combiner.combined.array(), 0, combiner.combined.size());
+      }
+    }
+    combiner.combine(combiner.values(key, listed.array(), 0, listed.size(), runValue, repeats));
   }
 
   @Override
