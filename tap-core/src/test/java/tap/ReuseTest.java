@@ -99,7 +99,9 @@ class ReuseTest extends PipelineFixture {
   void longRunsOfOneValueAreCountedExactly() {
     int number = 0;
     for (int repeats : List.of(63, 64, 99, 1_000, 65_535, 65_536, 140_001)) {
-      put(number++, ("all " + ("k" + repeats + " ").repeat(repeats) + "all ".repeat(repeats)).split(" "));
+      put(
+          number++,
+          ("all " + ("k" + repeats + " ").repeat(repeats) + "all ".repeat(repeats)).split(" "));
     }
     assertThat(count()).isEqualTo("7+0");
     assertThat(count(false, tap -> tap.keep(0).force())).isEqualTo("0+0");

@@ -202,7 +202,8 @@ public final class HashIndex implements Closeable {
         long entry = (head & ADDRESS) - 1;
         if (copied != 0
             ? copied == length + 1 && holds(page, at + COPY, key, from, length)
-            : keyLength(entry) == length && holds(page(entry), offset(entry) + HEADER, key, from, length)) {
+            : keyLength(entry) == length
+                && holds(page(entry), offset(entry) + HEADER, key, from, length)) {
           return i;
         }
       }
