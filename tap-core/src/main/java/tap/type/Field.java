@@ -2,7 +2,7 @@ package tap.type;
 
 import org.jspecify.annotations.Nullable;
 
-/** One field of a record type. */
+/** One field of a record type. Fields are equal when their records and positions are. */
 public final class Field {
   private final RecordModel<Object> model;
   private final int index;
@@ -43,6 +43,16 @@ public final class Field {
   /** Changes this field in a record whose type {@linkplain RecordType#isMutable is mutable}. */
   public void set(Object record, @Nullable Object value) {
     model.set(record, index, value);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Field field && index == field.index && model.equals(field.model);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * name.hashCode() + index;
   }
 
   @Override
