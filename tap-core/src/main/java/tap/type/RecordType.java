@@ -139,12 +139,16 @@ public abstract class RecordType<T> implements Serializable, Cloneable {
       return this;
     }
     RecordType<T> known = twin;
-    if (known != null) {
-      return known;
+    return known != null ? known : onlyTwin();
+  }
+
+  private synchronized RecordType<T> onlyTwin() {
+    if (twin != null) {
+      return twin;
     }
     try {
       RecordType<T> other = ((RecordType<?>) clone()).unchecked();
-      other.nullable = allowed;
+      other.nullable = !nullable;
       other.schema = null;
       other.twin = this;
       twin = other;
@@ -315,11 +319,14 @@ public abstract class RecordType<T> implements Serializable, Cloneable {
   /** The Avro schema. Nothing else in a type loads Avro. */
   public final Schema schema() {
     Schema known = schema;
-    if (known == null) {
-      known = AvroSchemas.of(this);
-      schema = known;
+    return known != null ? known : keepFirst(AvroSchemas.of(this));
+  }
+
+  private synchronized Schema keepFirst(Schema made) {
+    if (schema == null) {
+      schema = made;
     }
-    return known;
+    return schema;
   }
 
   /** The whole structure as text that is the same in every JVM. */

@@ -9,11 +9,13 @@ import tap.internal.gen.RecordAccess;
 final class StructType<T> extends RecordType<T> implements RecordAccess.FieldCopier {
   private static final long serialVersionUID = 1L;
 
+  /** Immutable, so it may be read without a lock. */
+  private record Members(List<Field> shown, List<Field> stored) {}
+
   private final RecordModel<T> model;
 
-  // Resolved at first use, since a field may have this very type. Races compute equal values.
-  private transient @Nullable List<Field> fields;
-  private transient @Nullable List<Field> storedFields;
+  // Resolved at first use, since a field may have this very type.
+  private transient @Nullable Members members;
   private transient @Nullable Boolean immutable;
 
   StructType(RecordModel<T> model) {
@@ -32,28 +34,35 @@ final class StructType<T> extends RecordType<T> implements RecordAccess.FieldCop
 
   @Override
   public List<Field> fields() {
-    List<Field> known = fields;
-    if (known == null) {
-      known = append(List.of(), model.members());
-      fields = known;
-    }
-    return known;
+    return members().shown();
   }
 
   @Override
   public List<Field> storedFields() {
-    List<Field> known = storedFields;
-    if (known == null) {
-      known = append(fields(), model.hiddenMembers());
-      storedFields = known;
+    return members().stored();
+  }
+
+  private Members members() {
+    Members known = members;
+    if (known != null) {
+      return known;
     }
-    return known;
+    // Outside the lock, as this may initialize the user's classes.
+    List<Field> shown = append(List.of(), model.members());
+    return keepFirst(new Members(shown, append(shown, model.hiddenMembers())));
+  }
+
+  private synchronized Members keepFirst(Members made) {
+    if (members == null) {
+      members = made;
+    }
+    return members;
   }
 
   @SuppressWarnings("unchecked")
-  private List<Field> append(List<Field> earlier, List<RecordModel.Member> members) {
+  private List<Field> append(List<Field> earlier, List<RecordModel.Member> more) {
     List<Field> all = new ArrayList<>(earlier);
-    for (RecordModel.Member member : members) {
+    for (RecordModel.Member member : more) {
       all.add(new Field((RecordModel<Object>) model, all.size(), member));
     }
     return List.copyOf(all);

@@ -3,11 +3,14 @@ package tap.type;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import tap.internal.codec.ByteSink;
 import tap.internal.codec.ByteSource;
@@ -16,6 +19,8 @@ import tap.internal.codec.Codec;
 /** A type resolves its fields at first use, which several tasks may reach at once. */
 class FirstUseTest {
   private static final int THREADS = 4;
+
+  private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
 
   record Point(int x, int y) {}
 
@@ -33,31 +38,46 @@ class FirstUseTest {
         .isNotEqualTo(RecordType.of(Size.class).fields().get(0));
   }
 
+  @AfterEach
+  void stopThreads() {
+    threads.shutdownNow();
+  }
+
   @Test
   void threadsThatMeetOnANewTypeAllGetItsCodec() throws Exception {
-    ExecutorService threads = Executors.newFixedThreadPool(THREADS);
-    try {
-      for (int round = 0; round < 300; round++) {
-        RecordType<Pair<Integer, Row>> type =
-            RecordType.pair(RecordType.of(Integer.class), column("c" + round));
-        Pair<Integer, Row> value = new Pair<>(round, Row.of(7L));
-        CyclicBarrier together = new CyclicBarrier(THREADS);
-        List<Future<Pair<Integer, Row>>> copies = new ArrayList<>();
-        for (int i = 0; i < THREADS; i++) {
-          copies.add(
-              threads.submit(
-                  () -> {
-                    together.await();
-                    return roundTrip(type, value);
-                  }));
-        }
-        for (Future<Pair<Integer, Row>> copy : copies) {
-          assertThat(copy.get()).isEqualTo(value);
-        }
-      }
-    } finally {
-      threads.shutdownNow();
+    for (int round = 0; round < 300; round++) {
+      RecordType<Pair<Integer, Row>> type =
+          RecordType.pair(RecordType.of(Integer.class), column("c" + round));
+      Pair<Integer, Row> value = new Pair<>(round, Row.of(7L));
+      assertThat(atOnce(() -> roundTrip(type, value))).containsOnly(value);
     }
+  }
+
+  @Test
+  void threadsThatMeetOnANewTypeAllGetTheSameObjects() throws Exception {
+    for (int round = 0; round < 100; round++) {
+      RecordType<Row> type = column("id");
+      for (Callable<Object> part :
+          List.<Callable<Object>>of(type::fields, type::nullable, type::schema)) {
+        List<Object> found = atOnce(part);
+        Object later = part.call();
+        assertThat(found).allSatisfy(each -> assertThat(each).isSameAs(later));
+      }
+    }
+  }
+
+  private <T> List<T> atOnce(Callable<T> work) throws Exception {
+    CyclicBarrier together = new CyclicBarrier(THREADS);
+    Callable<T> meet =
+        () -> {
+          together.await();
+          return work.call();
+        };
+    List<T> results = new ArrayList<>();
+    for (Future<T> result : threads.invokeAll(Collections.nCopies(THREADS, meet))) {
+      results.add(result.get());
+    }
+    return results;
   }
 
   private static RecordType<Row> column(String name) {
