@@ -253,9 +253,10 @@ public final class Phase {
 
   /**
    * Offers a cheaper plan for when one input turns out to take at most {@code maxBytes} as stored.
-   * The shortcut is a map-only phase that gives the same rows. It may read, or depend on, any input
-   * of this phase, and has no {@code writes} of its own. Of several, the one whose input is
-   * smallest is taken.
+   * The shortcut is a map-only phase that gives the same rows, and has no {@code writes} of its
+   * own. It may read, or depend on, any input of this phase, and intermediates that other phases
+   * make from those for it alone. Such phases run only if the shortcut is taken. Of several
+   * shortcuts, one that needs none is preferred, and then the one whose input is smallest.
    */
   public Phase whenSmall(Pipe<?> input, long maxBytes, Phase shortcut) {
     spec.shortcuts.add(new PhaseSpec.Shortcut(input.spec(), maxBytes, shortcut.spec));

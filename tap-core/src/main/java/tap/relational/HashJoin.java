@@ -1,81 +1,69 @@
 package tap.relational;
 
-import java.util.ArrayList;
 import java.util.Iterator;
-import java.util.List;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-import tap.BaseMapper;
-import tap.Lookup;
 import tap.Phase;
 import tap.Pipe;
 import tap.TapContext;
 
-/** Joins each left record with its matches in an index of the right side. */
-final class HashJoin<L, R, O> extends BaseMapper<L, O> {
-  private static final long serialVersionUID = 1;
-
-  private final Pairing<L, R, O> pairing;
-  private transient @Nullable Lookup<L, R> index;
-  private transient int batchSize;
-  private transient List<L> batch = List.of();
-
-  private HashJoin(Pairing<L, R, O> pairing) {
-    this.pairing = pairing;
-  }
+/**
+ * The plans that index a join's small side and shuffle nothing of the other.
+ *
+ * <p>No one task can tell that a record of the small side has no match anywhere. Where that
+ * matters, a first pass over the large side gathers one small record for each key that is matched,
+ * and the small side is then looked up among those.
+ */
+final class HashJoin {
+  private HashJoin() {}
 
   /** Makes this the plan of a join whose right side has at most so many bytes. */
-  static <L, R, O> void offer(Phase join, Pairing<L, R, O> pairing, long maxBytes) {
-    if (maxBytes >= 0 && !pairing.kind().keepsUnmatchedRight) {
-      Pipe<R> small = pairing.right().pipe();
-      Phase shortcut = new Phase().reads(pairing.left().pipe(), new HashJoin<>(pairing));
-      join.whenSmall(small, maxBytes, shortcut.dependsOn(small));
-    }
-  }
-
-  @Override
-  public void setup(TapContext<O> context) {
-    Side<L> left = pairing.left();
-    Side<R> right = pairing.right();
-    index = context.lookup(right.pipe(), right.key(), left.type(), left.key());
-    batchSize = index.batchSize();
-    batch = new ArrayList<>(batchSize);
-  }
-
-  @Override
-  public void map(L record, TapContext<O> context) {
-    if (batchSize == 1) {
-      join(record, Objects.requireNonNull(index).matches(record), context);
+  static <L, R, O> void offerRight(Phase join, Pairing<L, R, O> pairing, long maxBytes) {
+    if (maxBytes < 0) {
       return;
     }
-    batch.add(record);
-    if (batch.size() == batchSize) {
-      joinBatch(context);
+    Side<L> large = pairing.left();
+    Side<R> small = pairing.right();
+    Phase shortcut = probing(new Phase(), large, small, pairing);
+    if (pairing.kind().keepsUnmatchedRight) {
+      Probe.Handler<R, R, O> unmatched =
+          (record, matches, out) -> {
+            if (!matches.hasNext()) {
+              pairing.unmatchedRight(record, out);
+            }
+          };
+      probing(shortcut, small, matched(small, large), unmatched);
+    }
+    join.whenSmall(small.pipe(), maxBytes, shortcut);
+  }
+
+  /** The same for the left side. */
+  static <L, R, O> void offerLeft(Phase join, Pairing<L, R, O> pairing, long maxBytes) {
+    if (!pairing.kind().filters()) {
+      offerRight(join, pairing.swapped(), maxBytes);
+    } else if (maxBytes >= 0) {
+      Side<L> small = pairing.left();
+      Probe.Handler<L, L, O> filter =
+          (record, matches, out) -> pairing.alone(record, matches.hasNext(), out);
+      Phase shortcut = probing(new Phase(), small, matched(small, pairing.right()), filter);
+      join.whenSmall(small.pipe(), maxBytes, shortcut);
     }
   }
 
-  @Override
-  public void cleanup(TapContext<O> context) {
-    if (!batch.isEmpty()) {
-      joinBatch(context);
+  /** One record of the small side for each of its keys that the large side has. */
+  private static <S, B> Side<S> matched(Side<S> small, Side<B> large) {
+    Pipe<S> hits = Pipe.of(small.type());
+    HashJoin.<B, S, S>probing(new Phase(), large, small, HashJoin::writeFirst).writes(hits);
+    Pipe<S> once = Relation.of(hits).groupBy(small.key()).reduce((first, later) -> first).pipe();
+    return new Side<>(once, small.type(), small.key(), small.bound(), small.nulls());
+  }
+
+  private static <B, S> void writeFirst(B unused, Iterator<S> matches, TapContext<S> out) {
+    if (matches.hasNext()) {
+      out.write(matches.next());
     }
   }
 
-  private void joinBatch(TapContext<O> context) {
-    List<Iterable<R>> matches = Objects.requireNonNull(index).matchesOfEach(batch);
-    for (int i = 0; i < batch.size(); i++) {
-      join(batch.get(i), matches.get(i), context);
-    }
-    batch.clear();
-  }
-
-  private void join(L record, Iterable<R> found, TapContext<O> context) {
-    Iterator<R> matches = found.iterator();
-    boolean hasMatch = matches.hasNext() && !pairing.left().matchesNothing(record);
-    if (hasMatch && !pairing.kind().filters()) {
-      pairing.matched(record, matches, context);
-    } else {
-      pairing.alone(record, hasMatch, context);
-    }
+  private static <L, R, O> Phase probing(
+      Phase phase, Side<L> read, Side<R> indexed, Probe.Handler<L, R, O> handler) {
+    return phase.reads(read.pipe(), new Probe<>(read, indexed, handler)).dependsOn(indexed.pipe());
   }
 }

@@ -66,10 +66,8 @@ final class Join {
     Tagged.read(phase, pairing.left(), MergeJoin.LEFT, 2, kind.keepsUnmatchedLeft);
     Tagged.group(phase, List.of(pairing.right(), pairing.left()));
     phase.reduce(new MergeJoin<>(pairing));
-    HashJoin.offer(phase, pairing, rewrites.smallRight());
-    if (!kind.filters()) {
-      HashJoin.offer(phase, pairing.swapped(), rewrites.smallLeft());
-    }
+    HashJoin.offerRight(phase, pairing, rewrites.smallRight());
+    HashJoin.offerLeft(phase, pairing, rewrites.smallLeft());
     return phase;
   }
 

@@ -9,8 +9,8 @@ import tap.type.RecordType;
  * matches nothing unless {@link On#matchingNulls} is used. The order of the result is unspecified.
  *
  * <p>When the phase starts, a side of at most 96 MB is indexed and the other is read past it with
- * no shuffle. Otherwise both are sorted and merged. Either way, any key may have more rows than
- * memory.
+ * no shuffle, whatever the kind of join. Otherwise both are sorted and merged. Either way, any key
+ * may have more rows than memory.
  */
 public sealed interface Joinable<T> permits Relation {
   /** A result for each pair of records with equal keys. */

@@ -1,17 +1,25 @@
 package tap.relational;
 
-import java.io.Serializable;
 import java.util.Iterator;
 import tap.TapContext;
 
 /** What a join writes for a record, once a strategy has found its matches. */
 record Pairing<L, R, O>(JoinKind kind, Side<L> left, Side<R> right, PairFunction<L, R, O> function)
-    implements Serializable {
+    implements Probe.Handler<L, R, O> {
 
   Pairing<R, L, O> swapped() {
     PairFunction<L, R, O> original = function;
     return new Pairing<>(
         kind.swapped(), right, left, (second, first) -> original.apply(first, second));
+  }
+
+  @Override
+  public void accept(L record, Iterator<R> matches, TapContext<O> out) {
+    if (matches.hasNext() && !kind.filters()) {
+      matched(record, matches, out);
+    } else {
+      alone(record, matches.hasNext(), out);
+    }
   }
 
   void matched(L record, Iterator<R> matches, TapContext<O> out) {

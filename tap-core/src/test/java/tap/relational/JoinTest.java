@@ -13,6 +13,7 @@ import org.apache.avro.generic.GenericRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import tap.MapFunction;
 import tap.Pipe;
 import tap.type.Key;
 import tap.type.Pair;
@@ -53,6 +54,41 @@ class JoinTest extends RelationFixture {
         .isEqualTo(unshuffled);
     assertThat(rows(small.join(large, a -> a, b -> b, Long.class, (a, b) -> a)))
         .isEqualTo(unshuffled);
+  }
+
+  /** The large side's order shows that it was not shuffled; so does the small side's. */
+  @Test
+  void aSmallSideThatIsKeptNeedsNoShuffleEither() throws IOException {
+    Rewrites rewrites = new Rewrites(true, true, 2000, 2000);
+    Relation<Long> large = numbers(rewrites, LongStream.range(0, 3000).map(n -> n * 7 % 3));
+    Relation<Long> small = numbers(rewrites, LongStream.of(9, 2, 0, 5, 9));
+    On<Long, Long> on = On.keys(a -> a, b -> b);
+    PairFunction<Long, Long, Long> either = (a, b) -> a == null ? b : a;
+    List<Long> all = new ArrayList<>(rows(large));
+    all.addAll(List.of(9L, 5L, 9L));
+    List<Long> kept = all.stream().filter(n -> n != 1).toList();
+    assertThat(rows(large.fullJoin(small, on, Long.class, either))).isEqualTo(all);
+    assertThat(rows(tap().splitSize(1000), small.fullJoin(large, on, Long.class, either)))
+        .isEqualTo(all);
+    assertThat(rows(large.rightJoin(small, on, Long.class, either))).isEqualTo(kept);
+    assertThat(rows(small.leftJoin(large, on, Long.class, either))).isEqualTo(kept);
+    assertThat(rows(small.semiJoin(large, on))).containsExactly(2L, 0L);
+    assertThat(rows(small.antiJoin(large, on))).containsExactly(9L, 5L, 9L);
+  }
+
+  @ParameterizedTest
+  @MethodSource("joinStrategies")
+  void theStepsBeforeAnOuterJoinRunOnce(Rewrites strategy) throws IOException {
+    MapFunction<Long, Long> counted =
+        (n, out) -> {
+          out.count("seen", 1);
+          out.write(n);
+        };
+    Relation<Long> left = numbers(strategy, LongStream.of(1, 2, 3)).process(Long.class, counted);
+    Relation<Long> right = numbers(strategy, LongStream.of(3, 4)).process(Long.class, counted);
+    Pipe<Long> out = Pipe.of(Long.class).at(folder.resolve("out").toString());
+    left.fullJoin(right, a -> a, b -> b, Long.class, (a, b) -> a == null ? b : a).writes(out);
+    assertThat(tap().produces(out).run().counter("seen")).isEqualTo(5);
   }
 
   @Test

@@ -24,6 +24,7 @@ final class Graph {
   private final Map<PipeSpec, PipeSpec> aliases = new HashMap<>();
   private final Set<PhaseSpec> reached = new LinkedHashSet<>();
   private final Set<PhaseSpec> ordered = new LinkedHashSet<>();
+  private final Map<PhaseSpec, PhaseSpec> owners = new LinkedHashMap<>();
 
   Graph(List<PipeSpec> targets, Surroundings surroundings, Problems problems) {
     this.surroundings = surroundings;
@@ -35,7 +36,20 @@ final class Graph {
     linkPaths();
     for (PhaseSpec phase : reached) {
       order(phase);
+      for (PhaseSpec.Shortcut shortcut : phase.shortcuts) {
+        shortcut.preparations(phase).forEach(preparation -> adopt(preparation, phase));
+      }
     }
+  }
+
+  /** The phases that run only for a shortcut, which are not among {@link #phases}. */
+  Set<PhaseSpec> preparations() {
+    return owners.keySet();
+  }
+
+  /** The phase itself or, for a preparation, the phase that has its shortcut. */
+  PhaseSpec owner(PhaseSpec phase) {
+    return owners.getOrDefault(phase, phase);
   }
 
   Set<PhaseSpec> phases() {
@@ -67,7 +81,7 @@ final class Graph {
   /** Pipes that a phase waits for without reading them. */
   List<PipeSpec> after(PhaseSpec phase) {
     Set<PipeSpec> after = new LinkedHashSet<>();
-    for (PipeSpec pipe : read(phase)) {
+    for (PipeSpec pipe : phase.needs()) {
       PipeSpec rejects = rejects(pipe);
       if (rejects != null && phase.maxRejects < 0) {
         after.add(rejects);
@@ -84,13 +98,14 @@ final class Graph {
     return List.copyOf(after);
   }
 
-  private static List<PipeSpec> read(PhaseSpec phase) {
-    List<PipeSpec> read = new ArrayList<>();
-    for (PhaseSpec.Read input : phase.reads) {
-      read.add(input.pipe());
+  private void adopt(PhaseSpec preparation, PhaseSpec owner) {
+    PipeSpec pipe = preparation.writes.get(0);
+    if (locations.putIfAbsent(pipe, pipe.location()) == null) {
+      problems.addAll(pipe.problems);
+      problems.addAll(preparation.problems);
+      producers.put(pipe, preparation);
+      owners.put(preparation, owner);
     }
-    read.addAll(phase.sides);
-    return read;
   }
 
   private void reach(PipeSpec pipe, Deque<PipeSpec> pending) {
@@ -120,7 +135,7 @@ final class Graph {
     }
     if (reached.add(producer)) {
       problems.addAll(producer.problems);
-      pending.addAll(read(producer));
+      pending.addAll(producer.needs());
       pending.addAll(producer.writes);
     }
   }
@@ -189,7 +204,7 @@ final class Graph {
       if (next != null && open.containsKey(next)) {
         reportCycle(next, trail);
       } else if (next != null && !ordered.contains(next)) {
-        List<PipeSpec> needs = read(next);
+        List<PipeSpec> needs = next.needs();
         needs.addAll(after(next));
         open.put(next, needs.iterator());
         trail.push(next);

@@ -1,12 +1,15 @@
 package tap.internal.declare;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tap.internal.plan.CallSite;
 import tap.internal.plan.Grouping;
+import tap.internal.plan.Location;
 import tap.internal.plan.Operator;
 import tap.internal.plan.Recipe;
 import tap.type.Key;
@@ -21,7 +24,25 @@ public final class PhaseSpec {
   public record KeySpec(Key<?, ?> key, String call, CallSite site) {}
 
   /** A phase that takes this one's place when {@code small} is small. */
-  public record Shortcut(PipeSpec small, long maxBytes, PhaseSpec phase) {}
+  public record Shortcut(PipeSpec small, long maxBytes, PhaseSpec phase) {
+    /** The phases that make its inputs from those of its owner, in dependency order. */
+    List<PhaseSpec> preparations(PhaseSpec owner) {
+      List<PhaseSpec> found = new ArrayList<>();
+      addProducers(phase, new HashSet<>(owner.needs()), found);
+      return found;
+    }
+
+    private static void addProducers(PhaseSpec reader, Set<PipeSpec> seen, List<PhaseSpec> found) {
+      for (PipeSpec pipe : reader.needs()) {
+        if (seen.add(pipe)
+            && pipe.location() instanceof Location.Intermediate
+            && pipe.producers.size() == 1) {
+          addProducers(pipe.producers.get(0), seen, found);
+          found.add(pipe.producers.get(0));
+        }
+      }
+    }
+  }
 
   public final Problems problems = new Problems();
   public final List<Read> reads = new ArrayList<>();
@@ -46,6 +67,16 @@ public final class PhaseSpec {
 
   /** Not negative for the phase that sets aside the bad records of its input. */
   public long maxRejects = -1;
+
+  /** Its main inputs, then its side inputs. */
+  List<PipeSpec> needs() {
+    List<PipeSpec> needs = new ArrayList<>();
+    for (Read read : reads) {
+      needs.add(read.pipe());
+    }
+    needs.addAll(sides);
+    return needs;
+  }
 
   @Nullable CodeSpec<Recipe<Operator<?, ?>>> mapperOf(Read read) {
     return read.mapper() == null ? mapper : read.mapper();

@@ -102,7 +102,7 @@ public final class Planner {
     return steps;
   }
 
-  /** The step for a phase, or for one of {@code owner}'s shortcuts. */
+  /** The step for a phase, or for one of {@code owner}'s shortcuts or their preparations. */
   private Step step(PhaseSpec phase, PhaseSpec owner) {
     if (phase.reads.isEmpty()) {
       problems.add(phase.site, phase + " has no input. Add reads(pipe)");
@@ -121,8 +121,14 @@ public final class Planner {
     List<Step.Shortcut> shortcuts = new ArrayList<>();
     for (PhaseSpec.Shortcut shortcut : phase.shortcuts) {
       if (isSound(shortcut, phase)) {
+        List<Step> preparations = new ArrayList<>();
+        for (PhaseSpec preparation : shortcut.preparations(phase)) {
+          preparations.add(step(preparation, phase));
+        }
         Step cheaper = step(shortcut.phase(), phase);
-        shortcuts.add(new Step.Shortcut(dataset(shortcut.small()), shortcut.maxBytes(), cheaper));
+        shortcuts.add(
+            new Step.Shortcut(
+                dataset(shortcut.small()), shortcut.maxBytes(), preparations, cheaper));
       }
     }
     Map<String, String> parameters = new TreeMap<>(owner.parameters);
@@ -132,7 +138,7 @@ public final class Planner {
         owner.site,
         inputs,
         grouping,
-        datasets(owner.writes),
+        datasets(phase.writes.isEmpty() ? owner.writes : phase.writes),
         datasets(phase.sides),
         datasets(graph.after(phase)),
         parameters,
@@ -154,20 +160,27 @@ public final class Planner {
   private boolean isSound(PhaseSpec.Shortcut shortcut, PhaseSpec owner) {
     PhaseSpec phase = shortcut.phase();
     problems.addAll(phase.problems);
-    Set<PipeSpec> available = new HashSet<>(owner.sides);
-    owner.reads.forEach(read -> available.add(read.pipe()));
+    Set<PipeSpec> available = new HashSet<>(owner.needs());
     boolean sound =
         !phase.groups()
             && phase.writes.isEmpty()
             && phase.shortcuts.isEmpty()
-            && available.contains(shortcut.small())
-            && available.containsAll(phase.sides)
-            && phase.reads.stream().allMatch(read -> available.contains(read.pipe()));
+            && available.contains(shortcut.small());
+    for (PhaseSpec preparation : shortcut.preparations(owner)) {
+      sound &=
+          graph.owner(preparation) == owner
+              && preparation.writes.size() == 1
+              && preparation.shortcuts.isEmpty()
+              && available.containsAll(preparation.needs());
+      available.addAll(preparation.writes);
+    }
+    sound &= available.containsAll(phase.needs());
     if (!sound) {
       problems.add(
           phase.site,
           "whenSmall takes one of its owner's inputs, and a map-only phase that has no writes and"
-              + " reads only pipes that its owner reads");
+              + " reads only pipes that its owner reads, or intermediates made from those for it"
+              + " alone");
     }
     return sound;
   }
@@ -210,6 +223,6 @@ public final class Planner {
       return "values in memory";
     }
     int rank = producer.writes.indexOf(pipe);
-    return names.of(producer) + (rank == 0 ? "" : " output " + (rank + 1));
+    return names.of(graph.owner(producer)) + (rank == 0 ? "" : " output " + (rank + 1));
   }
 }

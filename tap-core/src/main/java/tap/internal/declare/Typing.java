@@ -45,7 +45,9 @@ final class Typing {
         link(graph.canonical(pipe), pipe, pipe.site);
       }
     }
-    for (PhaseSpec phase : graph.phases()) {
+    List<PhaseSpec> phases = new ArrayList<>(graph.phases());
+    phases.addAll(graph.preparations());
+    for (PhaseSpec phase : phases) {
       if (phase.shuffled != null) {
         given.put(phase, phase.shuffled);
       }
@@ -70,7 +72,7 @@ final class Typing {
     }
     links.forEach(this::check);
     claims.forEach(this::check);
-    reportUntyped(graph, unusable);
+    reportUntyped(graph, phases, unusable);
   }
 
   /** The type of a pipe or of a phase's middle; null only when a problem has been reported. */
@@ -212,7 +214,7 @@ final class Typing {
     return place + (place instanceof PipeSpec ? " holds " : " passes on ") + type;
   }
 
-  private void reportUntyped(Graph graph, Problems unusable) {
+  private void reportUntyped(Graph graph, List<PhaseSpec> phases, Problems unusable) {
     Problems untyped = new Problems();
     boolean explained = !unusable.isEmpty();
     for (PipeSpec pipe : graph.pipes()) {
@@ -222,7 +224,7 @@ final class Typing {
             pipe.site, pipe + " has no record type. Make it with Pipe.of(a class or RecordType)");
       }
     }
-    for (PhaseSpec phase : graph.phases()) {
+    for (PhaseSpec phase : phases) {
       if (of(phase) == null && phase.groups()) {
         untyped.add(
             phase.site,

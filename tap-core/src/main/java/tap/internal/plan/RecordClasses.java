@@ -1,7 +1,6 @@
 package tap.internal.plan;
 
-import java.util.Collections;
-import java.util.IdentityHashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -10,7 +9,7 @@ import tap.type.RecordType;
 /** Finds the classes whose constructors and accessors run when records are read and written. */
 final class RecordClasses {
   private final Set<Class<?>> found = new LinkedHashSet<>();
-  private final Set<RecordType<?>> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Set<RecordType<?>> seen = new HashSet<>();
 
   private RecordClasses() {}
 
@@ -30,7 +29,8 @@ final class RecordClasses {
       found.add(type.javaClass());
     }
     switch (type.kind()) {
-      case LIST, SET -> visit(type.element());
+      case LIST, SET, ARRAY -> visit(type.element());
+      case UNION -> type.branches().forEach(this::visit);
       case MAP -> {
         visit(type.mapKey());
         visit(type.mapValue());

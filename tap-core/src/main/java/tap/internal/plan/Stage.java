@@ -32,7 +32,10 @@ public final class Stage {
       written.addAll(step.outputs());
       withShortcuts.add(step);
       for (Step.Shortcut shortcut : step.shortcuts()) {
-        withShortcuts.add(shortcut.step());
+        withShortcuts.addAll(shortcut.steps());
+        for (Step preparation : shortcut.preparations()) {
+          written.add(preparation.output());
+        }
       }
     }
     read.removeAll(written);
@@ -70,7 +73,7 @@ public final class Stage {
 
   /** The step of this stage that writes a dataset, or null for one of the stage's inputs. */
   public @Nullable Step producer(Dataset dataset) {
-    for (Step step : steps) {
+    for (Step step : withShortcuts) {
       if (step.outputs().contains(dataset)) {
         return step;
       }

@@ -33,8 +33,19 @@ public record Step(
   /** A main input. Without a mapper its records pass unchanged. */
   public record Input(Dataset dataset, @Nullable Recipe<Operator<?, ?>> mapper) {}
 
-  /** A map-only step that takes its owner's place when {@code small} has at most so many bytes. */
-  public record Shortcut(Dataset small, long maxBytes, Step step) {}
+  /**
+   * A map-only step that takes its owner's place when {@code small} has at most so many bytes.
+   *
+   * @param preparations steps that run only for this one, in dependency order
+   */
+  public record Shortcut(Dataset small, long maxBytes, List<Step> preparations, Step step) {
+    /** The preparations, then the step. */
+    public List<Step> steps() {
+      List<Step> steps = new ArrayList<>(preparations);
+      steps.add(step);
+      return steps;
+    }
+  }
 
   public Dataset output() {
     return outputs.get(0);

@@ -15,6 +15,7 @@ import java.util.TreeSet;
  *
  * @param settingsRead the keys that user code asked of the run's settings
  * @param heaviestKeys the groups with the most records, heaviest first
+ * @param indexed the size of each side input that was indexed, by its rank in {@link Job#sides}
  * @param filesRead the input files that were read by jobs that keep their work
  * @param filesReused the input files whose kept work was used instead
  */
@@ -24,6 +25,7 @@ public record StageResult(
     long recordsOut,
     Set<String> settingsRead,
     Map<String, Long> heaviestKeys,
+    Map<Integer, Long> indexed,
     int filesRead,
     int filesReused)
     implements Serializable {
@@ -38,7 +40,7 @@ public record StageResult(
       long recordsOut,
       Set<String> settingsRead,
       Map<String, Long> heaviestKeys) {
-    this(counters, recordsIn, recordsOut, settingsRead, heaviestKeys, 0, 0);
+    this(counters, recordsIn, recordsOut, settingsRead, heaviestKeys, Map.of(), 0, 0);
   }
 
   /** The two results together. */
@@ -56,22 +58,38 @@ public record StageResult(
     for (Map.Entry<String, Long> key : keys.subList(0, Math.min(HEAVIEST, keys.size()))) {
       heaviest.putIfAbsent(key.getKey(), key.getValue());
     }
+    Map<Integer, Long> sizes = new TreeMap<>(indexed);
+    sizes.putAll(other.indexed);
     return new StageResult(
         sums,
         recordsIn + other.recordsIn,
         recordsOut + other.recordsOut,
         read,
         heaviest,
+        sizes,
         filesRead + other.filesRead,
         filesReused + other.filesReused);
   }
 
   StageResult withRecords(long in, long out) {
-    return new StageResult(counters, in, out, settingsRead, heaviestKeys, filesRead, filesReused);
+    return new StageResult(
+        counters, in, out, settingsRead, heaviestKeys, indexed, filesRead, filesReused);
+  }
+
+  public StageResult withIndexed(Map<Integer, Long> sizes) {
+    return new StageResult(
+        counters,
+        recordsIn,
+        recordsOut,
+        settingsRead,
+        heaviestKeys,
+        Map.copyOf(sizes),
+        filesRead,
+        filesReused);
   }
 
   public StageResult withFiles(int read, int reused) {
     return new StageResult(
-        counters, recordsIn, recordsOut, settingsRead, heaviestKeys, read, reused);
+        counters, recordsIn, recordsOut, settingsRead, heaviestKeys, indexed, read, reused);
   }
 }

@@ -35,8 +35,8 @@ public final class StageRunner {
   private final Jobs jobs;
   private final ReuseKeys reuseKeys;
   private final Map<Dataset, Flow> flows = new HashMap<>();
+  private final InputCount inputCount = new InputCount();
   private StageResult result = StageResult.NONE;
-  private long innerRecords;
   private int innerFolders;
 
   private StageRunner(
@@ -80,8 +80,7 @@ public final class StageRunner {
       further.add(new Job.Outlet(output.handles(), Objects.requireNonNull(outputs.get(output))));
     }
     PartFiles<?> main = Objects.requireNonNull(outputs.get(last.output()));
-    Job job = job(last.output(), last.maxRejects(), main, further);
-    StageResult own = engine.run(job, workspace, progress);
+    StageResult own = runJob(last.output(), last.maxRejects(), main, further, progress);
     long rejected = own.counters().getOrDefault(Rejecting.COUNTER, 0L);
     if (last.maxRejects() >= 0 && rejected > last.maxRejects()) {
       String input = last.inputs().get(0).dataset().name();
@@ -91,15 +90,23 @@ public final class StageRunner {
     for (PartFiles<?> output : outputs.values()) {
       output.ensureNotEmpty();
     }
-    StageResult all = result.plus(own);
-    return all.withRecords(Math.max(0, all.recordsIn() - innerRecords), own.recordsOut());
+    return result.withRecords(inputCount.total(), own.recordsOut());
   }
 
-  private Job job(Dataset written, long maxRejects, PartFiles<?> parts, List<Job.Outlet> further)
+  private StageResult runJob(
+      Dataset written,
+      long maxRejects,
+      PartFiles<?> parts,
+      List<Job.Outlet> further,
+      Progress watcher)
       throws IOException, InterruptedException {
     Flow flow = flow(written);
     String key = reuseKeys.of(written, flow.tail() == null, jobs.splitBytes());
-    return jobs.make(stage.name(), flow, maxRejects, parts, further, key);
+    Job job = jobs.make(stage.name(), flow, maxRejects, parts, further, key);
+    StageResult own = engine.run(job, workspace, watcher);
+    inputCount.add(flow, job, own);
+    result = result.plus(own);
+    return own;
   }
 
   private Flow flow(Dataset dataset) throws IOException, InterruptedException {
@@ -132,24 +139,59 @@ public final class StageRunner {
 
   /**
    * The step or its shortcut. An input that is still to be computed is written out to be measured,
-   * but only if it starts from the fewest bytes: that bounds the cost of finding it too large.
+   * but only if it starts from few bytes, or from fewer than the alternatives: that bounds the cost
+   * of finding it too large.
    */
   private Step choose(Step step) throws IOException, InterruptedException {
-    Map<Dataset, Long> sizes = new HashMap<>();
+    List<Candidate> candidates = new ArrayList<>();
     for (Step.Shortcut shortcut : step.shortcuts()) {
-      sizes.put(shortcut.small(), flow(shortcut.small()).bytes());
+      candidates.add(new Candidate(shortcut, flow(shortcut.small()).bytes()));
     }
-    List<Step.Shortcut> shortcuts = new ArrayList<>(step.shortcuts());
-    shortcuts.sort(
-        Comparator.comparing(shortcut -> Objects.requireNonNull(sizes.get(shortcut.small()))));
-    for (int i = 0; i < shortcuts.size(); i++) {
-      Step.Shortcut shortcut = shortcuts.get(i);
-      if ((i == 0 || flow(shortcut.small()).isStored())
-          && stored(shortcut.small()).bytes() <= shortcut.maxBytes()) {
+    candidates.sort(Candidate.PREFERENCE);
+    boolean first = true;
+    boolean firstDirect = true;
+    for (Candidate candidate : candidates) {
+      Step.Shortcut shortcut = candidate.shortcut();
+      boolean worthMeasuring =
+          (candidate.isPrepared() ? first : firstDirect)
+              || candidate.bytes() <= shortcut.maxBytes()
+              || flow(shortcut.small()).isStored();
+      if (worthMeasuring && stored(shortcut.small()).bytes() <= shortcut.maxBytes()) {
+        storeShared(shortcut);
         return shortcut.step();
       }
+      first = false;
+      firstDirect &= candidate.isPrepared();
     }
     return step;
+  }
+
+  /** A shortcut, and the size of the stored records that its small input starts from. */
+  private record Candidate(Step.Shortcut shortcut, long bytes) {
+    /** Preparations take a further job, so one that needs them counts as barely small. */
+    static final Comparator<Candidate> PREFERENCE =
+        Comparator.<Candidate>comparingLong(
+                c -> c.isPrepared() ? Math.max(c.bytes, c.shortcut.maxBytes()) : c.bytes)
+            .thenComparing(Candidate::isPrepared)
+            .thenComparingLong(Candidate::bytes);
+
+    boolean isPrepared() {
+      return !shortcut.preparations().isEmpty();
+    }
+  }
+
+  /** Stores what several steps of a shortcut read, so that it is computed once. */
+  private void storeShared(Step.Shortcut shortcut) throws IOException, InterruptedException {
+    List<Dataset> read = new ArrayList<>();
+    for (Step step : shortcut.steps()) {
+      step.inputs().forEach(input -> read.add(input.dataset()));
+      read.addAll(step.sides());
+    }
+    for (Dataset dataset : read) {
+      if (read.indexOf(dataset) != read.lastIndexOf(dataset)) {
+        stored(dataset);
+      }
+    }
   }
 
   private Flow lower(Step step) throws IOException, InterruptedException {
@@ -202,14 +244,12 @@ public final class StageRunner {
             dataset.type(),
             FormatChoice.forOutput("avro", null),
             null);
-    StageResult inner =
-        engine.run(job(dataset, -1, parts, List.of()), workspace, (done, bytes) -> {});
-    result = result.plus(inner);
-    innerRecords += inner.recordsOut();
+    StageResult inner = runJob(dataset, -1, parts, List.of(), (done, bytes) -> {});
     parts.ensureNotEmpty();
     InputListing listing = InputListing.list(workspace.storages().of(folder), folder, false);
     Flow written =
         read(new FileSource<>(listing, parts.choice().format(), workspace.storages()), dataset);
+    inputCount.leaveOut(written.strands().get(0).source(), inner.recordsOut());
     flows.put(dataset, written);
     return written;
   }

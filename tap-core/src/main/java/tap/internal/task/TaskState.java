@@ -40,6 +40,7 @@ final class TaskState implements WriteContext {
   Supplier<String> where = () -> "";
 
   private final boolean trial;
+  private final Map<Integer, Long> indexed = new HashMap<>();
   private final Set<String> settingsRead = new HashSet<>();
   private final Map<String, long[]> counters = new HashMap<>();
   private final IdentityHashMap<Job.Outlet, Output> further = new IdentityHashMap<>();
@@ -63,6 +64,11 @@ final class TaskState implements WriteContext {
       counters.put(name, counter);
     }
     counter[0] = Math.addExact(counter[0], amount);
+  }
+
+  /** Notes how many records the index of a side input holds. */
+  void indexed(Job.Side side, long records) {
+    indexed.put(job.sides().indexOf(side), records);
   }
 
   /** A phase's parameter, else the run's setting, on which the result then depends. */
@@ -161,6 +167,7 @@ final class TaskState implements WriteContext {
   StageResult result(Map<String, Long> heaviestKeys) {
     Map<String, Long> totals = new HashMap<>();
     counters.forEach((name, counter) -> totals.put(name, counter[0]));
-    return new StageResult(totals, recordsIn, recordsOut, Set.copyOf(settingsRead), heaviestKeys);
+    return new StageResult(totals, recordsIn, recordsOut, Set.copyOf(settingsRead), heaviestKeys)
+        .withIndexed(indexed);
   }
 }

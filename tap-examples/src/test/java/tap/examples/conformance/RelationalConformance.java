@@ -70,7 +70,7 @@ abstract class RelationalConformance extends Conformance {
   }
 
   @Test
-  void aMergeJoinKeepsUnmatchedRowsOfBothSides() {
+  void aFullJoinKeepsUnmatchedRowsOfBothSides() {
     Relation<String> pairs =
         items
             .filter(item -> item.value() < 5)
@@ -85,6 +85,12 @@ abstract class RelationalConformance extends Conformance {
                         + (label == null ? "-" : label.text()));
     assertThat(rows(pairs))
         .containsExactlyInAnyOrder("0 -", "1 one", "2 -", "3 -", "4 one", "- nine", "- none");
+  }
+
+  @Test
+  void aSmallSideIsFilteredByALargeOne() {
+    assertThat(rows(labels.semiJoin(items, On.fields("key"))))
+        .containsExactly(new Label(1L, "one"));
   }
 
   @Test

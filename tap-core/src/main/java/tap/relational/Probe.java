@@ -1,0 +1,77 @@
+package tap.relational;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import tap.BaseMapper;
+import tap.Lookup;
+import tap.TapContext;
+
+/** Finds each left record's matches in an index of the right side. */
+final class Probe<L, R, O> extends BaseMapper<L, O> {
+  private static final long serialVersionUID = 1;
+
+  /** What is written for a record and its matches, of which there may be none. */
+  interface Handler<L, R, O> extends Serializable {
+    void accept(L record, Iterator<R> matches, TapContext<O> out);
+  }
+
+  private final Side<L> left;
+  private final Side<R> right;
+  private final Handler<L, R, O> handler;
+  private transient @Nullable Lookup<L, R> index;
+  private transient int batchSize;
+  private transient List<L> batch = List.of();
+
+  Probe(Side<L> left, Side<R> right, Handler<L, R, O> handler) {
+    this.left = left;
+    this.right = right;
+    this.handler = handler;
+  }
+
+  @Override
+  public void setup(TapContext<O> context) {
+    index = context.lookup(right.pipe(), right.key(), left.type(), left.key());
+    batchSize = index.batchSize();
+    batch = new ArrayList<>(batchSize);
+  }
+
+  @Override
+  public void map(L record, TapContext<O> context) {
+    if (batchSize == 1) {
+      handle(record, Objects.requireNonNull(index).matches(record), context);
+      return;
+    }
+    batch.add(record);
+    if (batch.size() == batchSize) {
+      handleBatch(context);
+    }
+  }
+
+  @Override
+  public void cleanup(TapContext<O> context) {
+    if (!batch.isEmpty()) {
+      handleBatch(context);
+    }
+  }
+
+  private void handleBatch(TapContext<O> context) {
+    List<Iterable<R>> matches = Objects.requireNonNull(index).matchesOfEach(batch);
+    for (int i = 0; i < batch.size(); i++) {
+      handle(batch.get(i), matches.get(i), context);
+    }
+    batch.clear();
+  }
+
+  private void handle(L record, Iterable<R> found, TapContext<O> context) {
+    Iterator<R> matches = found.iterator();
+    if (matches.hasNext() && left.matchesNothing(record)) {
+      matches = Collections.emptyIterator();
+    }
+    handler.accept(record, matches, context);
+  }
+}
