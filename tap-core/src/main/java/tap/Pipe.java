@@ -140,7 +140,7 @@ public final class Pipe<T> extends PipeReference {
 
   /**
    * Holds an input back until its folder has a file of this name, such as {@code _SUCCESS}. Until
-   * then the phases that read it fail and publish nothing, and a later run picks it up.
+   * then the phases that read it wait and publish nothing, and a later run picks it up.
    */
   public Pipe<T> waitFor(String marker) {
     if (!marker.startsWith("_") && !marker.startsWith(".")) {

@@ -22,6 +22,7 @@ final class Expansion {
   final Query query;
   private final List<Goal> goals = new ArrayList<>();
   private final List<Object> subjects = new ArrayList<>();
+  private final FieldBindings bindings = new FieldBindings();
   private final Map<Option, Fields> options = new EnumMap<>(Option.class);
 
   Expansion(Fields outputs, List<Predicate> predicates, SourceLine site) {
@@ -35,6 +36,7 @@ final class Expansion {
       // javac may give a constructor call an earlier line of its statement, so number it too.
       expand(predicates.get(i), predicates.get(i).site + ": predicate " + (i + 1), 0);
     }
+    bindings.check();
     Fields sort = options.getOrDefault(Option.SORT, new Fields());
     query =
         new Query(
@@ -120,24 +122,34 @@ final class Expansion {
   }
 
   private void addGenerator(Predicate predicate, String origin) {
+    Object generator = predicate.subject;
     Fields second = predicate.second;
     boolean isSet = second != null && !predicate.first.isEmpty();
-    List<Term> columns = terms(isSet || second == null ? predicate.first : second);
-    String name = Generators.label(predicate.subject);
-    Goal goal =
-        isSet && second != null
-            ? new Goal(goals.size(), Kind.SET, name, columns, terms(second), origin)
-            : new Goal(goals.size(), Kind.GENERATOR, name, List.of(), columns, origin);
-    if (isSet && !isOneTruthValue(goal.outputs())) {
-      throw goal.mistake("a generator used as a set has one output: true, false or a variable");
+    Fields given = isSet || second == null ? predicate.first : second;
+    Fields truth = isSet ? second : null;
+    Goal asWritten = generatorGoal(generator, terms(given), truth, origin);
+    if (isSet && !isOneTruthValue(asWritten.outputs())) {
+      throw asWritten.mistake(
+          "a generator used as a set has one output: true, false or a variable");
     }
-    List<String> variables =
-        columns.stream().map(term -> term instanceof Variable named ? named.name() : "_").toList();
     try {
-      add(goal, Generators.open(predicate.subject, variables));
+      List<Term> columns =
+          terms(bindings.place(generator, Generators.recordFields(generator), asWritten, given));
+      List<String> variables =
+          columns.stream().map(term -> term instanceof Variable v ? v.name() : "_").toList();
+      add(generatorGoal(generator, columns, truth, origin), Generators.open(generator, variables));
     } catch (IllegalArgumentException e) {
-      throw goal.mistake(String.valueOf(e.getMessage()));
+      throw asWritten.mistake(String.valueOf(e.getMessage()));
     }
+  }
+
+  /** {@code truth} is the output of a generator that is used as a set. */
+  private Goal generatorGoal(
+      Object generator, List<Term> columns, @Nullable Fields truth, String origin) {
+    String name = Generators.label(generator);
+    return truth == null
+        ? new Goal(goals.size(), Kind.GENERATOR, name, List.of(), columns, origin)
+        : new Goal(goals.size(), Kind.SET, name, columns, terms(truth), origin);
   }
 
   private static boolean isOneTruthValue(List<Term> outputs) {

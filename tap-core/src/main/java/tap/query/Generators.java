@@ -8,6 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tap.Pipe;
 import tap.relational.Relation;
+import tap.type.Field;
 import tap.type.RecordType;
 import tap.type.Row;
 import tap.type.TypeException;
@@ -36,15 +37,17 @@ final class Generators {
   /** The rows of a generator, which must have one column for each variable. */
   static Table open(Object generator, List<String> variables) {
     if (generator instanceof Subquery query) {
-      requireWidth(query.table().names(), variables);
+      requireWidth(query.table().names(), variables, "pick some with Api.selectFields");
       return query.table();
-    } else if (generator instanceof Collection<?> values) {
+    }
+    Object named = variables.size() > 1 ? withNamedFields(generator) : generator;
+    if (named instanceof Collection<?> values) {
       return new Table(variables, inMemory(values, variables.size()), List.of());
     }
-    Pipe<?> pipe = generator instanceof QueryTap tap ? tap.source(variables) : pipe(generator);
+    Pipe<?> pipe = named instanceof QueryTap tap ? tap.source(variables) : pipe(named);
     List<String> names = Columns.names(pipe.type());
     if (!names.isEmpty()) {
-      requireWidth(names, variables);
+      requireWidth(names, variables, "only variables that are named after fields");
     }
     return new Table(variables, pipe, List.of());
   }
@@ -71,6 +74,16 @@ final class Generators {
         : Columns.names(pipe(generator).type());
   }
 
+  /** The fields that variables may name: those of the records in a pipe, relation or list. */
+  static List<String> recordFields(Object generator) {
+    if (generator instanceof Subquery || generator instanceof QueryTap) {
+      return List.of();
+    }
+    RecordType<?> type =
+        generator instanceof Collection<?> values ? typeOfRows(values) : pipe(generator).type();
+    return type.fields().stream().map(Field::name).toList();
+  }
+
   private static Pipe<?> pipe(Object generator) {
     if (generator instanceof Pipe<?> pipe) {
       return pipe;
@@ -81,16 +94,16 @@ final class Generators {
         generator + " is not a generator: a Subquery, tap, Pipe, Relation or list of rows");
   }
 
-  private static void requireWidth(List<String> names, List<String> variables) {
+  private static void requireWidth(List<String> names, List<String> variables, String otherwise) {
     if (names.size() != variables.size()) {
       throw new IllegalArgumentException(
-          ("it has %d field%s, %s, but is given %d. Give a variable or _ for each, or pick some by"
-                  + " name with Api.selectFields")
+          "it has %d field%s, %s, but is given %d. Give a variable or _ for each, or %s"
               .formatted(
                   names.size(),
                   names.size() == 1 ? "" : "s",
                   names.stream().map(Variables::shown).toList(),
-                  variables.size()));
+                  variables.size(),
+                  otherwise));
     }
   }
 
@@ -123,14 +136,25 @@ final class Generators {
 
   /** A list of records as a pipe, so that their fields have names; anything else as it is. */
   static Object withNamedFields(Object generator) {
-    if (!(generator instanceof Collection<?> values) || values.isEmpty()) {
+    if (!(generator instanceof Collection<?> values)) {
       return generator;
     }
-    Object first = values.iterator().next();
+    RecordType<?> type = typeOfRows(values);
+    return type.fields().isEmpty() ? generator : Pipe.from(type.erased(), values);
+  }
+
+  /** The type of a list's elements if they are records of one class, else {@code any()}. */
+  private static RecordType<?> typeOfRows(Collection<?> values) {
+    Object first = values.isEmpty() ? null : values.iterator().next();
+    if (first == null
+        || first instanceof Tuple
+        || first instanceof Row
+        || !values.stream()
+            .allMatch(value -> value != null && value.getClass() == first.getClass())) {
+      return RecordType.any();
+    }
     try {
-      boolean isRow = first == null || first instanceof Tuple || first instanceof Row;
-      RecordType<?> type = isRow ? RecordType.any() : RecordType.any().typeOf(first);
-      return type.fields().isEmpty() ? generator : Pipe.from(type.erased(), values);
+      return RecordType.any().typeOf(first);
     } catch (TypeException e) {
       throw new IllegalArgumentException(e.getMessage(), e);
     }

@@ -83,13 +83,10 @@ final class Tables {
 
   private static int[] positions(Table table, List<?> fields) {
     List<String> names = table.names();
-    List<String> loose = names.stream().map(Variables::loosely).toList();
     int[] positions = new int[fields.size()];
     for (int i = 0; i < positions.length; i++) {
       String field = String.valueOf(fields.get(i));
-      String like = Variables.loosely(field);
-      boolean unique = loose.indexOf(like) == loose.lastIndexOf(like);
-      positions[i] = names.contains(field) || !unique ? names.indexOf(field) : loose.indexOf(like);
+      positions[i] = Variables.find(field, names);
       if (positions[i] < 0) {
         throw new IllegalArgumentException(
             "the generator has no field " + field + ". Its fields: " + String.join(", ", names));

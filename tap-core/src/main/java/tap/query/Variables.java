@@ -75,6 +75,16 @@ final class Variables {
     return RecordType.tuple(names, Collections.nCopies(names.size(), columnType));
   }
 
+  /** The position of a name among others: the same one, else the only one like it, else -1. */
+  static int find(String name, List<String> names) {
+    if (names.contains(name) || names.contains(bare(name))) {
+      return names.indexOf(names.contains(name) ? name : bare(name));
+    }
+    List<String> loose = names.stream().map(Variables::loosely).toList();
+    int position = loose.indexOf(loosely(name));
+    return position == loose.lastIndexOf(loosely(name)) ? position : -1;
+  }
+
   /** What {@code ?doc-id}, {@code doc_id} and {@code docId} have in common. */
   static String loosely(String name) {
     return bare(name).replace("-", "").replace("_", "").replace(" ", "").toLowerCase(Locale.ROOT);

@@ -41,6 +41,53 @@ class GeneratorsAndSinksTest extends QueryFixture {
         "LARGE 1");
   }
 
+  private static List<Object> asEachKind(List<Order> orders) {
+    Pipe<Order> pipe = Pipe.from(Order.class, orders);
+    return List.of(orders, pipe, Relation.of(pipe));
+  }
+
+  @Test
+  void recordsBindByPositionOrWithFewerVariablesByName() {
+    for (Object orders : asEachKind(ORDERS)) {
+      check(new Subquery("?c", "?n").predicate(orders, "?c", Size.LARGE, "_", "?n"), "ann 20");
+      check(
+          new Subquery("?customer-id", "!cents").predicate(orders, "!cents", "?customer-id"),
+          "ann 5",
+          "ann 20",
+          "bob 7");
+      check(
+          new Subquery("?customer_id")
+              .predicate(AGES, "?customer_id", "_")
+              .predicate(Api.negate(orders), "?customer_id"),
+          "cat",
+          "dan");
+    }
+  }
+
+  @Test
+  void fewerEntriesThanFieldsMustAllNameOne() {
+    for (Object orders : asEachKind(ORDERS)) {
+      for (Object other : row("?price", "_", 5, "!cents")) {
+        assertThatThrownBy(() -> rows(new Subquery("?cents").predicate(orders, "?cents", other)))
+            .hasMessageContaining("4 fields, [customerId, size, day, cents], but is given 2");
+      }
+    }
+  }
+
+  @Test
+  void namesThatDisagreeWithPositionsAreRefusedUnlessOnlyOneCanBeMeant() {
+    record Link(String from, String to) {}
+    List<Link> links = List.of(new Link("a", "b"), new Link("b", "a"), new Link("b", "c"));
+    Subquery swapped = new Subquery("?from", "?to").predicate(links, "?to", "?from");
+    assertThatThrownBy(() -> rows(swapped))
+        .hasMessageContainingAll("list(?to, ?from)", "by position or by name");
+    check(swapped.predicate(links, "?from", "?to"), "a b", "b a");
+    check(new Subquery("?to").predicate(links, "?to", "?next"), "a", "b");
+    Subquery twice =
+        new Subquery("?day").predicate(ORDERS, "?day", "?size").predicate(ORDERS, "?size", "?day");
+    assertThatThrownBy(() -> rows(twice)).hasMessageContaining("bind by name");
+  }
+
   @Test
   void fieldsAreSelectedByName() {
     Fields wanted = new Fields("cents", "?customer-id");

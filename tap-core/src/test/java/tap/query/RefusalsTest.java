@@ -63,7 +63,7 @@ class RefusalsTest extends QueryFixture {
     refused(
         new Subquery("?p").predicate(Pipe.of(Person.class).at("missing"), "?p"),
         "[name, age]",
-        "selectFields");
+        "named after fields");
     refused(ages("?p").predicate(new LT(), "?age", 1).out("?a", "?b"), "at most 1 output");
     refused(ages("?p").predicate(new Count(), "?age").out("?c"), "Count(?age) -> ?c", "no input");
     refused(ages("?p").predicate(new Sum(), "?age"), "one output for each input");

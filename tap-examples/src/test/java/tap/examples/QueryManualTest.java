@@ -130,7 +130,7 @@ class QueryManualTest {
     Pipe<Order> orders = Pipe.of(Order.class).at("orders.csv");
     Pipe<Spent> spent = Pipe.of(Spent.class).at("spent.tsv");
     new Subquery("?user", "?total")
-        .predicate(Api.selectFields(orders, new Fields("user", "cents")), "?user", "?cents")
+        .predicate(orders, "?user", "?cents")
         .predicate(new Sum(), "?cents")
         .out("?total")
         .writes(spent);
