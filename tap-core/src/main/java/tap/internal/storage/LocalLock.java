@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -53,7 +54,8 @@ final class LocalLock implements Lock {
         try {
           LocalStorage.createFolders(file.getParent());
           channel = FileChannel.open(file, CREATE, WRITE, NOFOLLOW_LINKS);
-        } catch (NoSuchFileException folderJustRemoved) {
+        } catch (NoSuchFileException | FileAlreadyExistsException folderJustRemoved) {
+          // The second is thrown when another run makes the folder first and then removes it.
           if (attempt < MOST_ATTEMPTS) {
             continue;
           }

@@ -73,16 +73,22 @@ public final class LocalStorage implements Storage {
 
   @Override
   public String real(String path) throws IOException {
-    Path whole = toPath(path).toAbsolutePath();
-    Path existing = whole;
-    while (!Files.exists(existing) && existing.getParent() != null) {
-      existing = existing.getParent();
+    return spelledLike(path, real(toPath(path).toAbsolutePath()).normalize());
+  }
+
+  private static Path real(Path path) throws IOException {
+    Path parent = path.getParent();
+    if (parent == null) {
+      return path.toRealPath();
     }
-    Path real = existing.toRealPath();
-    for (int i = existing.getNameCount(); i < whole.getNameCount(); i++) {
-      real = real.resolve(whole.getName(i));
+    try {
+      if (Files.exists(path)) {
+        return path.toRealPath();
+      }
+    } catch (NoSuchFileException justRemoved) {
+      // Locks, staging and outputs come and go as other runs work.
     }
-    return spelledLike(path, real.normalize());
+    return real(parent).resolve(path.getFileName());
   }
 
   @Override

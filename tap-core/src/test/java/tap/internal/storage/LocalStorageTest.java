@@ -8,6 +8,13 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Collections;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -36,5 +43,37 @@ class LocalStorageTest {
     new LocalStorage().copyPermissions(old.toString(), staged.toString());
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(staged)))
         .isEqualTo("rwxr-x---");
+  }
+
+  @Test
+  void aLockMayBeAskedForWhileItsHolderRemovesItAndItsFolder(@TempDir Path dir) throws Exception {
+    Storage storage = new LocalStorage();
+    String lock = dir + "/meta/lock";
+    AtomicInteger holders = new AtomicInteger();
+    Callable<Void> contend =
+        () -> {
+          for (int turn = 0; turn < 500; turn++) {
+            Optional<Lock> taken = storage.tryLock(lock, "a run");
+            if (taken.isEmpty()) {
+              assertThat(storage.lockHolder(lock).orElse("a run")).isEqualTo("a run");
+              continue;
+            }
+            assertThat(holders.incrementAndGet()).isEqualTo(1);
+            taken.get().check();
+            holders.decrementAndGet();
+            taken.get().close();
+            storage.deleteIfEmpty(dir + "/meta");
+          }
+          return null;
+        };
+    ExecutorService threads = Executors.newCachedThreadPool();
+    try {
+      for (Future<Void> each : threads.invokeAll(Collections.nCopies(4, contend))) {
+        each.get();
+      }
+    } finally {
+      threads.shutdown();
+    }
+    assertThat(dir).isEmptyDirectory();
   }
 }
