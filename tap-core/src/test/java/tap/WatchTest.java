@@ -1,5 +1,6 @@
 package tap;
 
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -86,8 +87,10 @@ class WatchTest {
     return processes.get(processes.size() - 1);
   }
 
+  /** Writes a file in one step, so that a watcher never finds it half written. */
   private void write(String name, String text) throws IOException {
-    Files.writeString(Files.createDirectories(dir.resolve("in")).resolve(name), text);
+    Path draft = Files.writeString(dir.resolve("draft"), text);
+    Files.move(draft, Files.createDirectories(dir.resolve("in")).resolve(name), ATOMIC_MOVE);
   }
 
   private String text(String name) throws IOException {

@@ -290,16 +290,18 @@ class KeptWorkModelTest {
   }
 
   private void damageKeptWork() throws IOException {
+    // The files' names differ from run to run, which must not change the edits that follow.
+    Random damage = new Random(random.nextLong());
     for (String name : project.files("out/.tap/test/kept")) {
       Path file = project.at("out/.tap/test/kept/" + name);
       byte[] bytes = Files.readAllBytes(file);
-      int kind = bytes.length == 0 ? 0 : random.nextInt(10);
+      int kind = bytes.length == 0 ? 0 : damage.nextInt(10);
       if (kind == 0) {
         Files.delete(file);
       } else if (kind == 1) {
-        Files.write(file, Arrays.copyOf(bytes, random.nextInt(bytes.length)));
+        Files.write(file, Arrays.copyOf(bytes, damage.nextInt(bytes.length)));
       } else if (kind == 2) {
-        bytes[random.nextInt(bytes.length)] ^= 1;
+        bytes[damage.nextInt(bytes.length)] ^= 1;
         Files.write(file, bytes);
       }
     }
