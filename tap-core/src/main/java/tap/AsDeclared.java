@@ -5,6 +5,7 @@ import java.lang.ref.WeakReference;
 import java.util.Map;
 import tap.internal.declare.PipeSpec;
 import tap.internal.declare.Surroundings;
+import tap.internal.files.KnownTypes;
 import tap.internal.launch.HadoopJar;
 import tap.internal.launch.RunSurroundings;
 import tap.internal.plan.Location;
@@ -29,8 +30,13 @@ final class AsDeclared implements Surroundings {
   @Override
   public RecordType<?> typeOf(Location.Files files, boolean generic) throws IOException {
     TimePath dated = TimePath.of(files.path());
+    Storages storages = storages();
     return RunSurroundings.typeOf(
-        dated == null ? files.path() : dated.asGlob(), files.format(), generic, storages());
+        dated == null ? files.path() : dated.asGlob(),
+        files.format(),
+        generic,
+        storages,
+        new KnownTypes(storages));
   }
 
   private static Storages storages() {

@@ -15,6 +15,7 @@ import tap.format.RecordReader;
 import tap.internal.declare.PhaseNames;
 import tap.internal.declare.PipeSpec;
 import tap.internal.declare.Planner;
+import tap.internal.files.KnownTypes;
 import tap.internal.launch.HadoopJar;
 import tap.internal.launch.Interception;
 import tap.internal.launch.Replacements;
@@ -145,7 +146,12 @@ final class Launch {
   }
 
   private RunSurroundings surroundings(List<PipeSpec> targets, Interception interception) {
-    return new RunSurroundings(schedule.slot(targets), replacements, interception, storages());
+    Storages storages = storages();
+    RunSurroundings surroundings =
+        new RunSurroundings(
+            schedule.slot(targets), replacements, interception, storages, new KnownTypes(storages));
+    surroundings.types().keepIn(() -> workDir(surroundings));
+    return surroundings;
   }
 
   private Plan planOutputs(RunSurroundings surroundings) {
@@ -167,7 +173,11 @@ final class Launch {
 
   private RunResult execute(Plan plan, RunSurroundings surroundings) {
     Settings all = settings(surroundings);
-    return Run.execute(plan, all, ConsoleListener.onStandardError(all.period(), quiet));
+    RunResult result = Run.execute(plan, all, ConsoleListener.onStandardError(all.period(), quiet));
+    if (!dryRun) {
+      surroundings.types().save();
+    }
+    return result;
   }
 
   private Settings settings(RunSurroundings surroundings) {

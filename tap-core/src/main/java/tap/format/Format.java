@@ -36,6 +36,16 @@ public interface Format extends Serializable {
   }
 
   /**
+   * For a file that is not {@linkplain #isSplittable splittable} at any byte: rising offsets
+   * between its records, about {@code splitBytes} apart. It is then read in the ranges between
+   * them. Finding them should take far less time than reading the records, and faults are left for
+   * the reader to report.
+   */
+  default List<Long> cuts(InputFile file, RecordType<?> type, long splitBytes) throws IOException {
+    return List.of();
+  }
+
+  /**
    * Reads the records that belong to the bytes from {@code start} to before {@code end}.
    *
    * <p>Law: however a file is cut into adjacent ranges, their records, one range after the other,
@@ -68,6 +78,14 @@ public interface Format extends Serializable {
   /** The type of the records of several files. By default it is that of the first. */
   default RecordType<?> typeOf(List<InputFile> files) throws IOException {
     return typeOf(files.get(0));
+  }
+
+  /**
+   * Whether {@link #typeOf} reads every record. Tap then remembers the type of a large input until
+   * its files, this format's options or its {@code serialVersionUID} change.
+   */
+  default boolean readsAllToFindType() {
+    return false;
   }
 
   /**

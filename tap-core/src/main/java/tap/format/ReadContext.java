@@ -20,6 +20,9 @@ public interface ReadContext {
   /** Adds to a counter in the run's summary. */
   void count(String name, long n);
 
+  /** Tells the progress display that about so many more of the split's bytes have been read. */
+  default void consumed(long bytes) {}
+
   /**
    * Reports a bad record that the reader can step over. If this returns, the record was kept in the
    * user's pipe for rejects, and reading goes on.

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.avro.Schema;
@@ -17,9 +18,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * Matches the fields that a file has with those of a record type, by Avro's resolution rules: by
  * name or alias, with extra fields ignored and missing ones given their default. A name that
- * differs only in case and underscores matches too, so {@code doc_id} fills {@code docId}.
+ * differs only in case and underscores matches too, so {@code doc_id} fills {@code docId}. The
+ * default of a POJO's field is what its initialiser gives it.
  */
 public final class FieldBinding {
+  private static final Set<Object> ZEROS =
+      Set.of(false, (byte) 0, (short) 0, (char) 0, 0, 0L, 0f, 0d);
+
   private final RecordType<?> type;
 
   /** The type as the user declared it, of which {@code type} may be only some fields. */
@@ -27,6 +32,9 @@ public final class FieldBinding {
 
   private final @Nullable Field[] targets;
   private final Map<Field, Object> defaults = new HashMap<>();
+
+  /** The missing fields that a new POJO fills, each with that field of the owner. */
+  private final Map<Field, Field> initialised = new HashMap<>();
 
   private FieldBinding(RecordType<?> type, List<String> names) {
     this.type = type;
@@ -121,7 +129,15 @@ public final class FieldBinding {
   }
 
   private void addDefault(Field field, Schema.Field declared, List<String> names) {
-    if (!declared.hasDefaultValue()) {
+    Object value =
+        declared.hasDefaultValue()
+            ? toJava(GenericData.get().getDefaultValue(declared), declared.schema(), field.type())
+            : null;
+    if (value != null) {
+      defaults.put(field, value);
+    } else if (isInitialised(field)) {
+      initialised.put(field, owner.field(field.name()).orElseThrow());
+    } else if (!declared.hasDefaultValue()) {
       throw new TypeException(
           "the file has no field "
               + field.name()
@@ -130,17 +146,28 @@ public final class FieldBinding {
               + "."
               + field.name()
               + " has no default. "
-              + (owner.isPlainClass()
-                  ? "Declare it with a class such as Long in place of long, or annotate it with @AvroDefault"
-                  : "Give it one in the schema")
+              + advice()
               + ". The file's fields: "
               + String.join(", ", names));
     }
-    Object value =
-        toJava(GenericData.get().getDefaultValue(declared), declared.schema(), field.type());
-    if (value != null) {
-      defaults.put(field, value);
+  }
+
+  /** A zero is what a field without an initialiser has too, so it is not taken for a default. */
+  private boolean isInitialised(Field field) {
+    if (!owner.isPlainClass() || !owner.isMutable()) {
+      return false;
     }
+    Object value = owner.field(field.name()).orElseThrow().get(owner.newInstance());
+    return field.type().isNullable() ? value != null : !ZEROS.contains(value);
+  }
+
+  private String advice() {
+    if (!owner.isPlainClass()) {
+      return "Give it one in the schema";
+    }
+    return "Declare it with a class such as Long in place of long, "
+        + (owner.isMutable() ? "give it an initialiser other than zero or false, " : "")
+        + "or annotate it with @AvroDefault";
   }
 
   private static @Nullable Object toJava(
@@ -200,6 +227,10 @@ public final class FieldBinding {
     @Nullable Object[] values = new Object[type.storedFields().size()];
     if (!defaults.isEmpty()) {
       defaults.forEach((field, value) -> values[field.index()] = field.type().erased().copy(value));
+    }
+    if (!initialised.isEmpty()) {
+      Object fresh = owner.newInstance();
+      initialised.forEach((field, own) -> values[field.index()] = own.get(fresh));
     }
     return values;
   }

@@ -62,10 +62,14 @@ abstract class AnyFileApp extends TapApp {
       description = "Read and write CSV without the apostrophe that guards a formula.")
   boolean raw;
 
-  /** The input, with the type that its files describe, which is worked out once. */
+  /** The input, whose type is found when it runs. */
   final Pipe<Object> input(String path) {
-    Pipe<Object> untyped = withFormat(new Pipe<>(path), path);
-    return withFormat(Pipe.of(untyped.type()).at(path), path);
+    return withFormat(new Pipe<>(path), path);
+  }
+
+  /** The input with the type that its files describe, which is worked out now, and only once. */
+  final Pipe<Object> typedInput(String path) {
+    return withFormat(Pipe.of(input(path).type()).at(path), path);
   }
 
   private Pipe<Object> withFormat(Pipe<Object> input, String path) {

@@ -19,7 +19,7 @@ public final class Cat extends AnyFileApp {
 
   @Override
   protected void define(Tap tap) throws IOException {
-    Pipe<Object> input = input(path);
+    Pipe<Object> input = typedInput(path);
     JsonLinesFormat json = new JsonLinesFormat();
     StandardOutput out = new StandardOutput();
     try (Stream<Object> records = tap.read(input);

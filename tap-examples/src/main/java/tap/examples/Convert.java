@@ -34,12 +34,12 @@ public final class Convert extends AnyFileApp {
 
   @Override
   protected void define(Tap tap) {
-    Pipe<Object> input = input(in);
-    RecordType<Object> type = input.type();
     Format format = outFormat == null ? formatOf(out) : requireFormat(outFormat);
+    Pipe<Object> input = format instanceof TextFormat ? typedInput(in) : input(in);
     Phase phase = new Phase().named("convert").reads(input);
-    Pipe<?> output = Pipe.of(type).at(out);
-    if (format instanceof TextFormat && type.kind() != Kind.STRING) {
+    Pipe<?> output = new Pipe<>(out);
+    if (format instanceof TextFormat && input.type().kind() != Kind.STRING) {
+      RecordType<Object> type = input.type();
       // A line has no fields: it gets a record's only text, or else the record as JSON.
       if (type.fields().size() == 1 && type.fields().get(0).type().kind() == Kind.STRING) {
         phase.map(new OnlyField(type));

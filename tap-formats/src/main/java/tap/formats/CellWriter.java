@@ -11,12 +11,17 @@ final class CellWriter {
   private final TextOutput out;
   private final DelimitedOptions options;
   private final boolean bareNumbers;
+
+  /** Whether to quote what some spreadsheets would take for the delimiter of a CSV file. */
+  private final boolean quotesRivals;
+
   private @Nullable JsonWriter json;
   private long guarded;
 
   CellWriter(TextOutput out, DelimitedOptions options) {
     this.out = out;
     this.options = options;
+    this.quotesRivals = options.quoting && options.delimiter == ',';
     this.bareNumbers = options.nullText.isEmpty() && "-0123456789".indexOf(options.delimiter) < 0;
   }
 
@@ -91,6 +96,7 @@ final class CellWriter {
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
       if (c == options.delimiter
+          || (quotesRivals && (c == ';' || c == '\t'))
           || (c <= '"' && (c == '\n' || c == '\r' || (c == '"' && isSpecialQuote(text))))) {
         return true;
       }

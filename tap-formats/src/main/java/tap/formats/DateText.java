@@ -2,6 +2,7 @@ package tap.formats;
 
 import static java.time.temporal.ChronoField.ERA;
 import static java.time.temporal.ChronoField.HOUR_OF_AMPM;
+import static java.time.temporal.ChronoField.NANO_OF_SECOND;
 
 import java.text.ParsePosition;
 import java.time.DateTimeException;
@@ -26,9 +27,9 @@ import org.jspecify.annotations.Nullable;
 /** Reads dates and times in ISO 8601, in the user's pattern, or in a spelling with one meaning. */
 final class DateText {
   private static final Pattern DATE_AND_TIME =
-      Pattern.compile("(.*?\\d)(?:[Tt]|,? +)(\\d{1,2}:\\d\\d.*)");
+      Pattern.compile("(.*?\\d)(?:[Tt]|,? +|(?<=/\\d{4}):)(\\d{1,2}:\\d\\d.*)");
   private static final Pattern TIME_AND_ZONE =
-      Pattern.compile("([\\d:.]+(?: ?[AaPp][Mm])?) ?([Zz]|UTC|GMT|[+-][\\d:]+)?(?:\\[(.+)\\])?");
+      Pattern.compile("([\\d:.,]+(?:\\h?[AaPp][Mm])?) ?([Zz]|UTC|GMT|[+-][\\d:]+)?(?:\\[(.+)\\])?");
   private static final Pattern DAY_AND_MONTH =
       Pattern.compile("(\\d\\d?)[/-](\\d\\d?)[/-](\\d{4})");
   private static final int LONGEST = 200;
@@ -40,14 +41,16 @@ final class DateText {
           strict("uuuu/M/d"),
           strict("uuuu.M.d"),
           strict("uuuuMMdd"),
-          strict("d.M.uuuu"),
-          strict("d MMM uuuu"),
-          strict("d MMMM uuuu"),
+          strict("d.[ ]M.[ ]uuuu"),
+          strict("uuuu\u5e74M\u6708d\u65e5"),
+          strict("[EEEE, ][EEE, ]d [MMMM][MMM] uuuu"),
+          strict("[EEEE, ][EEE, ][MMMM][MMM][.] d[,] uuuu"),
           strict("d-MMM-uuuu"),
-          strict("MMM d[,] uuuu"),
-          strict("MMMM d[,] uuuu"));
+          strict("d/MMM/uuuu"),
+          strict("ddMMMuuuu"),
+          strict("uuuu-MMM-d"));
   private static final List<DateTimeFormatter> TIMES =
-      List.of(DateTimeFormatter.ISO_LOCAL_TIME, strict("H:mm[:ss]"), strict("h:mm[:ss][ ]a"));
+      List.of(DateTimeFormatter.ISO_LOCAL_TIME, clock("H", ""), clock("h", "[ ][\u202f][\u00a0]a"));
 
   private final @Nullable DateTimeFormatter pattern;
   private final String patternText;
@@ -75,6 +78,19 @@ final class DateText {
     return builder.toFormatter(Locale.US).withResolverStyle(ResolverStyle.STRICT);
   }
 
+  private static DateTimeFormatter clock(String hour, String suffix) {
+    return new DateTimeFormatterBuilder()
+        .parseCaseInsensitive()
+        .appendPattern(hour + ":mm")
+        .optionalStart()
+        .appendPattern(":ss")
+        .appendFraction(NANO_OF_SECOND, 0, 9, true)
+        .optionalEnd()
+        .appendPattern(suffix)
+        .toFormatter(Locale.US)
+        .withResolverStyle(ResolverStyle.STRICT);
+  }
+
   LocalDate date(String text) throws BadValue {
     LocalDateTime local = dateTime(text);
     if (!local.toLocalTime().equals(LocalTime.MIDNIGHT)) {
@@ -84,7 +100,7 @@ final class DateText {
   }
 
   LocalTime time(String text) throws BadValue {
-    TemporalAccessor time = firstMatch(TIMES, text);
+    TemporalAccessor time = firstMatch(TIMES, text.replace(',', '.'));
     if (time == null) {
       throw new BadValue(text, "is not a time of day such as 14:30:00");
     }
@@ -181,6 +197,9 @@ final class DateText {
           "may have the day or the month first, which is not guessed. Say which, as in"
               + " datePattern(\"d/M/uuuu\") or datePattern(\"M/d/uuuu\")");
     }
+    if (pattern == null && DATES.stream().anyMatch(format -> fits(format, day))) {
+      throw new BadValue(text, "is not a day in the calendar");
+    }
     throw notADate(text);
   }
 
@@ -200,11 +219,8 @@ final class DateText {
   private static @Nullable TemporalAccessor firstMatch(
       List<DateTimeFormatter> formats, String text) {
     for (DateTimeFormatter format : formats) {
-      ParsePosition position = new ParsePosition(0);
       try {
-        // The first call finds most mismatches without the cost of an exception.
-        if (format.parseUnresolved(text, position) != null
-            && position.getIndex() == text.length()) {
+        if (fits(format, text)) {
           return format.parse(text);
         }
       } catch (DateTimeException noSuchDate) {
@@ -212,5 +228,11 @@ final class DateText {
       }
     }
     return null;
+  }
+
+  /** Finds most mismatches without the cost of an exception. */
+  private static boolean fits(DateTimeFormatter format, String text) {
+    ParsePosition position = new ParsePosition(0);
+    return format.parseUnresolved(text, position) != null && position.getIndex() == text.length();
   }
 }

@@ -28,6 +28,10 @@ final class DelimitedReader<T> implements RecordReader<T> {
   private final ReadContext context;
   private final CellReader cells;
   private final int[] columns;
+
+  /** How many cells a row has that needs no check of its columns; -1 if each row does. */
+  private final int usualWidth;
+
   private final RecordType<?>[] types;
   private final @Nullable Object[] values;
   private @Nullable Object record;
@@ -50,6 +54,7 @@ final class DelimitedReader<T> implements RecordReader<T> {
     this.context = context;
     this.cells = new CellReader(row, options);
     this.columns = table.columns().stream().mapToInt(Integer::intValue).toArray();
+    this.usualWidth = table.gaps().isEmpty() ? table.named() : -1;
     this.types = type.fields().stream().map(Field::type).toArray(RecordType<?>[]::new);
     this.values = new Object[types.length];
   }
@@ -66,7 +71,7 @@ final class DelimitedReader<T> implements RecordReader<T> {
         if (!row.isPlain()) {
           row.validate();
         }
-        if (row.cells() != table.named()) {
+        if (row.cells() != usualWidth) {
           checkWidth();
         }
         record = type.kind() == Kind.RECORD ? readFields() : readOther();
@@ -115,15 +120,22 @@ final class DelimitedReader<T> implements RecordReader<T> {
               + table.width()
               + widthAdvice(count));
     }
+    for (int cell : table.gaps()) {
+      checkEmpty(cell);
+    }
     for (int cell = table.named(); cell < count; cell++) {
-      if (row.start(cell) < row.end(cell) && !row.isBlank(cell)) {
-        throw new BadValue(
-            String.valueOf(row.text(cell)),
-            "is in column "
-                + (cell + 1)
-                + ", which has no name in the header. "
-                + HeaderSearch.TITLE_ADVICE);
-      }
+      checkEmpty(cell);
+    }
+  }
+
+  private void checkEmpty(int cell) throws IOException, BadValue {
+    if (row.start(cell) < row.end(cell) && !row.isBlank(cell)) {
+      throw new BadValue(
+          String.valueOf(row.text(cell)),
+          "is in column "
+              + (cell + 1)
+              + ", which has no name in the header. Give it one. "
+              + HeaderSearch.TITLE_ADVICE);
     }
   }
 
@@ -132,16 +144,19 @@ final class DelimitedReader<T> implements RecordReader<T> {
       return ". Quote any value that holds the delimiter"
           + (options.header ? ". " + HeaderSearch.TITLE_ADVICE : "");
     }
-    for (Field field : type.fields()) {
-      if (columns[field.index()] == count) {
-        return ". It ends before field "
-            + field.name()
-            + (count == 1 && !options.header
-                ? ". If the file has another delimiter, name it with delimiter(...)"
-                : "");
-      }
+    String missing =
+        type.fields().stream()
+            .filter(field -> columns[field.index()] == count)
+            .map(field -> ". It ends before field " + field.name())
+            .findFirst()
+            .orElse("");
+    if (!options.header) {
+      return missing
+          + (count == 1 ? ". If the file has another delimiter, name it with delimiter(...)" : "");
     }
-    return "";
+    return missing
+        + ". If it is a note or a total, remove it or name a pipe for rejects(...). "
+        + HeaderSearch.TITLE_ADVICE;
   }
 
   private Object readFields() throws IOException, BadValue {

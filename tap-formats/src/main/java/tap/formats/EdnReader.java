@@ -13,22 +13,28 @@ import tap.formats.Node.Form;
  * Parses EDN. Keywords, symbols and characters become text, and an unknown tag gives the value that
  * it tags. A syntax error ends the file, as nothing marks where the next value starts.
  */
-final class EdnReader implements NodeReader {
-  private final ValueCursor cursor;
-  private final Nesting nesting;
+final class EdnReader extends CursorReader {
   private boolean mayUnwrap;
   private int outerClose = END;
 
   /** With {@code unwrap}, a file that is one vector or list gives its elements. */
-  EdnReader(ValueCursor cursor, Nesting nesting, boolean unwrap) {
-    this.cursor = cursor;
-    this.nesting = nesting;
+  EdnReader(ValueCursor cursor, long end, Nesting nesting, boolean unwrap) {
+    super(cursor, end, nesting, "an EDN");
     this.mayUnwrap = unwrap;
+  }
+
+  /** Goes on from a cut, in a file that starts with this {@link #opening}. */
+  EdnReader resumingAfter(int opening) {
+    if (mayUnwrap && opening != END) {
+      outerClose = opening == '[' ? ']' : ')';
+    }
+    mayUnwrap = false;
+    return this;
   }
 
   @Override
   public @Nullable Node next() throws IOException {
-    while (true) {
+    while (!atCut()) {
       int b = skipSpace(true);
       if (mayUnwrap && (b == '[' || b == '(')) {
         outerClose = cursor.take() == '[' ? ']' : ')';
@@ -49,11 +55,13 @@ final class EdnReader implements NodeReader {
         }
       }
     }
+    return null;
   }
 
-  boolean startsWithList() throws IOException {
+  /** The bracket of the vector or list that the file starts with, else END. */
+  int opening() throws IOException {
     int first = skipSpace(true);
-    return first == '[' || first == '(';
+    return first == '[' || first == '(' ? first : END;
   }
 
   private int skipSpace(boolean betweenValues) throws IOException {
@@ -175,11 +183,7 @@ final class EdnReader implements NodeReader {
 
   private String string() throws IOException {
     int from = cursor.length();
-    for (int b = take(); b != '"'; b = take()) {
-      if (b == '\\') {
-        take();
-      }
-    }
+    takeString();
     return EdnAtom.unescape(cursor.text(from, cursor.length() - 1), cursor);
   }
 
@@ -189,29 +193,5 @@ final class EdnReader implements NodeReader {
     } catch (BadValue tooDeep) {
       throw cursor.problem(tooDeep.reason());
     }
-  }
-
-  private int take() throws IOException {
-    int b = cursor.take();
-    if (b == END) {
-      throw cursor.problem(
-          "the file ends inside an EDN value: it is truncated, or a bracket or quote is not closed");
-    }
-    return b;
-  }
-
-  @Override
-  public String raw() {
-    return cursor.raw();
-  }
-
-  @Override
-  public String position() {
-    return cursor.position();
-  }
-
-  @Override
-  public void close() throws IOException {
-    cursor.close();
   }
 }

@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.apache.avro.generic.GenericRecord;
 import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
 import tap.format.InputFile;
@@ -19,18 +20,33 @@ import tap.type.RecordType;
  * options only on evidence: a row that names every field, or rows of one width.
  */
 final class HeaderSearch {
-  static final String USUAL_DELIMITERS = ",;\t|";
+  static final String USUAL_DELIMITERS = "\t;,|";
+
+  /** What spreadsheets put in a CSV file where the comma is the decimal mark. */
+  static final String COMMA_RIVALS = "\t;";
+
   static final String TITLE_ADVICE =
       "If a title or notes stand above the header, pass over them with skipLines(...)";
   private static final int ROWS_SEARCHED = 30;
+  private static final int ROWS_COMPARED = 8;
 
   private final InputFile file;
   private final DelimitedOptions options;
   private long top;
   private String delimiters;
 
-  /** A row that is not blank, as a header. {@code filled} counts its cells with text. */
-  private record Header(Dialect dialect, List<String> names, int filled, long end, long start) {
+  /**
+   * A row that is not blank, as a header.
+   *
+   * @param filled how many of its cells have text
+   * @param bare the text of its cells that are not quoted
+   */
+  private record Header(
+      Dialect dialect, List<String> names, int filled, String bare, long end, long start) {
+    boolean has(char delimiter) {
+      return bare.indexOf(delimiter) >= 0;
+    }
+
     int named() {
       int count = names.size();
       while (count > 0 && names.get(count - 1).isEmpty()) {
@@ -39,8 +55,26 @@ final class HeaderSearch {
       return count;
     }
 
-    Table table(List<Integer> columns, int titleLines) {
-      return new Table(dialect, end, names.size(), named(), columns, titleLines);
+    Table table(List<Integer> columns, int titleLines, boolean readsAll) {
+      List<Integer> gaps =
+          IntStream.range(0, named())
+              .filter(i -> readsAll && names.get(i).isEmpty() && !isRowNumbers(i))
+              .boxed()
+              .toList();
+      return new Table(dialect, end, names.size(), named(), gaps, columns, titleLines);
+    }
+
+    /** R and pandas leave the column of row numbers without a name. */
+    boolean isRowNumbers(int column) {
+      return column == 0 && names.size() > 1 && names.get(0).isEmpty() && !names.get(1).isEmpty();
+    }
+
+    List<String> withRowNumbersNamed() {
+      List<String> all = new ArrayList<>(names);
+      if (isRowNumbers(0)) {
+        all.set(0, "column0");
+      }
+      return all;
     }
   }
 
@@ -76,7 +110,7 @@ final class HeaderSearch {
         new Dialect(
             delimiters.charAt(0), options.quoting, options.trim && delimiters.charAt(0) != ' ');
     int width = list ? Table.ANY_WIDTH : fields;
-    Table headless = new Table(own, top, width, width, byPosition, 0);
+    Table headless = new Table(own, top, width, width, List.of(), byPosition, 0);
     if (!options.header) {
       return headless;
     }
@@ -103,7 +137,7 @@ final class HeaderSearch {
               + type
               + " is one column. Read the file with a record class, as lists, or with TextFormat");
     }
-    return header.table(byPosition, 0);
+    return header.table(byPosition, 0, false);
   }
 
   /** The first row that names every field, under any delimiter. */
@@ -114,7 +148,7 @@ final class HeaderSearch {
         for (int i = 0; i < rows.size(); i++) {
           Header header = rows.get(i);
           List<Integer> columns = bind(type, header, i == 0);
-          if (!columns.contains(Names.ABSENT)) {
+          if (!columns.contains(Names.ABSENT) && !isUndivided(header)) {
             // A row as full as the header may be data, which is never dropped on a guess.
             if (rows.subList(0, i).stream().anyMatch(above -> above.filled >= header.filled)) {
               throw problem(
@@ -123,7 +157,9 @@ final class HeaderSearch {
                       + TITLE_ADVICE
                       + ". If the file has no header, use withoutHeader()");
             }
-            return header.table(columns, i);
+            // A type that was taken from the header must not lose what the header leaves unnamed.
+            boolean generic = type.isTuple() || type.javaClass() == GenericRecord.class;
+            return header.table(columns, i, generic && columns.size() >= header.filled);
           }
         }
       }
@@ -131,27 +167,27 @@ final class HeaderSearch {
     return null;
   }
 
+  /** Names are matched without their signs, so {@code name;} would pass for one column. */
+  private boolean isUndivided(Header header) {
+    String bare = header.bare;
+    return header.names.size() == 1
+        && !bare.isEmpty()
+        && (delimiters.indexOf(bare.charAt(0)) >= 0
+            || delimiters.indexOf(bare.charAt(bare.length() - 1)) >= 0);
+  }
+
   private List<Integer> bind(RecordType<?> type, Header header, boolean surelyHeader)
       throws IOException {
     try {
-      List<String> names = header.names;
-      if (names.get(0).isEmpty()) {
-        names = withFirstNamed(names);
-      }
-      return Arrays.stream(Names.bind(type.fields(), names)).boxed().toList();
+      return Arrays.stream(Names.bind(type.fields(), header.withRowNumbersNamed()))
+          .boxed()
+          .toList();
     } catch (BadValue ambiguous) {
       if (surelyHeader) {
         throw problem(header, ambiguous.reason());
       }
       return List.of(Names.ABSENT);
     }
-  }
-
-  /** R and pandas leave the column of row numbers without a name. */
-  private static List<String> withFirstNamed(List<String> names) {
-    List<String> named = new ArrayList<>(names);
-    named.set(0, "column0");
-    return named;
   }
 
   private FormatException missingColumns(RecordType<?> type, Header header) throws IOException {
@@ -185,26 +221,43 @@ final class HeaderSearch {
     if (header == null) {
       return List.of();
     }
-    List<String> names = header.names.subList(0, header.named());
-    if (names.size() > 1 && names.get(0).isEmpty()) {
-      names = withFirstNamed(names);
+    if (header.names.size() == 1) {
+      refuseTitleOverOtherDelimiter(header);
     }
+    List<String> names = header.withRowNumbersNamed();
+    names.removeIf(String::isEmpty);
     Set<String> seen = new HashSet<>();
     for (String name : names) {
-      if (name.isEmpty() || !seen.add(name)) {
-        String fault =
-            name.isEmpty()
-                ? "column " + (seen.size() + 1) + " has no name"
-                : "two columns are named " + FormatException.quote(name);
+      if (!seen.add(name)) {
         throw problem(
             header,
-            fault
-                + " in the header. "
+            "two columns are named "
+                + FormatException.quote(name)
+                + " in the header. Rename one. "
                 + TITLE_ADVICE
                 + ". If the file has no header, use withoutHeader()");
       }
     }
     return names;
+  }
+
+  /** Under the wrong delimiter, a title and a whole table would pass for one column. */
+  private void refuseTitleOverOtherDelimiter(Header first) throws IOException {
+    for (char other : rivals().toCharArray()) {
+      List<Header> below =
+          rows(other, ROWS_COMPARED).stream().dropWhile(row -> row.names.size() == 1).toList();
+      if (below.size() > 1
+          && isEven(below)
+          && rows(delimiters.charAt(0), ROWS_COMPARED).stream().anyMatch(row -> row.has(other))) {
+        throw problem(
+            first,
+            "this is one column, but the rows below have several, separated by "
+                + quote(other)
+                + ". "
+                + TITLE_ADVICE
+                + ". If the file has one column, name its delimiter(...)");
+      }
+    }
   }
 
   boolean hasColumn(String name) throws IOException {
@@ -213,22 +266,47 @@ final class HeaderSearch {
         && header.names.stream().anyMatch(own -> Names.loose(own).equals(Names.loose(name)));
   }
 
-  /** The first row, by the format's own delimiter unless only another gives it several columns. */
+  /** The first row, by the format's own delimiter unless the rows show that they have another. */
   private @Nullable Header firstHeader() throws IOException {
-    List<Header> own = rows(delimiters.charAt(0), 1);
-    if (own.isEmpty() || own.get(0).names.size() == 1) {
-      for (int d = 1; d < delimiters.length(); d++) {
-        List<Header> rows = rows(delimiters.charAt(d), 2);
-        int width = rows.isEmpty() ? 0 : rows.get(0).names.size();
-        if (width > 1 && width == rows.get(rows.size() - 1).names.size()) {
-          return rows.get(0);
-        }
+    List<Header> own = rows(delimiters.charAt(0), ROWS_COMPARED);
+    boolean divided = !own.isEmpty() && own.get(0).names.size() > 1;
+    for (char other : (divided ? rivals() : delimiters.substring(1)).toCharArray()) {
+      List<Header> rows =
+          own.isEmpty() || own.get(0).has(other) ? rows(other, ROWS_COMPARED) : List.of();
+      if (rows.isEmpty() || rows.get(0).names.size() == 1) {
+        continue;
+      }
+      if (divided && isEven(own) && isEven(rows)) {
+        throw problem(
+            own.get(0),
+            "both "
+                + quote(delimiters.charAt(0))
+                + " and "
+                + quote(other)
+                + " divide the rows evenly. Say which with delimiter(...)");
+      }
+      // With a space after it, the sign may be punctuation in the name of a single column.
+      if (isEven(rows) || (!divided && !rows.get(0).dialect.spaced())) {
+        return rows.get(0);
       }
     }
     if (own.isEmpty()) {
       scan(delimiters.charAt(0), 1, new ArrayList<>()); // throws what rows() passed over
     }
     return own.isEmpty() ? null : own.get(0);
+  }
+
+  /** The delimiters that are less likely to be text than the format's own is. */
+  private String rivals() {
+    return delimiters.length() > 1 && delimiters.charAt(0) == ',' ? COMMA_RIVALS : "";
+  }
+
+  private static boolean isEven(List<Header> rows) {
+    return rows.stream().allMatch(row -> row.names.size() == rows.get(0).names.size());
+  }
+
+  private static String quote(char delimiter) {
+    return FormatException.quote(String.valueOf(delimiter));
   }
 
   /** The first rows that are not blank, as far as they are well-formed under this delimiter. */
@@ -259,17 +337,19 @@ final class HeaderSearch {
   private Header header(RowScanner row, char delimiter, long start) throws IOException {
     List<String> names = new ArrayList<>();
     int filled = 0;
+    StringBuilder unquoted = new StringBuilder();
     boolean spaced = row.cells() > 1;
     for (int cell = 0; cell < row.cells(); cell++) {
       String text = row.text(cell);
       String name = text == null ? "" : row.isQuoted(cell) ? text : ScalarReader.unpadded(text);
       names.add(options.guard ? FormulaGuard.remove(name) : name);
+      unquoted.append(text == null || row.isQuoted(cell) ? "" : text);
       filled += name.isEmpty() ? 0 : 1;
       spaced &= cell == 0 || row.bytes()[row.start(cell) - (row.isQuoted(cell) ? 2 : 1)] == ' ';
     }
     Dialect dialect =
         new Dialect(delimiter, options.quoting, (spaced || options.trim) && delimiter != ' ');
-    return new Header(dialect, names, filled, row.nextOffset(), start);
+    return new Header(dialect, names, filled, unquoted.toString(), row.nextOffset(), start);
   }
 
   private FormatException problem(Header header, String reason) throws IOException {

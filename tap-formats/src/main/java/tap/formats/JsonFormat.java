@@ -33,6 +33,11 @@ public final class JsonFormat extends ValueFormat {
   }
 
   @Override
+  boolean isWrapped(InputFile file, boolean lists) throws IOException {
+    return JsonLayout.of(file, this, false) == JsonLayout.ARRAY;
+  }
+
+  @Override
   NodeReader values(InputFile file, long start, long end, boolean lists, ReadContext context)
       throws IOException {
     return JsonLayout.of(file, this, false).open(file, start, end, this, context);

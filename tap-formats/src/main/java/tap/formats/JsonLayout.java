@@ -7,7 +7,7 @@ import tap.format.text.LineReader;
 
 /** How the values of a JSON file are arranged, as its first value shows. */
 enum JsonLayout {
-  /** One value a line. Only such a file can be split. */
+  /** One value a line. Such a file can be split at any byte. */
   LINES,
   /** The elements of one top-level array. */
   ARRAY,
@@ -16,7 +16,7 @@ enum JsonLayout {
 
   static JsonLayout of(InputFile file, ValueFormat format, boolean listsAreRecords)
       throws IOException {
-    try (ValueCursor cursor = new ValueCursor(file, format.text())) {
+    try (ValueCursor cursor = new ValueCursor(file, 0, format.text())) {
       int first = JsonStreamReader.skipSpace(cursor);
       if (first == '[' && !listsAreRecords) {
         return ARRAY;
@@ -55,6 +55,6 @@ enum JsonLayout {
         ? new JsonLineReader(
             new LineReader(file, start, end, format.text(), context), format.nesting())
         : new JsonStreamReader(
-            new ValueCursor(file, format.text()), format.nesting(), this == ARRAY);
+            new ValueCursor(file, start, format.text()), end, format.nesting(), this == ARRAY);
   }
 }

@@ -27,6 +27,11 @@ public final class JsonLinesFormat extends ValueFormat {
   }
 
   @Override
+  boolean isWrapped(InputFile file, boolean lists) throws IOException {
+    return JsonLayout.of(file, this, lists) == JsonLayout.ARRAY;
+  }
+
+  @Override
   NodeReader values(InputFile file, long start, long end, boolean lists, ReadContext context)
       throws IOException {
     return JsonLayout.of(file, this, lists).open(file, start, end, this, context);
@@ -35,7 +40,7 @@ public final class JsonLinesFormat extends ValueFormat {
   /** Not if the file is a single array of objects. */
   @Override
   boolean holdsLists(InputFile file) throws IOException {
-    if (JsonLayout.of(file, this, false) != JsonLayout.ARRAY) {
+    if (!isWrapped(file, false)) {
       return true;
     }
     try (NodeReader elements = values(file, 0, Long.MAX_VALUE, false, ReadContext.STRICT)) {

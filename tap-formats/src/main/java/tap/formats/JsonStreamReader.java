@@ -10,17 +10,15 @@ import tap.format.FormatException;
  * The elements of one top-level array, or values that follow each other over any lines. Only the
  * end of each value is found here, so that one at a time is in memory; Jackson parses it.
  */
-final class JsonStreamReader implements NodeReader {
-  private final ValueCursor cursor;
-  private final Nesting nesting;
+final class JsonStreamReader extends CursorReader {
   private final boolean array;
   private boolean started;
   private boolean ended;
 
-  JsonStreamReader(ValueCursor cursor, Nesting nesting, boolean array) {
-    this.cursor = cursor;
-    this.nesting = nesting;
+  JsonStreamReader(ValueCursor cursor, long end, Nesting nesting, boolean array) {
+    super(cursor, end, nesting, "a JSON");
     this.array = array;
+    this.started = cursor.offset() > 0;
   }
 
   /** Moves past white space, and returns the next byte. */
@@ -39,7 +37,7 @@ final class JsonStreamReader implements NodeReader {
 
   @Override
   public @Nullable Node next() throws IOException, BadValue {
-    ended = ended || (array ? !toNextElement() : skipSpace(cursor) == END);
+    ended = ended || atCut() || (array ? !toNextElement() : skipSpace(cursor) == END);
     if (ended) {
       return null;
     }
@@ -109,41 +107,5 @@ final class JsonStreamReader implements NodeReader {
         return; // for the parser to refuse
       }
     } while (depth > 0);
-  }
-
-  private void takeString() throws IOException {
-    for (int b = take(); b != '"'; b = take()) {
-      if (b == '\\') {
-        take();
-      }
-    }
-  }
-
-  private int take() throws IOException {
-    int b = cursor.take();
-    if (b == END) {
-      throw cutOff();
-    }
-    return b;
-  }
-
-  private FormatException cutOff() {
-    return cursor.problem(
-        "the file ends inside a JSON value: it is truncated, or a bracket or quote is not closed");
-  }
-
-  @Override
-  public String raw() {
-    return cursor.raw();
-  }
-
-  @Override
-  public String position() {
-    return cursor.position();
-  }
-
-  @Override
-  public void close() throws IOException {
-    cursor.close();
   }
 }

@@ -78,7 +78,9 @@ final class Names {
     String composed = Normalizer.normalize(name, Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
     StringBuilder kept = new StringBuilder();
     for (int i = 0; i < composed.length(); i++) {
-      if (Character.isLetterOrDigit(composed.charAt(i))) {
+      // A name in single quotes means values in them too, which would be read as a part of the
+      // text.
+      if (Character.isLetterOrDigit(composed.charAt(i)) || (i == 0 && composed.matches("'.*'"))) {
         kept.append(composed.charAt(i));
       }
     }

@@ -2,15 +2,16 @@ package tap.formats;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
-import tap.format.Format;
+import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
 import tap.format.InputFile;
 import tap.format.ReadContext;
 import tap.format.RecordReader;
 import tap.format.RecordWriter;
 import tap.format.WriteContext;
-import tap.format.avro.AvroFormat;
+import tap.format.avro.AvroBasedFormat;
 import tap.formats.parquet.ParquetFiles;
 import tap.formats.parquet.ParquetOptions;
 import tap.type.RecordType;
@@ -20,30 +21,39 @@ import tap.type.RecordType;
  * row group. Needs the optional dependency {@code org.apache.parquet:parquet-hadoop}, but not
  * Hadoop.
  */
-public final class ParquetFormat implements Format {
+public final class ParquetFormat extends AvroBasedFormat<ParquetFormat> {
   private static final long serialVersionUID = 1L;
   private static final String MISSING =
       "Parquet needs a library that is not on the class path. Add the dependency org.apache.parquet:parquet-hadoop";
 
-  private final ParquetOptions options;
+  private static final List<String> CODECS = List.of("uncompressed", "snappy", "gzip", "zstd");
 
-  /** Snappy files with row groups of 16 MiB, nanosecond times, and decimals as text. */
-  public ParquetFormat() {
-    this(new ParquetOptions());
-  }
+  private String codec = "snappy";
+  private int rowGroupBytes = 16 << 20;
+  private int precision;
+  private int scale;
+  private @Nullable ChronoUnit unit;
 
-  private ParquetFormat(ParquetOptions options) {
-    this.options = options;
-  }
+  /**
+   * Snappy files with row groups of 16 MiB, and decimals as text. A column of timestamps is in
+   * microseconds, which every tool reads, unless one of the file's first values is finer.
+   */
+  public ParquetFormat() {}
 
   /** Compresses what is written with uncompressed, snappy, gzip or zstd. */
   public ParquetFormat codec(String name) {
-    return new ParquetFormat(options.codec(name));
+    require(CODECS.contains(name), "The Parquet codec \"" + name + "\" is not one of " + CODECS);
+    ParquetFormat copy = copy();
+    copy.codec = name;
+    return copy;
   }
 
   /** Sets the size of a row group, which a writer holds in memory. */
   public ParquetFormat rowGroupBytes(int bytes) {
-    return new ParquetFormat(options.rowGroupBytes(bytes));
+    require(bytes > 0, "A row group must have at least 1 byte");
+    ParquetFormat copy = copy();
+    copy.rowGroupBytes = bytes;
+    return copy;
   }
 
   /**
@@ -51,43 +61,42 @@ public final class ParquetFormat implements Format {
    * scale. A value with more digits is an error.
    */
   public ParquetFormat decimals(int precision, int scale) {
-    return new ParquetFormat(options.decimals(precision, scale));
+    require(
+        precision > 0 && scale >= 0 && scale <= precision,
+        "A decimal's precision must be positive, and its scale from 0 to that");
+    ParquetFormat copy = copy();
+    copy.precision = precision;
+    copy.scale = scale;
+    return copy;
   }
 
-  /**
-   * Writes the times of a class in microseconds, which more tools read and which reach beyond the
-   * years 1677 to 2262. A value with finer digits is an error.
-   */
+  /** Always writes a class's timestamps in microseconds. A finer value is an error. */
   public ParquetFormat microseconds() {
-    return new ParquetFormat(options.microseconds());
+    return timestampsIn(ChronoUnit.MICROS);
   }
 
   /**
-   * Avoids the column types that Spark refuses: times are in {@link #microseconds}, and UUIDs and
-   * times of day are text.
+   * Always writes a class's timestamps in nanoseconds, which Spark does not read. A year outside
+   * 1677 to 2262 is an error.
    */
-  public ParquetFormat forSpark() {
-    return new ParquetFormat(options.forSpark());
+  public ParquetFormat nanoseconds() {
+    return timestampsIn(ChronoUnit.NANOS);
   }
 
-  /** Sets the largest record, page or footer; by default 256 MiB. */
-  public ParquetFormat maxRecordBytes(int bytes) {
-    return new ParquetFormat(options.maxRecordBytes(bytes));
+  private ParquetFormat timestampsIn(ChronoUnit chosen) {
+    ParquetFormat copy = copy();
+    copy.unit = chosen;
+    return copy;
   }
 
-  /** Sets how deep records and columns may nest; by default 500. */
-  public ParquetFormat maxDepth(int depth) {
-    return new ParquetFormat(options.maxDepth(depth));
+  private static void require(boolean valid, String problem) {
+    if (!valid) {
+      throw new IllegalArgumentException(problem);
+    }
   }
 
-  /** Lets a file name the classes of a package, as {@link AvroFormat#trustPackage} does. */
-  public ParquetFormat trustPackage(String name) {
-    return new ParquetFormat(options.trustPackage(name));
-  }
-
-  @Override
-  public ParquetFormat forOwnFiles() {
-    return new ParquetFormat(options.forOwnFiles());
+  private ParquetOptions options() {
+    return new ParquetOptions(codec, rowGroupBytes, precision, scale, unit, this);
   }
 
   @Override
@@ -97,9 +106,7 @@ public final class ParquetFormat implements Format {
 
   @Override
   public void check(RecordType<?> type) {
-    if (!hasLibrary()) {
-      throw new IllegalArgumentException(MISSING);
-    }
+    require(hasLibrary(), MISSING);
   }
 
   @Override
@@ -112,26 +119,20 @@ public final class ParquetFormat implements Format {
       InputFile file, long start, long end, RecordType<T> type, ReadContext context)
       throws IOException {
     requireLibrary(file.path());
-    return ParquetFiles.reader(file, start, end, type, context, options);
+    return ParquetFiles.reader(file, start, end, type, context, options());
   }
 
   @Override
   public <T> RecordWriter<T> writer(OutputStream out, RecordType<T> type, WriteContext context)
       throws IOException {
     requireLibrary("");
-    return ParquetFiles.writer(out, type, options);
+    return ParquetFiles.writer(out, type, options());
   }
 
-  @Override
-  public RecordType<?> typeOf(InputFile file) throws IOException {
-    return typeOf(List.of(file));
-  }
-
-  /** Generic records with every column that any of the files has. */
   @Override
   public RecordType<?> typeOf(List<InputFile> files) throws IOException {
     requireLibrary(files.get(0).path());
-    return ParquetFiles.typeOf(files, options);
+    return ParquetFiles.typeOf(files, options());
   }
 
   private static void requireLibrary(String path) throws FormatException {

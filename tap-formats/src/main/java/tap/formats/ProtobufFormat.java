@@ -67,7 +67,12 @@ public final class ProtobufFormat implements Format {
       InputFile file, long start, long end, RecordType<T> type, ReadContext context)
       throws IOException {
     check(type);
-    return new MessageFiles(maxRecordBytes, maxDepth).reader(file, type, context);
+    return new MessageFiles(maxRecordBytes, maxDepth).reader(file, start, end, type, context);
+  }
+
+  @Override
+  public List<Long> cuts(InputFile file, RecordType<?> type, long splitBytes) throws IOException {
+    return MessageFiles.cuts(file, splitBytes);
   }
 
   @Override

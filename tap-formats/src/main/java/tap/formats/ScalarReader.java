@@ -1,6 +1,7 @@
 package tap.formats;
 
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tap.type.Kind;
 import tap.type.RecordType;
@@ -9,6 +10,8 @@ import tap.type.TypeException;
 
 /** Reads a scalar from its standard text, or from the other ways in which people spell it. */
 final class ScalarReader {
+  private static final Pattern WORD_BREAK = Pattern.compile("(?<=[\\p{L}\\d])[ _-](?=[\\p{L}\\d])");
+
   private final Spelling spelling;
   private final NumberText numbers;
   private @Nullable DateText dates;
@@ -79,13 +82,20 @@ final class ScalarReader {
     int index = type.symbols().indexOf(text);
     if (index < 0) {
       var alike =
-          type.symbols().stream().filter(s -> Names.loose(s).equals(Names.loose(text))).toList();
+          type.symbols().stream().filter(s -> joined(s).equalsIgnoreCase(joined(text))).toList();
       if (alike.size() != 1) {
         throw new BadValue(text, "is none of " + type.symbols());
       }
       index = type.symbols().indexOf(alike.get(0));
     }
     return type.symbolValue(index);
+  }
+
+  /**
+   * Without what only separates words: {@code in-progress} is {@code IN_PROGRESS}, but A- is not A.
+   */
+  private static String joined(String words) {
+    return WORD_BREAK.matcher(words).replaceAll("");
   }
 
   private static Object standard(RecordType<?> type, String text) throws BadValue {

@@ -18,8 +18,8 @@ final class ValueCursor implements Closeable {
   private int start;
   private int at;
 
-  ValueCursor(InputFile file, TextOptions options) throws IOException {
-    this.window = new TextWindow(file, 0, options);
+  ValueCursor(InputFile file, long offset, TextOptions options) throws IOException {
+    this.window = new TextWindow(file, offset, options);
     this.options = options;
   }
 
@@ -43,6 +43,11 @@ final class ValueCursor implements Closeable {
       throw problem(options.tooLong());
     }
     return b;
+  }
+
+  /** The offset in the file of the next byte. */
+  long offset() {
+    return window.offset(at);
   }
 
   /** Starts the current value here. */

@@ -98,7 +98,18 @@ public abstract sealed class ValueFormat implements Format, Cloneable
   abstract NodeReader values(
       InputFile file, long start, long end, boolean lists, ReadContext context) throws IOException;
 
+  /** Whether the records are the elements of one top-level list. */
+  abstract boolean isWrapped(InputFile file, boolean lists) throws IOException;
+
   abstract ValueWriter syntax();
+
+  @Override
+  public final List<Long> cuts(InputFile file, RecordType<?> type, long splitBytes)
+      throws IOException {
+    return text.isUtf8()
+        ? ValueCuts.of(file, isWrapped(file, mayBeList(type)), splitBytes)
+        : List.of();
+  }
 
   static boolean mayBeList(RecordType<?> type) {
     return switch (type.kind()) {
@@ -174,6 +185,11 @@ public abstract sealed class ValueFormat implements Format, Cloneable
       gather(file, shape, Long.MAX_VALUE);
     }
     return shape.isEmpty() ? RecordType.tuple(List.of(), List.of()) : shape.type();
+  }
+
+  @Override
+  public final boolean readsAllToFindType() {
+    return true;
   }
 
   @Override

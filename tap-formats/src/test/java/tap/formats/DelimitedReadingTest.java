@@ -84,6 +84,8 @@ class DelimitedReadingTest {
             "\ndoc_id,nmae\n",
             "in, line 2: missing column: the header has none for field name of Doc. It has \"doc_id\", \"nmae\""),
         Arguments.of("1,a\n2,b\n", "withoutHeader()"),
+        Arguments.of("'doc_id','name'\n1,'a'\n", "It has \"'doc_id'\""),
+        Arguments.of("doc_id,name\n1,a\n\n(1 row)\n", "If it is a note or a total"),
         Arguments.of("by,ann\ndoc_id,name\n1,a\n", "skipLines("),
         Arguments.of(
             "doc_id,Doc ID,name\n1,2,a\n",
@@ -209,7 +211,15 @@ class DelimitedReadingTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"Title\na,b\n1,2\n", "Title,,\na,b,c\n1,2,3\n", "Who,,What\na,b,c\n1,2,3\n"})
+      strings = {
+        "Title\na,b\n1,2\n",
+        "Title,,\na,b,c\n1,2,3\n",
+        "Who,,What\na,b,c\n1,2,3\n",
+        "Title\na;b\n1;2\n",
+        "Title;\na;b\n1;2\n",
+        "Title\nby ann\n\na\tb\n1\t2\n",
+        "Title, 2026\na;b\n1;2\n"
+      })
   void withoutAClassATitleIsRefusedWithTheOption(String text) {
     assertThatThrownBy(() -> cat(CSV, text)).hasMessageContaining("skipLines(");
   }
@@ -235,5 +245,33 @@ class DelimitedReadingTest {
             .hasMessageContainingAll("line 2", "maxRecordBytes");
       }
     }
+  }
+
+  @Test
+  void withoutAClassACommaInANameDoesNotHideTheDelimiter() throws IOException {
+    assertThat(cat(CSV, "a;Price, EUR\nx;1,5\ny;2\n"))
+        .isEqualTo("{\"a\":\"x\",\"Price, EUR\":\"1,5\"}\n{\"a\":\"y\",\"Price, EUR\":\"2\"}\n");
+    assertThat(cat(CSV, "a,b;c\nx,y\n")).isEqualTo("{\"a\":\"x\",\"b;c\":\"y\"}\n");
+    assertThatThrownBy(() -> cat(CSV, "a;Price, EUR\nx;1,5\n")).hasMessageContaining("delimiter(");
+    assertThatThrownBy(() -> cat(CSV, "a;b;c\n1;2\n1;2;3\n")).hasMessageContaining("too few");
+  }
+
+  @Test
+  void withoutAClassTapsOwnSemicolonsAreText() throws IOException {
+    String text = InMemory.text(CSV, RecordType.of(String.class), List.of("a;b", "c;d"));
+    assertThat(cat(CSV, text)).isEqualTo("{\"value\":\"a;b\"}\n{\"value\":\"c;d\"}\n");
+  }
+
+  @Test
+  void withoutAClassOnlyEmptyColumnsMayLackAName() throws IOException {
+    assertThat(cat(CSV, ",,a,,b\n,,1,,2\n")).isEqualTo("{\"a\":\"1\",\"b\":\"2\"}\n");
+    assertThatThrownBy(() -> cat(CSV, "a,,b\n1,,2\n1,x,2\n"))
+        .hasMessageContaining("line 3: \"x\" is in column 2, which has no name");
+  }
+
+  @Test
+  void oneColumnBesideEmptyOnesLosesItsDelimiters() throws IOException {
+    assertThat(read(CSV, "n;;\n1;;\n", Positive.class)).containsExactly(new Positive(1));
+    assertThat(read(TSV, ",n\n,1\n", Positive.class)).containsExactly(new Positive(1));
   }
 }

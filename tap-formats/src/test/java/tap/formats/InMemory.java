@@ -54,18 +54,24 @@ final class InMemory {
   static <T> List<T> read(
       Format format, InputFile file, RecordType<T> type, int splitBytes, ReadContext context)
       throws IOException {
-    long step =
-        file.size() > splitBytes && format.isSplittable(file, type)
-            ? splitBytes
-            : Integer.MAX_VALUE;
+    List<Long> ends = new ArrayList<>();
+    if (file.size() > splitBytes && format.isSplittable(file, type)) {
+      for (long end = splitBytes; end < file.size(); end += splitBytes) {
+        ends.add(end);
+      }
+    } else if (file.size() > splitBytes) {
+      ends.addAll(format.cuts(file, type, splitBytes));
+    }
+    ends.add(Long.MAX_VALUE);
     List<T> records = new ArrayList<>();
-    for (long start = 0; start == 0 || start < file.size(); start += step) {
-      long end = start + step < file.size() ? start + step : Long.MAX_VALUE;
+    long start = 0;
+    for (long end : ends) {
       try (RecordReader<T> reader = format.reader(file, start, end, type, context)) {
         while (reader.next()) {
           records.add(reader.record());
         }
       }
+      start = end;
     }
     return records;
   }

@@ -41,7 +41,7 @@ class OtherToolsTest {
   record Box(Object content) {}
 
   @Test
-  void aFileThatIsNotTextIsNamedForWhatItIs() throws IOException {
+  void aFileThatIsNotUtf8IsRefusedWithTheLikelyCauses() throws IOException {
     ByteArrayOutputStream gzip = new ByteArrayOutputStream();
     new GZIPOutputStream(gzip).close();
     ByteArrayOutputStream zip = new ByteArrayOutputStream();
@@ -50,12 +50,11 @@ class OtherToolsTest {
     }
     Map<String, byte[]> files =
         Map.of(
-            "ends in .gz", gzip.toByteArray(),
+            "end in .gz", gzip.toByteArray(),
             "workbook", zip.toByteArray(),
             "UTF-16LE", "name\nann\n".getBytes(UTF_16LE),
             "UTF-16BE", "name\nann\n".getBytes(UTF_16BE),
-            "an Avro file", write(new AvroFormat(), STRING, "a"),
-            "a Parquet file", write(new ParquetFormat(), STRING, "a"));
+            "not valid UTF-8", write(new AvroFormat(), STRING, "a"));
     for (Format format :
         List.of(new TextFormat(), new CsvFormat(), new JsonLinesFormat(), new EdnFormat())) {
       files.forEach(
@@ -75,12 +74,12 @@ class OtherToolsTest {
   }
 
   @Test
-  void parquetForSparkHasOnlyTypesThatSparkReads() throws IOException {
+  void parquetHasOnlyTypesThatSparkReads() throws IOException {
     RecordType<Call> type = RecordType.of(Call.class);
     Call call =
         new Call(new UUID(1, 2), LocalTime.of(1, 2, 3), Instant.parse("9999-12-31T00:00:00Z"));
     Format parquet = new ParquetFormat();
-    byte[] bytes = write(new ParquetFormat().forSpark(), type, call);
+    byte[] bytes = write(parquet, type, call);
     assertThat(read(parquet, bytes, type)).containsExactly(call);
     assertThat(read(parquet, bytes, RecordType.of(CallAsText.class)))
         .containsExactly(new CallAsText("00000000-0000-0001-0000-000000000002", "01:02:03"));

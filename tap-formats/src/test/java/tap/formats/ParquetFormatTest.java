@@ -185,7 +185,7 @@ class ParquetFormatTest {
   void whatAColumnCannotHoldIsAnErrorWithTheOption() throws IOException {
     RecordType<Instant> instants = RecordType.of(Instant.class);
     List<Instant> late = List.of(Instant.parse("9999-12-31T00:00:00Z"));
-    assertThatThrownBy(() -> write(PARQUET, instants, late))
+    assertThatThrownBy(() -> write(PARQUET.nanoseconds(), instants, late))
         .isInstanceOf(FormatException.class)
         .hasMessageContainingAll("9999", "microseconds()");
     assertThat(read(write(PARQUET.microseconds(), instants, late), instants)).isEqualTo(late);
@@ -249,5 +249,33 @@ class ParquetFormatTest {
               loader.loadClass(WriteAndRead.class.getName()).getConstructor().newInstance())
           .call();
     }
+  }
+
+  @Test
+  void onlyAColumnThatNeedsNanosecondsGetsThem() throws IOException {
+    record Span(List<Instant> seen, Instant until) {}
+    RecordType<Span> type = RecordType.of(Span.class);
+    Instant never = Instant.parse("9999-12-31T00:00:00Z");
+    List<Span> spans =
+        List.of(
+            new Span(List.of(Instant.EPOCH), never),
+            new Span(List.of(Instant.ofEpochSecond(0, 7)), null));
+    byte[] bytes = write(PARQUET, type, spans);
+    assertThat(read(bytes, type)).isEqualTo(spans);
+    assertThat(PARQUET.typeOf(InputFile.of("in", bytes)).schema().toString())
+        .containsSubsequence("seen", "timestamp-nanos", "until", "timestamp-micros");
+  }
+
+  @Test
+  void aFinerTimeFarIntoTheFileIsNeverRounded() throws IOException {
+    record Hit(String page, Instant at) {}
+    RecordType<Hit> type = RecordType.of(Hit.class);
+    List<Hit> hits =
+        new ArrayList<>(Collections.nCopies(50, new Hit("x".repeat(100_000), Instant.EPOCH)));
+    assertThat(read(write(PARQUET, type, hits), type)).isEqualTo(hits);
+    hits.add(new Hit("", Instant.ofEpochSecond(0, 7)));
+    assertThatThrownBy(() -> write(PARQUET, type, hits))
+        .hasMessageContainingAll("field at", "nanoseconds()");
+    assertThat(read(write(PARQUET.nanoseconds(), type, hits), type)).isEqualTo(hits);
   }
 }

@@ -92,6 +92,20 @@ class ProtobufFormatTest {
   }
 
   @Test
+  void aLargeFileIsCutBetweenMessages() throws IOException {
+    byte[] bytes = delimited(visits(100));
+    InputFile whole = InputFile.of("in", bytes);
+    assertThat(PROTOBUF.cuts(whole, VISIT, 1)).hasSize(visits(100).size() - 1);
+    InputFile truncated = InputFile.of("in", Arrays.copyOf(bytes, bytes.length - 1));
+    for (int split : new int[] {1, 500}) {
+      assertThat(InMemory.read(PROTOBUF, whole, VISIT, split, ReadContext.STRICT))
+          .isEqualTo(visits(100));
+      assertThatThrownBy(() -> InMemory.read(PROTOBUF, truncated, VISIT, split, ReadContext.STRICT))
+          .hasMessageContainingAll("at byte", "truncated");
+    }
+  }
+
+  @Test
   void messagesGoThroughOtherFormats() throws IOException {
     for (Format format : List.of(new AvroFormat(), new ParquetFormat(), new JsonLinesFormat())) {
       assertThat(read(format, write(format, VISIT, visits(100)), VISIT))

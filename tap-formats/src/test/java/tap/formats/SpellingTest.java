@@ -29,6 +29,14 @@ class SpellingTest {
         "4 Mar 2026",
         "4-MAR-2026",
         "March 4, 2026",
+        "Wednesday, March 4, 2026",
+        "Wed, 04 Mar 2026",
+        "Mar. 4, 2026",
+        "4 March 2026",
+        "04MAR2026",
+        "2026-Mar-04",
+        "4. 3. 2026",
+        "2026年3月4日",
         " 2026-03-04 00:00:00"
       })
   void datesWithOneMeaningAreRead(String text) throws IOException {
@@ -43,6 +51,10 @@ class SpellingTest {
         "2026-03-04T15:30:00+0530",
         "2026-03-04 05:00:00.000 -05:00",
         "4 Mar 2026, 10:00 AM UTC",
+        "Mar 4, 2026, 10:00:00.0\u202fAM UTC",
+        "Wed, 04 Mar 2026 10:00:00 GMT",
+        "04/Mar/2026:11:00:00 +0100",
+        "2026-03-04 9:00:00,000-01",
         "2026-03-04T11:00+01:00[Europe/Paris]"
       })
   void instantsAreReadAtAnyOffset(String text) throws IOException {
@@ -62,7 +74,9 @@ class SpellingTest {
       textBlock =
           """
           java.time.LocalDate     | 03/04/2026           | not guessed. Say which, as in datePattern(
-          java.time.LocalDate     | 2026-02-30           | is not a date
+          java.time.LocalDate     | 2026-02-30           | not a day in the calendar
+          java.time.LocalDate     | Mon, 04 Mar 2026     | not a day in the calendar
+          java.time.DayOfWeek     | Monday+              | is none of [MONDAY
           java.time.LocalDate     | 46085                | serial number
           java.time.LocalDate     | 2026-03-04 10:00     | has a time of day
           java.time.LocalDateTime | 2026-03-04T10:00Z    | has a time zone

@@ -14,7 +14,7 @@ import tap.internal.avro.DatumEncoder;
 public final class AvroDatums {
   private AvroDatums() {}
 
-  /** Made by {@link AvroFormat#encoder}. For one thread. */
+  /** Made by {@link AvroBasedFormat#encoder}. For one thread. */
   public static final class Encoder<T> {
     private final DatumEncoder encoder;
 
@@ -28,7 +28,7 @@ public final class AvroDatums {
     }
   }
 
-  /** Made by {@link AvroFormat#decoder}. For one thread. */
+  /** Made by {@link AvroBasedFormat#decoder}. For one thread. */
   public static final class Decoder<T> {
     private final DatumDecoder decoder;
 

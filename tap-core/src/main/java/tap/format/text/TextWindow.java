@@ -84,13 +84,24 @@ public final class TextWindow implements Closeable {
     boolean first = base == 0 && limit == 0;
     limit += count;
     atEnd = count < wanted;
-    String notText = first && options.isUtf8() ? NotText.problem(bytes, limit) : null;
-    if (notText != null) {
-      throw new FormatException(file.path(), "", notText);
+    if (first && options.isUtf8() && alternatesWithNul()) {
+      throw problem(
+          0,
+          "every other byte is NUL, as in UTF-16LE or UTF-16BE. Save the file as UTF-8, or name its charset with the format's charset(...)");
     }
     if (first && limit >= 3 && Arrays.equals(bytes, 0, 3, BYTE_ORDER_MARK, 0, 3)) {
       drop(3);
     }
+  }
+
+  /** Latin letters in UTF-16 are also valid UTF-8, so the decoder would not object to them. */
+  private boolean alternatesWithNul() {
+    for (int i = 1; i < Math.min(limit, 64); i++) {
+      if ((bytes[i] == 0) == (bytes[i - 1] == 0)) {
+        return false;
+      }
+    }
+    return limit >= 8;
   }
 
   private void drop(int count) {
@@ -134,7 +145,8 @@ public final class TextWindow implements Closeable {
               + " at offset "
               + offset(bad)
               + " is not valid UTF-8. Save the file as UTF-8, or name its charset with the format's"
-              + " charset(...): Windows programs often write windows-1252 or UTF-16");
+              + " charset(...): Windows programs often write windows-1252 or UTF-16."
+              + " A workbook or a zip archive is not text, and the name of a gzip file must end in .gz");
     }
   }
 

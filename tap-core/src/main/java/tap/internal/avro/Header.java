@@ -101,7 +101,7 @@ final class Header {
           in.path(),
           "",
           "this is not an Avro file. Name its format with pipe.format(...), or give it an extension:"
-              + " .txt .tsv .csv .json .jsonl .edn .pb or .parquet, with .gz after it if it is gzipped");
+              + " .txt .tsv .csv .json .jsonl .edn .pb or .parquet, with .gz after it if it is gzipped. Save a workbook as CSV, and unpack other archives");
     }
   }
 

@@ -75,22 +75,26 @@ public final class FileSource<T> implements Source<T> {
    * The type that the files describe themselves, with a string field for each level of {@code
    * name=value} folders. Files in a later format may add no field.
    */
-  public RecordType<?> recordType() throws IOException {
+  public RecordType<?> recordType(KnownTypes known) throws IOException {
     if (listing.files().isEmpty()) {
       throw new FormatException(
           listing.path(), "", "there is no file to take a type from. Give the pipe a class");
     }
-    Map<Format, List<InputFile>> byFormat = new LinkedHashMap<>();
+    Map<Format, List<FileEntry>> byFormat = new LinkedHashMap<>();
     for (FileEntry file : listing.files()) {
-      FormatChoice choice = choice(file);
-      byFormat
-          .computeIfAbsent(choice.format(), unused -> new ArrayList<>())
-          .add(content(file, choice));
+      byFormat.computeIfAbsent(choice(file).format(), unused -> new ArrayList<>()).add(file);
     }
     RecordType<?> type = null;
-    for (Map.Entry<Format, List<InputFile>> group : byFormat.entrySet()) {
-      RecordType<?> own = group.getKey().typeOf(group.getValue());
-      type = type == null ? own : type;
+    for (Map.Entry<Format, List<FileEntry>> group : byFormat.entrySet()) {
+      List<InputFile> contents = new ArrayList<>();
+      for (FileEntry file : group.getValue()) {
+        contents.add(content(file, choice(file)));
+      }
+      RecordType<?> own = known.typeOf(listing.path(), group.getKey(), group.getValue(), contents);
+      if (type == null) {
+        type = own;
+        continue;
+      }
       for (Field field : own.fields()) {
         Field earlier = type.field(field.name()).orElse(null);
         if (earlier == null
@@ -110,8 +114,8 @@ public final class FileSource<T> implements Source<T> {
   }
 
   /** The same as {@link #recordType}, as Avro's generic records. */
-  public RecordType<GenericRecord> genericType() throws IOException {
-    RecordType<?> type = recordType();
+  public RecordType<GenericRecord> genericType(KnownTypes known) throws IOException {
+    RecordType<?> type = recordType(known);
     if (type.kind() != Kind.RECORD) {
       throw new FormatException(
           listing.path(),
@@ -126,22 +130,36 @@ public final class FileSource<T> implements Source<T> {
     List<Split<T>> splits = new ArrayList<>();
     for (FileEntry file : listing.files()) {
       FormatChoice choice = choice(file);
-      long size = file.size();
-      boolean cut =
-          size > splitBytes
-              && !choice.gzip()
-              && choice.format().isSplittable(content(file, choice), type);
-      long count = cut ? (size - 1) / splitBytes + 1 : 1;
       long start = 0;
-      for (long i = 0; i < count; i++) {
-        long end = start + size / count + (i < size % count ? 1 : 0);
+      for (long end : ends(file, choice, type, splitBytes)) {
         splits.add(
             new FileSplit<>(
-                storages, file.path(), listing.name(file), size, start, end, choice, type));
+                storages, file.path(), listing.name(file), file.size(), start, end, choice, type));
         start = end;
       }
     }
     return splits;
+  }
+
+  /** Where the splits of a file end. */
+  private List<Long> ends(FileEntry file, FormatChoice choice, RecordType<T> type, long splitBytes)
+      throws IOException {
+    long size = file.size();
+    List<Long> ends = new ArrayList<>();
+    if (size > splitBytes && !choice.gzip()) {
+      InputFile content = content(file, choice);
+      if (choice.format().isSplittable(content, type)) {
+        long count = (size - 1) / splitBytes + 1;
+        for (long i = 1; i < count; i++) {
+          ends.add(size / count * i + Math.min(i, size % count));
+        }
+      } else {
+        ends.addAll(choice.format().cuts(content, type, splitBytes));
+        ends.remove(Long.valueOf(size));
+      }
+    }
+    ends.add(size);
+    return ends;
   }
 
   /** A file without a format's extension takes that of the input's path: {@code day.tsv/part-0}. */

@@ -34,7 +34,8 @@ record FileSplit<T>(
 
   @Override
   public RecordReader<T> open(ReadContext context) throws IOException {
-    InputFile stored = new StoredFile(storages.of(path), path, size);
+    InputFile stored =
+        new StoredFile(storages.of(path), path, size, new StoredFile.Progress(context, start, end));
     InputFile file = choice.gzip() ? new GunzippedFile(stored) : stored;
     long stop = end == size ? Long.MAX_VALUE : end;
     return PartitionFields.read(choice.format(), file, start, stop, type, context);

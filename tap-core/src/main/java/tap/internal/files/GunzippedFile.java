@@ -62,7 +62,10 @@ final class GunzippedFile implements InputFile {
                   .setInputStream(new BufferedInputStream(compressed, 1 << 16))
                   .setDecompressConcatenated(true)
                   .get();
-          in.skipNBytes(offset == 0 ? 0 : Math.min(offset, size()));
+          long left = offset;
+          for (long skipped = 1; left > 0 && skipped > 0; left -= skipped) {
+            skipped = in.skip(left);
+          }
         }
         return in.read(target, from, length);
       } catch (FormatException clear) {

@@ -52,6 +52,12 @@ public record PartFiles<T>(
     }
   }
 
+  /** A part's number as its name has it: {@code 00007}. */
+  public static String number(int part) {
+    String digits = Integer.toString(part);
+    return "0".repeat(Math.max(0, 5 - digits.length())) + digits;
+  }
+
   /** The same output in another folder. */
   public PartFiles<T> in(String otherFolder) {
     return new PartFiles<>(storages, otherFolder, type, choice, partitionField);
@@ -100,11 +106,10 @@ public record PartFiles<T>(
   <S> RecordWriter<S> create(
       String subfolder, int part, String mark, RecordType<S> stored, WriteContext context)
       throws IOException {
-    String number = Integer.toString(part);
+
     String name =
         "part-"
-            + "0".repeat(Math.max(0, 5 - number.length()))
-            + number
+            + number(part)
             + mark
             + new FormatChoice(choice.format(), partsGzipped(), false, choice.bareNames())
                 .extension();

@@ -155,7 +155,12 @@ final class PartitionFields<T> {
       if (text == null && !field.type().isNullable()) {
         throw new TypeException("null is not a " + field.type());
       }
-      return text == null ? null : ScalarText.parse(field.type(), text);
+      // Spark and DuckDB put a space before the time.
+      return text == null
+          ? null
+          : ScalarText.parse(
+              field.type(),
+              field.type().kind() == Kind.LOCAL_DATE_TIME ? text.replace(' ', 'T') : text);
     } catch (TypeException e) {
       throw new FormatException(
           path, "", "field " + field.name() + ", from the folder's name: " + e.getMessage(), e);

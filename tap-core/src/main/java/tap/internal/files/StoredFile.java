@@ -4,14 +4,30 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
+import org.jspecify.annotations.Nullable;
 import tap.format.InputFile;
+import tap.format.ReadContext;
 import tap.internal.storage.Storage;
 
 /**
  * A file in a storage, up to the size it was listed with: what is appended later is left to the
  * next run, so that all splits see the same file.
  */
-record StoredFile(Storage storage, String path, long size) implements InputFile {
+record StoredFile(Storage storage, String path, long size, @Nullable Progress progress)
+    implements InputFile {
+  /** Tells a context of the bytes that are read in a split's own range. */
+  record Progress(ReadContext context, long start, long end) {
+    void read(long from, long to) {
+      long own = Math.min(to, end) - Math.max(from, start);
+      if (own > 0) {
+        context.consumed(own);
+      }
+    }
+  }
+
+  StoredFile(Storage storage, String path, long size) {
+    this(storage, path, size, null);
+  }
 
   @Override
   public InputStream open(long offset) throws IOException {
@@ -35,6 +51,9 @@ record StoredFile(Storage storage, String path, long size) implements InputFile 
         // The JDK copies through a direct buffer as large as the request, and keeps that buffer.
         int wanted = (int) Math.min(Math.min(length, 1 << 20), size - position);
         int count = channel.read(ByteBuffer.wrap(target, from, wanted));
+        if (progress != null) {
+          progress.read(position, position + count);
+        }
         position += Math.max(count, 0);
         return count;
       }

@@ -10,6 +10,7 @@ import tap.internal.declare.PipeSpec;
 import tap.internal.declare.Surroundings;
 import tap.internal.files.FileSource;
 import tap.internal.files.InputListing;
+import tap.internal.files.KnownTypes;
 import tap.internal.plan.Location;
 import tap.internal.storage.PathNames;
 import tap.internal.storage.Storages;
@@ -23,7 +24,11 @@ import tap.type.RecordType;
  * @param slot null in a pipeline without dates
  */
 public record RunSurroundings(
-    @Nullable Slot slot, Replacements replacements, Interception interception, Storages storages)
+    @Nullable Slot slot,
+    Replacements replacements,
+    Interception interception,
+    Storages storages,
+    KnownTypes types)
     implements Surroundings {
 
   @Override
@@ -80,15 +85,17 @@ public record RunSurroundings(
 
   @Override
   public RecordType<?> typeOf(Location.Files files, boolean generic) throws IOException {
-    return typeOf(files.paths().get(files.paths().size() - 1), files.format(), generic, storages);
+    return typeOf(
+        files.paths().get(files.paths().size() - 1), files.format(), generic, storages, types);
   }
 
   /** The type that the files at a path declare. */
   public static RecordType<?> typeOf(
-      String path, @Nullable Format format, boolean generic, Storages storages) throws IOException {
+      String path, @Nullable Format format, boolean generic, Storages storages, KnownTypes types)
+      throws IOException {
     InputListing listing = InputListing.list(storages.of(path), path, false);
     FileSource<?> source = new FileSource<>(listing, format, storages);
-    return generic ? source.genericType() : source.recordType();
+    return generic ? source.genericType(types) : source.recordType(types);
   }
 
   /**

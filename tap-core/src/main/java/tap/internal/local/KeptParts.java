@@ -11,6 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import tap.internal.files.PartFiles;
 import tap.internal.kept.Entry;
 import tap.internal.kept.EntryWriter;
 import tap.internal.kept.KeptStore;
@@ -85,8 +86,7 @@ final class KeptParts {
 
   /** False, with nothing left behind, if a part has gone since the entry was checked. */
   private boolean restore(Entry kept, int number) throws IOException {
-    String digits = Integer.toString(number);
-    String padded = "0".repeat(Math.max(0, 5 - digits.length())) + digits;
+    String padded = PartFiles.number(number);
     List<Path> linked = new ArrayList<>();
     try {
       for (Entry.Part part : kept.parts()) {

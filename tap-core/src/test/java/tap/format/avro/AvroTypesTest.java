@@ -295,4 +295,32 @@ class AvroTypesTest {
             "[{'n': 1, 'old': 'x', 'new': [7]}][{'n': 1099511627776, 'old': null, 'new': []}]"
                 .replace('\'', '"'));
   }
+
+  static final class Member {
+    String name = "nobody";
+    int level = 1;
+    List<String> tags = new ArrayList<>();
+
+    @AvroDefault("5")
+    long credit = 9;
+
+    String email;
+  }
+
+  static final class Counted {
+    String name;
+    long cents;
+  }
+
+  @Test
+  void aPojosInitialiserIsTheDefaultOfAFieldThatTheFileLacks() throws IOException {
+    byte[] old = write(Strict.class, List.of(new Strict("ann", 3), new Strict(null, 4)));
+    List<Member> members = read(old, Member.class);
+    assertThat(members)
+        .map(m -> m.name + " " + m.level + " " + m.tags + " " + m.credit + " " + m.email)
+        .containsExactly("ann 1 [] 5 null", "null 1 [] 5 null");
+    assertThat(members.get(0).tags).isNotSameAs(members.get(1).tags);
+    assertThatThrownBy(() -> read(old, Counted.class))
+        .hasMessageContainingAll("no field cents", "initialiser");
+  }
 }

@@ -59,6 +59,15 @@ class GunzippedFileTest {
     }
   }
 
+  @Test
+  void theRowsBelowAHeaderAreReadWithoutUnpackingTheRestFirst() throws IOException {
+    byte[] whole = gzip("head\nrow\n", "rest");
+    InputFile cut = new GunzippedFile(InputFile.of("a.gz", Arrays.copyOf(whole, whole.length - 1)));
+    try (InputStream in = cut.open(5)) {
+      assertThat(in.readNBytes(3)).asString(UTF_8).isEqualTo("row");
+    }
+  }
+
   private static byte[] gzip(String... members) throws IOException {
     ByteArrayOutputStream all = new ByteArrayOutputStream();
     for (String member : members) {

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -26,6 +27,7 @@ import org.apache.avro.reflect.AvroDefault;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tap.format.Format;
+import tap.format.FormatException;
 import tap.format.ReadContext;
 import tap.format.RecordReader;
 import tap.format.RecordWriter;
@@ -124,7 +126,7 @@ class PartFilesTest {
             "out/shop=__HIVE_DEFAULT_PARTITION__/part-00000.empty.avro");
     assertThat(read("out", SALE, null, 1 << 20)).containsExactlyInAnyOrderElementsOf(sales);
     assertThat(read("out/shop=a%3Db", SALE, null, 1 << 20)).containsExactly(sales.get(2));
-    assertThat(source("out", null).recordType().fields())
+    assertThat(source("out", null).recordType(new KnownTypes(storages)).fields())
         .extracting(Field::name)
         .containsExactly("day", "cents", "shop");
   }
@@ -179,7 +181,12 @@ class PartFilesTest {
     GenericRecord hit = type.create(new Object[] {"home", Instant.ofEpochMilli(7)});
     write(parts("out", type, null, "page"), 0, List.of(hit));
     assertThat(read("out", type, null, 1 << 20)).containsExactly(hit);
-    assertThat(source("out/page=home", null).recordType().schema().getField("at").schema())
+    assertThat(
+            source("out/page=home", null)
+                .recordType(new KnownTypes(storages))
+                .schema()
+                .getField("at")
+                .schema())
         .isEqualTo(millis);
   }
 
@@ -192,7 +199,7 @@ class PartFilesTest {
     write(parts("in/a=2/shop_id=7", SALE, null, null), 0, sales);
     assertThat(read("in", RecordType.of(Tagged.class), null, 1 << 20))
         .containsExactly(new Tagged(5, null), new Tagged(5, "7"));
-    assertThat(source("in", null).recordType().fields())
+    assertThat(source("in", null).recordType(new KnownTypes(storages)).fields())
         .extracting(Field::name)
         .containsExactly("shop", "day", "cents", "a", "shop_id");
   }
@@ -278,5 +285,41 @@ class PartFilesTest {
           .sorted()
           .toList();
     }
+  }
+
+  @Test
+  void aFolderMaySpellATimeAsSparkDoes() throws IOException {
+    record Timed(String shop, LocalDateTime at) {}
+    write(
+        parts("out/at=2026-01-01 10%3A00%3A00", SALE, null, null),
+        0,
+        List.of(new Sale("a", null, 1)));
+    assertThat(read("out", RecordType.of(Timed.class), null, 1 << 20))
+        .containsExactly(new Timed("a", LocalDateTime.of(2026, 1, 1, 10, 0)));
+  }
+
+  @Test
+  void eachSplitReportsItsOwnBytesAsProgress() throws IOException {
+    Files.writeString(dir.resolve("a.txt"), "aa\nbb\ncc\nd");
+    List<Long> consumed = new ArrayList<>();
+    ReadContext context =
+        new ReadContext() {
+          @Override
+          public void count(String name, long n) {}
+
+          @Override
+          public void reject(FormatException problem, String rawText) {}
+
+          @Override
+          public void consumed(long bytes) {
+            consumed.add(bytes);
+          }
+        };
+    for (Split<String> split : this.<String>source("a.txt", null).splits(STRING, 4)) {
+      try (RecordReader<String> reader = split.open(context)) {
+        reader.next();
+      }
+    }
+    assertThat(consumed).containsExactly(4L, 3L, 3L);
   }
 }

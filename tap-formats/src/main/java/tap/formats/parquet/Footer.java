@@ -63,12 +63,12 @@ record Footer(
     byte[] bytes = bytes(file, start, length);
     try {
       FileMetaData raw = Util.readFileMetaData(new ByteArrayInputStream(bytes), length);
-      if (depth(raw.getSchema()) > options.maxDepth) {
+      if (depth(raw.getSchema()) > options.avro().maxDepth()) {
         throw new FormatException(
             file.path(),
             "",
             "columns are nested more than "
-                + options.maxDepth
+                + options.avro().maxDepth()
                 + " deep. The limit is ParquetFormat.maxDepth");
       }
       return of(new ParquetMetadataConverter().fromParquetMetadata(raw), start);

@@ -56,7 +56,7 @@ final class RowReader<T> implements RecordReader<T> {
     this.maxPageBytes = options.maxPageBytes();
     this.rows = Assemblers.of(path, footer, type);
     this.decoder = options.avro().decoder(path, rows.schema(), type);
-    this.bytes = new RowBytes(options.maxRecordBytes);
+    this.bytes = new RowBytes(options.avro().maxRecordBytes());
     this.encoder = EncoderFactory.get().directBinaryEncoder(bytes, null);
     this.channel = file.channel();
   }

@@ -5,7 +5,10 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
+import org.apache.avro.Schema;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.conf.ParquetConfiguration;
 import org.apache.parquet.conf.PlainParquetConfiguration;
@@ -22,45 +25,79 @@ import tap.type.TypeException;
 
 /** Writes a file through the library's writer, with none of Hadoop loaded. */
 final class RowWriter<T> implements RecordWriter<T> {
+  /** How much memory the records may take that are held until the units of timestamps are known. */
+  private static final int REHEARSED_BYTES = 4 << 20;
+
+  private static final int ARRAY_OVERHEAD = 24;
+
   private final FileStream file;
+  private final Schema schema;
+  private final ParquetOptions options;
   private final AvroDatums.Encoder<T> encoder;
-  private final ParquetWriter<byte[]> writer;
+  private final Timestamps timestamps;
+  private final Support rehearsal;
+  private List<byte[]> held = new ArrayList<>();
+  private long heldBytes;
+  private @Nullable ParquetWriter<byte[]> writer;
 
   RowWriter(OutputStream out, RecordType<T> type, ParquetOptions options) throws IOException {
-    Shredders shredders;
+    this.file = new FileStream(out);
+    this.options = options;
+    this.timestamps = new Timestamps(options.unit());
     try {
-      shredders = new Shredders(type.schema(), options);
+      this.schema = type.schema();
+      this.rehearsal = new Support(file, new Shredders(schema, options, timestamps));
     } catch (TypeException e) {
       throw new FormatException("", "", "Parquet cannot hold " + type + ": " + e.getMessage(), e);
     }
-    this.file = new FileStream(out);
     this.encoder = options.avro().encoder(type);
-    this.writer =
-        new Builder(file, shredders)
-            .withConf(new PlainParquetConfiguration())
-            .withCodecFactory(new PageCodecs())
-            .withCompressionCodec(
-                CompressionCodecName.valueOf(options.codec.toUpperCase(Locale.ROOT)))
-            .withRowGroupSize((long) options.rowGroupBytes)
-            .withMinRowCountForPageSizeCheck(1)
-            .withMaxRowCountForPageSizeCheck(100)
-            .withStatisticsTruncateLength(64)
-            .build();
+    rehearsal.prepareForWrite(new NoColumns());
   }
 
   @Override
   public void write(T record) throws IOException {
+    byte[] bytes = encoder.encode(record);
     try {
-      writer.write(encoder.encode(record));
+      if (timestamps.isRehearsing() && heldBytes < REHEARSED_BYTES) {
+        rehearsal.write(bytes);
+        held.add(bytes);
+        heldBytes += bytes.length + ARRAY_OVERHEAD;
+      } else {
+        started().write(bytes);
+      }
     } catch (UncheckedIOException e) {
       throw e.getCause();
     }
   }
 
+  private ParquetWriter<byte[]> started() throws IOException {
+    if (writer == null) {
+      timestamps.settle();
+      writer =
+          new Builder(file, new Shredders(schema, options, timestamps))
+              .withConf(new PlainParquetConfiguration())
+              .withCodecFactory(new PageCodecs())
+              .withCompressionCodec(
+                  CompressionCodecName.valueOf(options.codec().toUpperCase(Locale.ROOT)))
+              .withRowGroupSize((long) options.rowGroupBytes())
+              .withMinRowCountForPageSizeCheck(1)
+              .withMaxRowCountForPageSizeCheck(100)
+              .withStatisticsTruncateLength(64)
+              .build();
+      for (byte[] bytes : held) {
+        writer.write(bytes);
+      }
+      held = List.of();
+    }
+    return writer;
+  }
+
   @Override
   public void close() throws IOException {
     try (file) {
-      writer.close();
+      started().close();
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
     }
   }
 

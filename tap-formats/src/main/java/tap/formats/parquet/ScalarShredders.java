@@ -10,16 +10,9 @@ import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT32;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT64;
 
 import java.math.BigInteger;
-import java.nio.ByteBuffer;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
-import java.util.UUID;
 import java.util.function.Consumer;
-import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.parquet.io.api.Binary;
@@ -68,11 +61,11 @@ final class ScalarShredders {
       return column.decimal(decimal.getPrecision(), decimal.getScale());
     }
     Kind kind = AvroScalars.kind(schema);
-    if (options.spark && (kind == Kind.UUID || kind == Kind.LOCAL_TIME)) {
-      return column.text(hint);
+    if (kind == Kind.UUID || kind == Kind.LOCAL_TIME) {
+      return column.text(hint); // Spark refuses a file that has a UUID or TIME column.
     }
-    return kind == Kind.DECIMAL && options.precision > 0
-        ? column.decimal(options.precision, options.scale)
+    return kind == Kind.DECIMAL && options.precision() > 0
+        ? column.decimal(options.precision(), options.scale())
         : column.byKind(hint);
   }
 
@@ -99,20 +92,6 @@ final class ScalarShredders {
             null,
             schema.getFixedSize());
       }
-      case UUID ->
-          leaf(
-              FIXED_LEN_BYTE_ARRAY,
-              LogicalTypeAnnotation.uuidType(),
-              16,
-              (in, out) -> {
-                UUID uuid = (UUID) in.readJava(scalars);
-                out.addBinary(
-                    Binary.fromConstantByteArray(
-                        ByteBuffer.allocate(16)
-                            .putLong(uuid.getMostSignificantBits())
-                            .putLong(uuid.getLeastSignificantBits())
-                            .array()));
-              });
       default -> {
         if (schema.getType() == Schema.Type.INT || schema.getType() == Schema.Type.LONG) {
           String logical = schema.getLogicalType().getName();
@@ -149,49 +128,10 @@ final class ScalarShredders {
         && AvroScalars.kind(members.get(0)) == AvroScalars.kind(members.get(1));
   }
 
-  /** Either member of such a union, into one column. */
-  static Shredder time(Schema member, String name, Repetition repetition, ParquetOptions options) {
-    AvroScalars from = AvroScalars.of(member);
-    Kind kind = from.type().kind();
-    if (options.spark && kind == Kind.LOCAL_TIME) {
-      return new ScalarShredders(member, name, repetition).text(unused -> {});
-    }
-    LogicalType ticks =
-        options.microseconds ? LogicalTypes.timestampMicros() : LogicalTypes.timestampNanos();
-    AvroScalars to = AvroScalars.of(ticks.addToSchema(Schema.create(Schema.Type.LONG)));
-    return new ScalarShredders(member, name, repetition)
-        .leaf(
-            INT64,
-            timeType(kind, options.microseconds ? "micros" : "nanos"),
-            (in, out) -> {
-              Object value = in.readJava(from);
-              Object dated = value instanceof LocalTime time ? time.atDate(LocalDate.EPOCH) : value;
-              try {
-                out.addLong(
-                    (Long)
-                        to.toAvro(
-                            dated instanceof LocalDateTime local
-                                ? local.toInstant(ZoneOffset.UTC)
-                                : dated));
-              } catch (TypeException e) {
-                throw FormatException.inField(
-                    "",
-                    "",
-                    name,
-                    value.toString(),
-                    options.microseconds
-                        ? "does not fit Parquet's microseconds. Truncate it, or write without microseconds()"
-                        : "is outside the years 1677 to 2262 that Parquet's nanoseconds reach. Use new ParquetFormat().microseconds()");
-              }
-            });
-  }
-
   private static LogicalTypeAnnotation timeType(Kind kind, String unitName) {
-    LogicalTypeAnnotation.TimeUnit unit =
-        LogicalTypeAnnotation.TimeUnit.valueOf(unitName.toUpperCase(Locale.ROOT));
-    return kind == Kind.LOCAL_TIME
-        ? LogicalTypeAnnotation.timeType(false, unit)
-        : LogicalTypeAnnotation.timestampType(kind == Kind.INSTANT, unit);
+    return LogicalTypeAnnotation.timestampType(
+        kind == Kind.INSTANT,
+        LogicalTypeAnnotation.TimeUnit.valueOf(unitName.toUpperCase(Locale.ROOT)));
   }
 
   private Shredder decimal(int precision, int scale) {

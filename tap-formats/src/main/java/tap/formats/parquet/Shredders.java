@@ -18,6 +18,8 @@ import org.apache.parquet.schema.Type;
 import org.apache.parquet.schema.Type.Repetition;
 import org.apache.parquet.schema.Types;
 import tap.type.AvroNames;
+import tap.type.AvroScalars;
+import tap.type.Kind;
 import tap.type.TypeException;
 
 /** Derives the Parquet schema for an Avro one, and the steps that fill its columns. */
@@ -32,6 +34,7 @@ final class Shredders {
   final Shredder.Step row;
 
   private final ParquetOptions options;
+  private final Timestamps timestamps;
   private final Set<String> enclosing = new HashSet<>();
   private int fieldCount;
 
@@ -42,8 +45,9 @@ final class Shredders {
     void copy(Datum in, RecordConsumer out, int position) throws IOException;
   }
 
-  Shredders(Schema schema, ParquetOptions options) {
+  Shredders(Schema schema, ParquetOptions options, Timestamps timestamps) {
     this.options = options;
+    this.timestamps = timestamps;
     boolean wrapped = schema.getType() != Schema.Type.RECORD || schema.getFields().isEmpty();
     if (wrapped) {
       hints.put(Hints.WRAPPED, "true");
@@ -65,12 +69,12 @@ final class Shredders {
   }
 
   private Slot slot(Schema schema, List<String> path) {
-    if (++fieldCount > MAX_FIELDS || path.size() > options.maxDepth) {
+    if (++fieldCount > MAX_FIELDS || path.size() > options.avro().maxDepth()) {
       throw new TypeException(
           "the type has more than "
               + MAX_FIELDS
               + " columns, or nests them more than "
-              + options.maxDepth
+              + options.avro().maxDepth()
               + " deep. Write it as Avro");
     }
     List<Schema> all = schema.isUnion() ? schema.getTypes() : List.of(schema);
@@ -104,7 +108,11 @@ final class Shredders {
     }
     if (ScalarShredders.isTimeWithOverflow(members)) {
       return members.stream()
-          .map(member -> ScalarShredders.time(member, last(path), repetition, options))
+          .map(
+              member ->
+                  AvroScalars.kind(member) == Kind.LOCAL_TIME
+                      ? content(member, path, repetition)
+                      : timestamps.column(member, path, repetition))
           .toList();
     }
     hints.put(Hints.key(Hints.UNION, path), "true");

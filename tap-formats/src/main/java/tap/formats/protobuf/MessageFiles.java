@@ -1,8 +1,13 @@
 package tap.formats.protobuf;
 
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
 import tap.format.InputFile;
 import tap.format.ReadContext;
 import tap.format.RecordReader;
@@ -16,10 +21,34 @@ public record MessageFiles(int maxRecordBytes, int maxDepth) {
     return Message.class.isAssignableFrom(type.javaClass()) && !type.isNullable();
   }
 
-  /** Reads a whole file: nothing in it marks where a message starts. */
-  public <T> RecordReader<T> reader(InputFile file, RecordType<T> type, ReadContext context)
+  /** Offsets between messages, found by stepping from length to length. */
+  public static List<Long> cuts(InputFile file, long splitBytes) throws IOException {
+    List<Long> cuts = new ArrayList<>();
+    try (InputStream in = file.open(0)) {
+      CodedInputStream messages = CodedInputStream.newInstance(in, 1 << 16);
+      long offset = 0;
+      long lastCut = 0;
+      while (!messages.isAtEnd()) {
+        if (offset - lastCut >= splitBytes) {
+          cuts.add(offset);
+          lastCut = offset;
+        }
+        messages.skipRawBytes(messages.readRawVarint32());
+        offset += messages.getTotalBytesRead();
+        messages.resetSizeCounter();
+      }
+      return cuts;
+    } catch (InvalidProtocolBufferException damaged) {
+      return cuts; // The reader of the last range says what is wrong.
+    }
+  }
+
+  /** Reads the messages between two {@link #cuts}. */
+  public <T> RecordReader<T> reader(
+      InputFile file, long start, long end, RecordType<T> type, ReadContext context)
       throws IOException {
-    return new MessageReader<>(file, MessageModel.defaultInstance(type.javaClass()), context, this);
+    return new MessageReader<>(
+        file, start, end, MessageModel.defaultInstance(type.javaClass()), context, this);
   }
 
   /** Starts a file. */

@@ -14,22 +14,28 @@ import tap.format.InputFile;
 import tap.format.ReadContext;
 import tap.format.RecordReader;
 
-/** The messages of one file. The file may end only between two of them. */
+/** The messages in a range of a file. The file may end only between two of them. */
 final class MessageReader<T> implements RecordReader<T> {
   private final String path;
   private final InputStream in;
   private final Message empty;
   private final ReadContext context;
   private final MessageFiles limits;
+  private final long end;
+  private final boolean fromTop;
   private long count;
   private long start;
   private long offset;
   private Message message;
 
-  MessageReader(InputFile file, Message empty, ReadContext context, MessageFiles limits)
+  MessageReader(
+      InputFile file, long from, long end, Message empty, ReadContext context, MessageFiles limits)
       throws IOException {
     this.path = file.path();
-    this.in = new BufferedInputStream(file.open(0), 1 << 16);
+    this.in = new BufferedInputStream(file.open(from), 1 << 16);
+    this.offset = from;
+    this.end = end;
+    this.fromTop = from == 0;
     this.empty = empty;
     this.message = empty;
     this.context = context;
@@ -38,7 +44,7 @@ final class MessageReader<T> implements RecordReader<T> {
 
   @Override
   public boolean next() throws IOException {
-    for (int first = in.read(); first >= 0; first = in.read()) {
+    for (int first = in.read(); first >= 0 && offset < end; first = in.read()) {
       start = offset;
       count++;
       int length = readLength(first);
@@ -126,7 +132,7 @@ final class MessageReader<T> implements RecordReader<T> {
 
   @Override
   public String position() {
-    return "message " + count + " at byte " + start;
+    return (fromTop ? "message " + count : "message") + " at byte " + start;
   }
 
   @Override
