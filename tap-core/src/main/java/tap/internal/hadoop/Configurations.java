@@ -20,7 +20,12 @@ final class Configurations {
   private static final List<String> SITE_FILES =
       List.of("core-site.xml", "hdfs-site.xml", "yarn-site.xml", "mapred-site.xml");
   private static final Pattern SECRET =
-      Pattern.compile("(?i)password|passphrase|secret|token$|(access|account|api)[._-]?key");
+      Pattern.compile(
+          "(?i)passw(or)?d|passphrase|secret|(token|pwd|(\\b|_)pass|credentials?)$"
+              + "|(access|account|api|private)[._-]?key");
+  private static final Pattern HOLDS_PASSWORD =
+      Pattern.compile("(?i)://[^/@:\\s]*:[^/@\\s]+@|(passw(or)?d|pwd)\\s*=");
+  private static final Pattern HADOOPS = Pattern.compile("(mapred|mapreduce|yarn)\\.");
   private static final Pattern UNFIT_FOR_XML = Pattern.compile("[\\p{Cntrl}&&[^\t\r\n]]");
 
   private static @Nullable JobConf site;
@@ -44,6 +49,13 @@ final class Configurations {
   static JobConf forJob(Map<String, String> settings) throws IOException {
     Map<String, String> shown = new TreeMap<>(settings);
     shown.keySet().removeIf(key -> SECRET.matcher(key).find());
+    // Hadoop must have its own settings, such as the options of a task's JVM, whatever they hold.
+    shown
+        .entrySet()
+        .removeIf(
+            setting ->
+                !HADOOPS.matcher(setting.getKey()).lookingAt()
+                    && HOLDS_PASSWORD.matcher(setting.getValue()).find());
     shown.entrySet().removeIf(setting -> UNFIT_FOR_XML.matcher(setting.toString()).find());
     return with(shown);
   }

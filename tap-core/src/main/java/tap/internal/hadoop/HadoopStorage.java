@@ -279,7 +279,7 @@ final class HadoopStorage implements Storage {
 
   @Override
   public Optional<Lock> tryLock(String path, String holder) throws IOException {
-    Optional<Lock> lease = tryLease(path, holder);
+    Optional<Lock> lease = tryLease(path, holder, Lease.term(fs.getConf()));
     if (lease.isEmpty()) {
       // Spares the name node, and parts two runs that got in each other's way.
       try {
@@ -292,8 +292,8 @@ final class HadoopStorage implements Storage {
   }
 
   /** Like {@link #tryLock}, for a caller that will not try again. */
-  Optional<Lock> tryLease(String path, String holder) throws IOException {
-    return at(path, folder -> Lease.tryTake(this, folder, holder));
+  Optional<Lock> tryLease(String path, String holder, long termMillis) throws IOException {
+    return at(path, folder -> Lease.tryTake(this, folder, holder, termMillis));
   }
 
   @Override

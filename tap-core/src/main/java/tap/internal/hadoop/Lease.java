@@ -48,10 +48,10 @@ final class Lease implements Lock {
     clockOffset = claimed - renewed;
   }
 
-  static Optional<Lock> tryTake(HadoopStorage storage, Path folder, String holder)
+  /** Takes the lock for {@code term} milliseconds at a time, unless another run holds it. */
+  static Optional<Lock> tryTake(HadoopStorage storage, Path folder, String holder, long term)
       throws IOException {
     FileSystem fs = storage.fileSystem();
-    long term = term(fs.getConf());
     Path claim = new Path(folder, UUID.randomUUID() + "_" + term);
     Lease lease = null;
     boolean won = false;
@@ -77,7 +77,8 @@ final class Lease implements Lock {
     return Optional.ofNullable(lease);
   }
 
-  private static long term(Configuration conf) throws IOException {
+  /** The term that the settings give the lock on an output, in milliseconds. */
+  static long term(Configuration conf) throws IOException {
     String seconds = conf.getTrimmed(SECONDS, Integer.toString(DEFAULT_SECONDS));
     if (!seconds.matches("[1-9]\\d{0,8}")) {
       throw new IOException(SECONDS + " is \"" + seconds + "\". Give a whole number above 0.");

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.SocketException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,9 @@ import tap.internal.storage.Storage;
 final class RunFolder implements Closeable {
   private static final String PREFIX = "tap-run-";
 
+  // Nobody waits for this lease, and a client that only pauses must not lose its libraries.
+  private static final long TERM_MILLIS = Duration.ofMinutes(15).toMillis();
+
   private final HadoopStorage storage;
   private final String path;
   private final Lock lease;
@@ -46,18 +50,26 @@ final class RunFolder implements Closeable {
         HadoopStorage.at(root.isEmpty() ? Configurations.defaultRoot(settings) : root, settings);
     for (FileEntry other : storage.list(area)) {
       if (other.name().startsWith(PREFIX)) {
-        Optional<Lock> free = storage.tryLease(lockOf(other.path()), "");
-        if (free.isPresent()) {
-          new RunFolder(storage, other.path(), free.get()).close();
-        }
+        removeIfDead(storage, other.path());
       }
     }
     while (true) {
       String path = storage.absolute(PathNames.child(area, PREFIX + UUID.randomUUID()));
-      Optional<Lock> lease = storage.tryLease(lockOf(path), "");
+      Optional<Lock> lease = storage.tryLease(lockOf(path), "", TERM_MILLIS);
       if (lease.isPresent()) {
         return new RunFolder(storage, path, lease.get());
       }
+    }
+  }
+
+  private static void removeIfDead(HadoopStorage storage, String path) {
+    try {
+      Optional<Lock> free = storage.tryLease(lockOf(path), "", TERM_MILLIS);
+      if (free.isPresent()) {
+        new RunFolder(storage, path, free.get()).close();
+      }
+    } catch (IOException beingRemoved) {
+      // Its own run or a third got there first. If not, the next run tries again.
     }
   }
 

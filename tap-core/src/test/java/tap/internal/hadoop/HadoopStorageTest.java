@@ -40,7 +40,9 @@ class HadoopStorageTest {
         "fs.viewfs.mounttable.view.link./data",
         dir.toUri().toString(),
         "fs.bucket.impl",
-        Bucket.class.getName());
+        Bucket.class.getName(),
+        Lease.SECONDS,
+        "3600");
   }
 
   private Storage storage() {
@@ -119,7 +121,7 @@ class HadoopStorageTest {
   void anExpiredLeaseIsTakenOverAndItsHolderFindsOut() throws IOException {
     Lock first = storage().tryLock(ROOT + "lock", "first").orElseThrow();
     for (File claim : dir.resolve("lock").toFile().listFiles()) {
-      assertThat(claim.setLastModified(claim.lastModified() - 60_000)).isTrue();
+      assertThat(claim.setLastModified(claim.lastModified() - 7_200_000)).isTrue();
     }
 
     try (Lock second = storage().tryLock(ROOT + "lock", "second").orElseThrow()) {
