@@ -25,11 +25,14 @@ import tap.internal.report.Words;
  * }</pre>
  */
 public abstract class TapApp {
-  /** For subclasses. */
-  protected TapApp() {
+  static {
+    // This comes before the subclass's initializers and main, so neither of them runs twice.
     HadoopJar.isolate();
     RunLog.tolerateNoProvider();
   }
+
+  /** For subclasses. */
+  protected TapApp() {}
 
   /**
    * Declares the pipeline, once the arguments have been filled in. A backfill calls this for each
@@ -43,7 +46,9 @@ public abstract class TapApp {
    * {@code --watch} this returns, with the last good update's report, when the thread is
    * interrupted.
    *
-   * @throws TapException if the usage is wrong, or the run or any period of a backfill fails
+   * @throws TapException if the usage is wrong, or the run or any period of a backfill fails or is
+   *     waiting for a marker file. Only the last period of {@code --from} without {@code --to} may
+   *     wait
    */
   public final RunReport run(String... args) {
     return run(new Unadjusted(), args);

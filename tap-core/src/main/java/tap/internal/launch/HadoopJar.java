@@ -23,8 +23,12 @@ public final class HadoopJar {
 
   private HadoopJar() {}
 
-  /** Whether this thread runs a main method for {@code hadoop jar}. */
+  /** Whether {@code hadoop jar} started this process, whichever thread asks. */
   public static boolean isCaller() {
+    return System.getProperty("sun.java.command", "").startsWith(RUN_JAR);
+  }
+
+  private static boolean runsOnThisThread() {
     for (StackTraceElement frame : new Throwable().getStackTrace()) {
       if (frame.getClassName().equals(RUN_JAR)) {
         return true;
@@ -38,10 +42,10 @@ public final class HadoopJar {
    * prefers the jar's, and exits when it is done. Otherwise returns at once.
    */
   public static void isolate() {
-    if (System.getProperty("sun.java.command", "").startsWith(RUN_JAR)
+    if (isCaller()
         && HadoopJar.class.getClassLoader() instanceof URLClassLoader loader
         && !loader.getClass().getName().equals(ISOLATING_LOADER)
-        && isCaller()) {
+        && runsOnThisThread()) {
       int status = 0;
       try {
         Set<Thread> earlier = Thread.getAllStackTraces().keySet();

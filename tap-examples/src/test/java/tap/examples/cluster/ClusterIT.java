@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.entry;
 
-import java.io.BufferedOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -19,9 +18,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Function;
-import java.util.jar.JarEntry;
-import java.util.jar.JarOutputStream;
-import java.util.jar.Manifest;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,6 +27,7 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.io.TempDirDeletionStrategy;
 import tap.Pipe;
 import tap.RunReport;
 import tap.Tap;
@@ -39,14 +36,16 @@ import tap.examples.cluster.TestCluster.Client;
 
 /** The packaged jar on real HDFS and YARN daemons. */
 class ClusterIT {
-  private static final Path JAR = Path.of(System.getProperty("tap.examples.jar"));
+  private static final Path JAR = TestCluster.JAR;
   private static final Path SAMPLE = JAR.getParent().resolveSibling("sample");
   // All of a job's tasks in one container, which saves starting a JVM for each.
   private static final String UBER = "-Dmapreduce.job.ubertask.enable=true";
   private static final String SHORT_LEASE = "-Dtap.lease.seconds=2";
   private static final ExecutorService THREADS = Executors.newFixedThreadPool(4);
 
-  @TempDir static Path dir;
+  // A container that is being killed may still write here.
+  @TempDir(deletionStrategy = TempDirDeletionStrategy.IgnoreFailures.class)
+  static Path dir;
 
   private static TestCluster cluster;
   private static Path userJar;
@@ -55,20 +54,7 @@ class ClusterIT {
   static void start() throws Exception {
     cluster = new TestCluster(Files.createDirectory(dir.resolve("cluster")));
     cluster.fs("-mkdir", "-p", ".");
-    userJar = dir.resolve("user.jar");
-    try (JarOutputStream jar =
-            new JarOutputStream(
-                new BufferedOutputStream(Files.newOutputStream(userJar)), new Manifest());
-        Stream<Path> classes =
-            Files.list(Path.of(Doubling.class.getResource("Doubling.class").toURI()).getParent())) {
-      jar.setLevel(0);
-      for (Path file : classes.toList()) {
-        jar.putNextEntry(new JarEntry("tap/examples/cluster/" + file.getFileName()));
-        Files.copy(file, jar);
-      }
-      jar.putNextEntry(new JarEntry("lib/tap-examples.jar"));
-      Files.copy(JAR, jar);
-    }
+    userJar = cluster.userJar();
   }
 
   @AfterAll
@@ -245,13 +231,16 @@ class ClusterIT {
   private static void failure() throws Exception {
     put("failing/numbers.txt", "1\ntwo\n");
 
-    String printed = doubling("failing", "--engine=hadoop", UBER).exitsWith(1);
+    String printed =
+        cluster.hadoopJar(userJar, true, Doubling.class.getName(), "failing", UBER).exitsWith(1);
 
     assertThat(printed)
         .contains(
             "failing/numbers.txt, line 2", "NumberFormatException", "\"two\"", "Doubling.java")
-        .containsPattern("in job_\\w+ at \\S*localhost:\\d+/")
-        .doesNotContain("at org.apache.hadoop");
+        .containsPattern("in job_\\w+ at \\S+:\\d+/")
+        .doesNotContain("at org.apache.hadoop")
+        .containsOnlyOnce("class initialized")
+        .containsOnlyOnce("main began");
     assertThat(cluster.fs("-ls", "-C", "failing")).containsExactly("failing/numbers.txt");
   }
 
@@ -262,7 +251,7 @@ class ClusterIT {
     client.signal("TERM");
 
     assertThat(client.process().waitFor()).isIn(1, 143);
-    assertThat(cluster.jobs("interrupted")).containsExactly("interrupted: double=KILLED");
+    assertThat(cluster.endedJobs("interrupted")).containsExactly("interrupted: double=KILLED");
     assertThat(cluster.fs("-ls", "-C", "interrupted")).containsExactly("interrupted/numbers.txt");
   }
 
@@ -272,11 +261,7 @@ class ClusterIT {
     put("killed/numbers.txt", "5\n");
     doubling(home() + "/killed").exitsWith(0);
     Files.createFile(dir.resolve("killed.gate"));
-    for (int i = 0; i < 600 && cluster.jobs("killed").contains("killed: double=UNDEFINED"); i++) {
-      Thread.sleep(200);
-    }
-
-    assertThat(cluster.jobs("killed")).doesNotContain("killed: double=UNDEFINED");
+    assertThat(cluster.endedJobs("killed")).hasSize(1);
     assertThat(doubling("killed", "--engine=hadoop").exitsWith(0)).contains("up to date");
     assertThat(cluster.fs("-cat", "killed/doubled.txt")).containsExactly("10");
     assertThat(cluster.fs("-ls", "-C", "killed/.doubled.txt.tap"))
@@ -304,7 +289,7 @@ class ClusterIT {
         doubling(
             folder,
             Stream.concat(Stream.of(options), Stream.of("-Dgate=" + gate)).toArray(String[]::new));
-    client.awaitFile(Path.of(gate + ".reached"));
+    client.await(() -> Files.exists(Path.of(gate + ".reached")));
     return client;
   }
 

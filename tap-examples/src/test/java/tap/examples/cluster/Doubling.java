@@ -13,6 +13,10 @@ import tap.TapContext;
 
 /** Doubles numbers. With the setting "gate", its task says that it has started and waits there. */
 public final class Doubling extends TapApp {
+  static {
+    System.out.println("class initialized");
+  }
+
   @Parameters(index = "0")
   String folder = "";
 
@@ -44,6 +48,7 @@ public final class Doubling extends TapApp {
   }
 
   public static void main(String[] args) {
+    System.out.println("main began");
     new Doubling().runAndExit(args);
   }
 }

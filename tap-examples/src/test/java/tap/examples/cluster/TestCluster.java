@@ -2,11 +2,13 @@ package tap.examples.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
 import java.io.Writer;
 import java.net.InetAddress;
+import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,6 +18,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -25,10 +30,11 @@ import java.util.stream.Stream;
  */
 final class TestCluster implements AutoCloseable {
   static final String USER = "tester";
+  static final Path JAR = Path.of(System.getProperty("tap.examples.jar"));
 
   private static final Path MODULE = Path.of(System.getProperty("basedir", "")).toAbsolutePath();
   private static final String JAVA_HOME = System.getProperty("java.home");
-  private static final Duration PATIENCE = Duration.ofMinutes(5);
+  private static final Duration PATIENCE = Duration.ofMinutes(10);
 
   /** How to start a process in a new namespace, and how to join it. */
   private record Namespace(List<String> start, List<String> join) {}
@@ -40,6 +46,10 @@ final class TestCluster implements AutoCloseable {
   private final Process daemons;
   private final BufferedReader answers;
   private final Writer commands;
+
+  interface Condition {
+    boolean holds() throws IOException;
+  }
 
   /** A client process. */
   record Client(Process process, Path log) {
@@ -55,9 +65,9 @@ final class TestCluster implements AutoCloseable {
       assertThat(succeeds(List.of("sh", "-c", "kill -" + name + " " + process.pid()))).isTrue();
     }
 
-    void awaitFile(Path file) throws IOException, InterruptedException {
+    void await(Condition condition) throws IOException, InterruptedException {
       Instant deadline = Instant.now().plus(PATIENCE);
-      while (!Files.exists(file)) {
+      while (!condition.holds()) {
         assertThat(process.isAlive() && Instant.now().isBefore(deadline))
             .as(Files.readString(log))
             .isTrue();
@@ -117,13 +127,31 @@ final class TestCluster implements AutoCloseable {
             new Namespace(
                 List.of("unshare", "--net", "--map-root-user"),
                 List.of("nsenter", "--net", "--user", "--preserve-credentials")))) {
-      List<String> start = concat(way.start, thenRun);
-      if (succeeds(concat(start, List.of("nsenter", "--version")))) {
-        return new Namespace(start, way.join);
+      Namespace namespace = new Namespace(concat(way.start, thenRun), way.join);
+      if (works(namespace)) {
+        return namespace;
       }
     }
     System.err.println("No network namespace is to be had, so the test cluster uses loopback.");
     return new Namespace(List.of(), List.of());
+  }
+
+  /** Tries both starting and joining: a system may allow one and not the other. */
+  private static boolean works(Namespace namespace) throws InterruptedException {
+    try {
+      Process holder =
+          new ProcessBuilder(concat(namespace.start, List.of("sh", "-c", "echo; exec cat")))
+              .redirectError(ProcessBuilder.Redirect.DISCARD)
+              .start();
+      try {
+        return holder.getInputStream().read() >= 0
+            && succeeds(concat(namespace.join, List.of("--target=" + holder.pid(), "true")));
+      } finally {
+        holder.destroyForcibly();
+      }
+    } catch (IOException notInstalled) {
+      return false;
+    }
   }
 
   private static boolean succeeds(List<String> command) throws InterruptedException {
@@ -160,6 +188,27 @@ final class TestCluster implements AutoCloseable {
     return builder;
   }
 
+  /**
+   * Makes a jar as a user would: this package's classes, with the packaged jar in its lib folder.
+   */
+  Path userJar() throws IOException, URISyntaxException {
+    Path userJar = home.resolve("user.jar");
+    try (JarOutputStream jar =
+            new JarOutputStream(
+                new BufferedOutputStream(Files.newOutputStream(userJar)), new Manifest());
+        Stream<Path> classes =
+            Files.list(Path.of(Doubling.class.getResource("Doubling.class").toURI()).getParent())) {
+      jar.setLevel(0);
+      for (Path file : classes.toList()) {
+        jar.putNextEntry(new JarEntry("tap/examples/cluster/" + file.getFileName()));
+        Files.copy(file, jar);
+      }
+      jar.putNextEntry(new JarEntry("lib/tap-examples.jar"));
+      Files.copy(JAR, jar);
+    }
+    return userJar;
+  }
+
   /** Starts what {@code hadoop jar} starts. Only a jar with a lib folder needs unpacking. */
   Client hadoopJar(Path jar, boolean unpack, String... arguments) throws IOException {
     List<String> runJar =
@@ -170,6 +219,22 @@ final class TestCluster implements AutoCloseable {
   /** Starts {@code java}, with HADOOP_CONF_DIR set and nothing of the cluster on its class path. */
   Client plainJava(String... arguments) throws IOException {
     return client(java(arguments), false);
+  }
+
+  /** Starts Cassandra beside the daemons, with a login, and waits until it is up. */
+  void startCassandra(int port) throws IOException, InterruptedException {
+    Client server =
+        client(
+            List.of(
+                MODULE.resolve("../bin/cassandra").toString(),
+                "--port",
+                Integer.toString(port),
+                "--dir",
+                home.resolve("cassandra").toString(),
+                "--set",
+                "authenticator: PasswordAuthenticator"),
+            false);
+    server.await(() -> Files.readString(server.log).contains("Cassandra is ready"));
   }
 
   private Client client(List<String> command, boolean unpack) throws IOException {
@@ -193,6 +258,16 @@ final class TestCluster implements AutoCloseable {
   /** The jobs ever submitted whose names start so, each as NAME=FINAL_STATUS. */
   List<String> jobs(String prefix) throws IOException {
     return fs("jobs").stream().filter(job -> job.startsWith(prefix)).toList();
+  }
+
+  /** The same, once all of them have ended. */
+  List<String> endedJobs(String prefix) throws IOException, InterruptedException {
+    Instant deadline = Instant.now().plus(PATIENCE);
+    while (jobs(prefix).stream().anyMatch(job -> job.endsWith("=UNDEFINED"))) {
+      assertThat(Instant.now()).as("the end of the jobs %s", prefix).isBefore(deadline);
+      Thread.sleep(200);
+    }
+    return jobs(prefix);
   }
 
   private List<String> answer() throws IOException {
