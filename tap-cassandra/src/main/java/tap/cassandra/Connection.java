@@ -5,6 +5,7 @@ import com.datastax.oss.driver.api.core.CqlSessionBuilder;
 import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
+import com.datastax.oss.driver.api.core.metadata.Node;
 import com.datastax.oss.driver.api.core.ssl.ProgrammaticSslEngineFactory;
 import java.io.Closeable;
 import java.io.IOException;
@@ -104,9 +105,12 @@ final class Connection implements Closeable {
     }
   }
 
+  /** One connection is the driver's own, which after an outage may be back before the others. */
   private static boolean isConnected(CqlSession session) {
     return session.getMetadata().getNodes().values().stream()
-        .anyMatch(node -> node.getOpenConnections() > 0);
+            .mapToInt(Node::getOpenConnections)
+            .sum()
+        > 1;
   }
 
   private static CqlSession open(Cassandra cluster, String keyspace) throws IOException {
@@ -171,6 +175,7 @@ final class Connection implements Closeable {
         .withDuration(DefaultDriverOption.METADATA_SCHEMA_REQUEST_TIMEOUT, PATIENCE)
         .withDuration(DefaultDriverOption.CONNECTION_INIT_QUERY_TIMEOUT, PATIENCE)
         .withDuration(DefaultDriverOption.CONTROL_CONNECTION_TIMEOUT, PATIENCE)
+        .withDuration(DefaultDriverOption.HEARTBEAT_TIMEOUT, PATIENCE)
         .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, PATIENCE)
         .withDuration(DefaultDriverOption.RECONNECTION_BASE_DELAY, Duration.ofMillis(200))
         .withDuration(DefaultDriverOption.RECONNECTION_MAX_DELAY, Duration.ofSeconds(2))

@@ -14,7 +14,7 @@ import com.datastax.oss.driver.api.core.servererrors.UnavailableException;
 import com.datastax.oss.driver.api.core.servererrors.WriteTimeoutException;
 import java.io.IOException;
 import java.net.ConnectException;
-import java.nio.channels.ClosedChannelException;
+import java.net.NoRouteToHostException;
 import java.security.cert.CertificateException;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,12 +67,11 @@ final class Failures {
       return "9160 was the port of Thrift, which is gone from Cassandra since version 4."
           + " Use the port of the CQL native protocol, usually 9042";
     }
-    if (any(causes, ConnectException.class)) {
+    if (any(causes, ConnectException.class) || any(causes, NoRouteToHostException.class)) {
       return "nothing answers there. Check that the server is up, and its host and port";
     }
-    if (any(causes, SSLException.class)
-        || any(causes, ClosedChannelException.class)
-        || any(causes, ClosedConnectionException.class)) {
+    // A server that hangs up shows as an alert, a reset or a broken pipe, as the timing has it.
+    if (any(causes, IOException.class) || any(causes, ClosedConnectionException.class)) {
       return "it closed the connection. Check the port, and whether it wants TLS or a client"
           + " certificate";
     }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -155,14 +156,21 @@ class ReadTest {
     String eighth = eighthLabel();
     AtomicInteger seen = new AtomicInteger();
     List<String> answers = new CopyOnWriteArrayList<>();
+    CountDownLatch askedAgain = new CountDownLatch(1);
+    Relay.Watcher noteRetry =
+        bytes -> {
+          if (seen.get() > 0 && bytes.contains("token(")) {
+            askedAgain.countDown();
+          }
+        };
     Relay.Watcher slowOnce =
         bytes -> {
           answers.add(bytes);
           if (bytes.contains(eighth) && seen.incrementAndGet() == 1) {
-            Thread.sleep(1500);
+            askedAgain.await();
           }
         };
-    try (Relay relay = new Relay(bytes -> {}, slowOnce)) {
+    try (Relay relay = new Relay(noteRetry, slowOnce)) {
       RunReport report = workspace.run(copyOf(impatient(relay.cluster())));
       assertThat(report.counter(Retries.COUNTER)).isPositive();
     }

@@ -8,6 +8,7 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import java.io.IOException;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -18,6 +19,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Random;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -35,6 +38,7 @@ final class Server {
   static final String STORE_PASSWORD = "battery-staple-9";
 
   private static final Path MODULE = Path.of(System.getProperty("basedir", ".")).toAbsolutePath();
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
   private static Server running;
   private static String startFailure;
 
@@ -63,8 +67,8 @@ final class Server {
   private Server() throws Exception {
     folder = Files.createTempDirectory("tap cassandra");
     Runtime.getRuntime().addShutdownHook(new Thread(this::remove));
-    try (ServerSocket first = freePort();
-        ServerSocket second = freePort()) {
+    try (ServerSocket first = lastingPort();
+        ServerSocket second = lastingPort()) {
       port = first.getLocalPort();
       storagePort = second.getLocalPort();
     }
@@ -88,6 +92,25 @@ final class Server {
     return new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
   }
 
+  /**
+   * A free port below those that the system hands out by itself, so that no connection takes it
+   * while the server starts, or starts again.
+   */
+  private static ServerSocket lastingPort() throws IOException {
+    for (int tries = 1; ; tries++) {
+      try {
+        return new ServerSocket(
+            ThreadLocalRandom.current().nextInt(20_000, 32_000),
+            1,
+            InetAddress.getLoopbackAddress());
+      } catch (BindException taken) {
+        if (tries == 100) {
+          throw taken;
+        }
+      }
+    }
+  }
+
   static String jdkTool(String name) {
     return Path.of(System.getProperty("java.home"), "bin", name).toString();
   }
@@ -103,6 +126,13 @@ final class Server {
     command.addAll(List.of("--dir", folder.toString(), "--set", encryption));
     command.addAll(List.of("--set", "authenticator: PasswordAuthenticator"));
     command.addAll(List.of("--set", "credentials_validity: 0ms"));
+    String tokens = new Random(1).longs(16).mapToObj(Long::toString).collect(joining(","));
+    command.addAll(List.of("--set", "initial_token: '" + tokens + "'"));
+    // The defaults, from 2 s up, are within reach of a cold server on a busy machine.
+    for (String kind : List.of("", "read_", "range_", "write_", "counter_write_")) {
+      command.addAll(List.of("--set", kind + "request_timeout: 60s"));
+    }
+    command.addAll(List.of("--set", "native_transport_timeout: 60s"));
     Path output = folder.resolve("output");
     ProcessBuilder builder =
         new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(output.toFile());
@@ -111,7 +141,9 @@ final class Server {
         .put(
             "CASSANDRA_OPTS",
             "-XX:TieredStopAtLevel=1 -Dcassandra.auth_bcrypt_gensalt_log2_rounds=4"
-                + " -Dcassandra.role_password_update_min_interval_in_ms=0");
+                + " -Dcassandra.role_password_update_min_interval_in_ms=0"
+                // A kill may cut the commit log anywhere.
+                + " -Dcassandra.commitlog.ignorereplayerrors=true");
     process = builder.start();
     Instant deadline = Instant.now().plusSeconds(600);
     while (!Files.readString(output).contains("Cassandra is ready") || !logIn()) {
@@ -134,7 +166,12 @@ final class Server {
                   DriverConfigLoader.programmaticBuilder()
                       .withBoolean(DefaultDriverOption.METADATA_SCHEMA_ENABLED, false)
                       .withBoolean(DefaultDriverOption.NETTY_DAEMON, true)
-                      .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, Duration.ofSeconds(60))
+                      .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, PATIENCE)
+                      .withDuration(DefaultDriverOption.CONNECTION_CONNECT_TIMEOUT, PATIENCE)
+                      .withDuration(DefaultDriverOption.CONNECTION_INIT_QUERY_TIMEOUT, PATIENCE)
+                      .withDuration(DefaultDriverOption.CONNECTION_SET_KEYSPACE_TIMEOUT, PATIENCE)
+                      .withDuration(DefaultDriverOption.CONTROL_CONNECTION_TIMEOUT, PATIENCE)
+                      .withDuration(DefaultDriverOption.HEARTBEAT_TIMEOUT, PATIENCE)
                       .build())
               .build();
       return true;
