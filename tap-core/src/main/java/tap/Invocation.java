@@ -4,9 +4,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +46,9 @@ final class Invocation {
   private final Consumer<Tap> adjust;
   private @Nullable UnaryOperator<Storage> view;
   private boolean updated;
+
+  /** What has been said to be waiting, so that later updates need not say it again. */
+  private final Set<String> awaited = new HashSet<>();
 
   Invocation(TapApp app, Arguments arguments, Consumer<Tap> adjust) {
     this.app = app;
@@ -98,7 +103,9 @@ final class Invocation {
       return conclude(backfill(periods, launch.quiet));
     }
     Account run = pipeline.run(Objects.requireNonNullElse(first(), ""));
-    if (!updated || !run.upToDate()) {
+    if (arguments.watch && run.waiting()) {
+      tell(run, launch);
+    } else if (!updated || !run.upToDate()) {
       launch.summarize(run);
     }
     return conclude(List.of(run));
@@ -107,6 +114,11 @@ final class Invocation {
   /** The date that the command line starts with. */
   private @Nullable String first() {
     return arguments.from != null ? arguments.from : arguments.date;
+  }
+
+  /** Whether the periods go on to the last complete one. */
+  private boolean catchesUp() {
+    return arguments.from != null && arguments.to == null;
   }
 
   /** The periods asked for; none if that is just the first, or if the pipeline has no dates. */
@@ -128,7 +140,8 @@ final class Invocation {
       List<Slot> periods =
           Backfill.periods(
               first, arguments.from == null ? first : arguments.to, unit, launch.schedule);
-      return periods.size() == 1 && periods.get(0).toString().equals(first) ? List.of() : periods;
+      boolean justFirst = periods.size() == 1 && periods.get(0).toString().equals(first);
+      return justFirst && !catchesUp() ? List.of() : periods;
     } catch (UsageException e) {
       throw new TapException(e);
     }
@@ -137,24 +150,33 @@ final class Invocation {
   /** Goes on past a period that fails, but not past what would stop every period. */
   private List<Account> backfill(List<Slot> periods, boolean quiet) {
     List<Account> runs = new ArrayList<>();
+    boolean news = !updated;
     for (Slot period : periods) {
       Defined pipeline = define(period.toString());
       Account run = pipeline.run(period.toString());
       runs.add(run);
-      if (!run.upToDate()) {
-        pipeline.tap().launch().summarize(run);
-      }
-      if (!quiet && !run.succeeded()) {
-        System.err.print(Summary.ofFailedPeriod(run));
-      }
+      news |= tell(run, pipeline.tap().launch());
       if (run.interrupted() || TapException.isWrongUsage(run.refusal())) {
         return runs;
       }
     }
-    if (!quiet && !(updated && runs.stream().allMatch(Account::upToDate))) {
+    if (!quiet && news) {
       (runs.get(0).dryRun() ? System.out : System.err).print(Summary.ofBackfill(runs));
     }
     return runs;
+  }
+
+  /** Prints what is new about one of many runs, and returns whether anything is. */
+  private boolean tell(Account run, Launch launch) {
+    boolean summed = run.waiting() ? run.didWork() : !run.upToDate();
+    boolean unfinished = run.failed() || (run.waiting() && awaited.add(Summary.ofUnfinished(run)));
+    if (summed) {
+      launch.summarize(run);
+    }
+    if (unfinished && !launch.quiet) {
+      System.err.print(Summary.ofUnfinished(run));
+    }
+    return summed || unfinished;
   }
 
   private Defined define(@Nullable String date) {
@@ -241,8 +263,10 @@ final class Invocation {
         all.add(Account.refused(last.pipeline(), "", last.dryRun(), problem, last.started()));
       }
     }
-    for (Account run : all) {
-      if (!run.succeeded()) {
+    for (int i = 0; i < all.size(); i++) {
+      // Whoever names a period expects its output. The newest of a catch-up may rightly come later.
+      boolean mayWait = arguments.watch || (catchesUp() && i == runs.size() - 1);
+      if (all.get(i).failed() || (all.get(i).waiting() && !mayWait)) {
         throw new TapException(all);
       }
     }

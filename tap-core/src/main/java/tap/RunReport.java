@@ -46,6 +46,11 @@ public final class RunReport {
     return names(Status.FAILED);
   }
 
+  /** The phases whose input lacks the file that it {@linkplain Pipe#waitFor waits for}. */
+  public List<String> waiting() {
+    return names(Status.WAITING);
+  }
+
   /** Why each phase ran or did not, such as {@code input logs/b.txt was deleted}. */
   public Map<String, String> reasons() {
     Map<String, String> reasons = new LinkedHashMap<>();

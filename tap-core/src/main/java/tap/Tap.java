@@ -5,6 +5,7 @@ import java.time.Clock;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import tap.internal.launch.Arguments;
@@ -30,6 +31,7 @@ import tap.internal.time.Slot;
  */
 public final class Tap extends Interceptable {
   private final Launch launch;
+  private final List<Pipe<?>> outputs = new ArrayList<>();
 
   /**
    * A pipeline named after its main class. The class also tells the user's code from libraries in a
@@ -52,11 +54,17 @@ public final class Tap extends Interceptable {
   public Tap produces(Pipe<?> pipe, Pipe<?>... more) {
     if (!launch.outputs.contains(pipe.spec())) {
       launch.outputs.add(pipe.spec());
+      outputs.add(pipe);
     }
     for (Pipe<?> another : more) {
       produces(another);
     }
     return this;
+  }
+
+  /** The final outputs so far, in the order in which they were added. */
+  public List<Pipe<?>> outputs() {
+    return List.copyOf(outputs);
   }
 
   /**
@@ -220,7 +228,8 @@ public final class Tap extends Interceptable {
    * Runs the stale phases, with progress and a summary on standard error.
    *
    * @throws TapException with every mistake in the declaration, before any data is read; or, once
-   *     the phases that do not depend on it have finished, when a phase fails
+   *     the phases that do not depend on it have finished, when a phase fails or is waiting for a
+   *     marker file
    */
   public RunReport run() {
     Account run = attempt();

@@ -71,7 +71,7 @@ final class Browser implements AutoCloseable {
                   .get("sessionId")
                   .asText();
     } catch (IOException | RuntimeException e) {
-      driver.destroy();
+      stop(driver.descendants().toList());
       throw e;
     }
   }
@@ -104,11 +104,18 @@ final class Browser implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
+    List<ProcessHandle> started = driver.descendants().toList();
     try {
       call("DELETE", "", Map.of());
     } finally {
-      driver.destroy();
+      stop(started);
     }
+  }
+
+  /** The browser's processes can outlive it, and write to the profile while that is deleted. */
+  private void stop(List<ProcessHandle> started) {
+    started.forEach(ProcessHandle::destroyForcibly);
+    driver.destroyForcibly().onExit().join();
   }
 
   private JsonNode call(String method, String path, Object body) throws IOException {

@@ -147,6 +147,32 @@ class HtmlReportTest {
   }
 
   @Test
+  void aWideGraphAndALongNameFitThePage() throws IOException {
+    Tap tap = new Tap(getClass()).named("words " + MARKUP).quiet(true);
+    for (int i = 0; i < 10; i++) {
+      Pipe<Word> out = Pipe.of(Word.class).at(dir + "/out/" + i);
+      new Phase()
+          .named(i == 0 ? "x".repeat(300) : "split " + i)
+          .reads(Pipe.of(String.class).at(dir + "/2026-12-29.txt"))
+          .map(Split.class)
+          .writes(out);
+      tap.produces(out);
+    }
+    RunReport report = tap.run();
+    report.write(dir.resolve("run.html"));
+    browser.open(dir.resolve("run.html"));
+
+    String scrolling = "all('.scroll').filter(e => e.scrollWidth > e.clientWidth).length";
+    assertThat(browser.evaluate(scrolling).asInt()).isZero();
+    browser.evaluate("all('.full input')[0].click()");
+    assertThat(browser.evaluate(scrolling).asInt()).isOne();
+    assertThat(report.toString().lines())
+        .filteredOn(line -> line.startsWith("  split 1 "))
+        .hasSize(2)
+        .noneMatch(line -> line.contains(" ".repeat(60)));
+  }
+
+  @Test
   void aBackfillOpensOnlyTheFailedPeriod() throws IOException {
     run("--date 2026-12-29");
     assertThatThrownBy(() -> run("--from 2026-12-29 --to 2026-12-30"))

@@ -1,6 +1,7 @@
 package tap;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
@@ -16,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 class ScheduledRunsTest {
@@ -261,6 +263,93 @@ class ScheduledRunsTest {
     write("logs/2026-12-30/23/_DONE", "");
     run(pipeline);
     assertThat(dir.resolve("out/2026-12-30.txt")).hasContent("x\n".repeat(24));
+  }
+
+  private void marked(Tap tap) {
+    Pipe<String> kept =
+        copy("first", lines("logs/{yyyy-MM-dd}").waitFor("_DONE"), Pipe.of(String.class));
+    tap.produces(copy("second", kept, lines("out/{yyyy-MM-dd}.txt")));
+  }
+
+  @Test
+  void aPeriodWithoutItsMarkerIsWaitingAndNotDone() throws IOException {
+    write("logs/2026-12-30/a.txt", "half");
+
+    TapException unfinished =
+        catchThrowableOfType(
+            TapException.class, () -> run(this::marked, "--report", dir + "/run.json"));
+
+    assertThat(unfinished)
+        .hasMessage(
+            "Waiting for input: %s/logs/2026-12-30 is not complete yet: it has no _DONE", dir);
+    assertThat(unfinished.exitCode()).isEqualTo(1);
+    assertThat(unfinished.report().waiting()).containsExactly("first");
+    assertThat(unfinished.report().failed()).isEmpty();
+    assertThat(unfinished.report().reason("second")).isEqualTo("first is waiting");
+    assertThat(dir.resolve("run.json"))
+        .content()
+        .contains("\"status\" : \"waiting\"")
+        .doesNotContain("\"failed\"");
+    assertThat(dir.resolve("out/2026-12-30.txt")).doesNotExist();
+  }
+
+  @Test
+  void onlyTheNewestPeriodOfACatchUpMayWait() throws IOException {
+    write("logs/2026-12-29/a.txt", "a");
+    assertThatThrownBy(() -> run(this::marked, "--from", "2026-12-29"))
+        .hasMessageStartingWith("2026-12-29: Waiting for input");
+
+    write("logs/2026-12-29/_DONE", "");
+    assertThat(Printed.by(() -> run(this::marked, "--from", "2026-12-29")).err()).isEmpty();
+    assertThat(dir.resolve("out/2026-12-29.txt")).hasContent("a");
+    assertThat(Printed.by(() -> app(this::marked).run("--from", "2026-12-29")).err())
+        .startsWith("2026-12-30 Waiting for input")
+        .endsWith("0 periods ran, 1 up to date, 1 waiting (2026-12-30)\n");
+    assertThat(run(this::marked, "--from", "2026-12-30").waiting()).containsExactly("first");
+    assertThatThrownBy(() -> run(this::marked, "--from", "2026-12-29", "--to", "2026-12-30"))
+        .hasMessageStartingWith("2026-12-30: Waiting for input");
+  }
+
+  @Test
+  @Timeout(120)
+  void watchingWaitsForTheMarkerAndCallsThatNoFailure() throws IOException {
+    write("logs/2026-12-30/a.txt", "a");
+    Thread watcher =
+        new Thread(() -> app(this::marked).run("--watch", "--report", dir + "/run.json"));
+
+    Printed printed =
+        Printed.by(
+            () ->
+                assertThatCode(
+                        () -> {
+                          watcher.start();
+                          try {
+                            await("run.json");
+                            write("logs/2026-12-30/_DONE", "");
+                            await("out/2026-12-30.txt");
+                          } finally {
+                            watcher.interrupt();
+                            watcher.join();
+                          }
+                        })
+                    .doesNotThrowAnyException());
+
+    assertThat(printed.err())
+        .containsOnlyOnce("Waiting for input")
+        .doesNotContain("failed", "last good", "Recovered");
+    assertThat(dir.resolve("out/2026-12-30.txt")).hasContent("a");
+  }
+
+  private void await(String file) throws InterruptedException {
+    while (!Files.exists(dir.resolve(file))) {
+      Thread.sleep(20);
+    }
+  }
+
+  @Test
+  void anHourThatTheClockSkipsIsWrongUsage() {
+    assertThatThrownBy(() -> run(this::hourly, "--date", "2026-03-29T02", "--zone", "Europe/Paris"))
+        .hasMessage("The clocks of Europe/Paris skip 2026-03-29T02.");
   }
 
   @Test

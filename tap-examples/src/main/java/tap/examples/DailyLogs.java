@@ -15,7 +15,7 @@ import tap.format.Rejected;
 /**
  * Counts each day's views of each page. A day's folder is read once it holds {@code _DONE}, and a
  * few bad rows are set aside. This crontab line catches up every hour, and is silent unless a day
- * fails:
+ * fails or is a day late:
  *
  * <pre>
  * 10 * * * * cd /srv/tap &amp;&amp; bin/example daily logs views --from 2026-12-01 --quiet

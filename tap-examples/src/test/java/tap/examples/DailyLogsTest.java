@@ -1,7 +1,6 @@
 package tap.examples;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static tap.testing.TapAssertions.assertRows;
 import static tap.testing.TapAssertions.assertRun;
 
@@ -72,8 +71,9 @@ class DailyLogsTest {
   @Test
   void aDayIsPublishedOnlyOnceItIsComplete(Workspace workspace) {
     String[] catchUp = {"logs", "views", "--from", "2026-12-29"};
-    assertThatThrownBy(() -> workspace.run(new DailyLogs(), catchUp))
-        .hasMessageContainingAll("2026-12-30", "_DONE");
+    assertRun(workspace.run(new DailyLogs(), catchUp).periods().get("2026-12-30"))
+        .waiting("reject bad records", "count views")
+        .because("count views", "_DONE");
     assertRows(workspace.rows("views/2026-12-29/views.tsv", Views.class)).are(new Views("/", 1));
     assertThat(workspace.path("views/2026-12-30/views.tsv")).doesNotExist();
 

@@ -7,7 +7,6 @@ import java.util.Random;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import tap.Pipe;
 import tap.Tap;
 import tap.TapException;
 import tap.internal.declare.PipeSpec;
@@ -29,14 +28,20 @@ public final class ConsistencyCheck {
   /** The smallest splits are tried only as long as they make no more tasks than about this. */
   private static final int MAX_SPLITS = 200;
 
+  /** The pipeline under test. */
+  interface Subject {
+    /** Runs it with these options, and gives the rows of each of its results. */
+    List<List<?>> rows(Consumer<Tap> options);
+  }
+
   private final Workspace workspace;
-  private final Pipe<?> result;
+  private final Subject subject;
   private double tolerance;
   private boolean reorders = true;
 
-  ConsistencyCheck(Workspace workspace, Pipe<?> result) {
+  ConsistencyCheck(Workspace workspace, Subject subject) {
     this.workspace = workspace;
-    this.result = result;
+    this.subject = subject;
   }
 
   /** Lets floating-point numbers differ by at most so much, as sums in another order do. */
@@ -58,7 +63,7 @@ public final class ConsistencyCheck {
    */
   public void verify() {
     Trial plain = new Trial();
-    List<RowImage> expected = plain.rows();
+    List<List<RowImage>> expected = plain.rows();
     for (Regrouping regrouping : Regrouping.allFor(plain.plan)) {
       Trial trial = new Trial();
       trial.rewrite = regrouping::apply;
@@ -89,35 +94,43 @@ public final class ConsistencyCheck {
     }
   }
 
-  private void compare(List<RowImage> expected, Consumer<Tap> options, String blame) {
+  private void compare(List<List<RowImage>> expected, Consumer<Tap> options, String blame) {
     Trial trial = new Trial();
-    options.accept(trial.tap);
+    trial.options = options;
     trial.compare(expected, blame);
   }
 
   /** One run from nothing, in which every output is an intermediate. */
   private final class Trial implements Interception {
-    final Tap tap = workspace.tap().workDir(workspace.path(".tap/" + UUID.randomUUID()).toString());
+    final String work = workspace.path(".tap/" + UUID.randomUUID()).toString();
+    Consumer<Tap> options = tap -> {};
     UnaryOperator<Plan> rewrite = UnaryOperator.identity();
     Consumer<List<?>> reorder = values -> {};
     Plan plan = new Plan("", Trial.class, List.of(), List.of());
     boolean hasValues;
 
-    List<RowImage> rows() {
-      Interception.install(tap, this);
-      tap.set(Relation.SAMPLE_ALL, true); // Its choice rightly depends on the splits.
-      return RowsAssertion.images(Workspace.rows(tap, result));
+    List<List<RowImage>> rows() {
+      return subject.rows(this::setUp).stream().map(RowsAssertion::images).toList();
     }
 
-    void compare(List<RowImage> expected, String blame) {
-      RowDifference difference;
+    private void setUp(Tap tap) {
+      Interception.install(tap, this);
+      tap.set(Relation.SAMPLE_ALL, true); // Its choice rightly depends on the splits.
+      options.accept(tap.workDir(work));
+    }
+
+    void compare(List<List<RowImage>> expected, String blame) {
+      List<List<RowImage>> actual;
       try {
-        difference = new RowDifference(expected, rows(), tolerance);
+        actual = rows();
       } catch (TapException e) {
         throw new AssertionError(blame + "\nThat run failed: " + e.getMessage(), e);
       }
-      if (!difference.isEmpty()) {
-        throw new AssertionError(blame + "\nAgainst a plain run:" + difference);
+      for (int i = 0; i < expected.size(); i++) {
+        RowDifference difference = new RowDifference(expected.get(i), actual.get(i), tolerance);
+        if (!difference.isEmpty()) {
+          throw new AssertionError(blame + "\nAgainst a plain run:" + difference);
+        }
       }
     }
 
@@ -143,7 +156,8 @@ public final class ConsistencyCheck {
 
     @Override
     public Plan plan(Plan declared) {
-      plan = declared;
+      // Reading one of several results plans only a part.
+      plan = declared.stages().size() > plan.stages().size() ? declared : plan;
       return rewrite.apply(declared);
     }
   }

@@ -31,6 +31,16 @@ public final class RunAssertion {
     return exactly("to be stale", List.of(phases), report.wouldRun());
   }
 
+  /** Asserts that exactly these phases failed, in the report of a {@link tap.TapException}. */
+  public RunAssertion failed(String... phases) {
+    return exactly("to fail", List.of(phases), report.failed());
+  }
+
+  /** Asserts that exactly these phases are waiting for a marker file, in any order. */
+  public RunAssertion waiting(String... phases) {
+    return exactly("to be waiting", List.of(phases), report.waiting());
+  }
+
   /** Asserts that the reason of a phase contains a text. */
   public RunAssertion because(String phase, String text) {
     String reason = report.reasons().get(phase);

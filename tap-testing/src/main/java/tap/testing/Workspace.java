@@ -9,7 +9,9 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import tap.Pipe;
@@ -76,9 +78,7 @@ public final class Workspace implements AutoCloseable {
 
   /** A new pipeline that is set up for this workspace. */
   public Tap tap() {
-    Tap tap = new Tap(mainClass).workDir(path(".tap/test").toString());
-    adjust(tap);
-    return tap;
+    return adjust(new Tap(mainClass).workDir(path(".tap/test").toString()));
   }
 
   /** Runs the phases that these pipes need. */
@@ -88,8 +88,12 @@ public final class Workspace implements AutoCloseable {
 
   /** Runs an application with a command line. */
   public RunReport run(TapApp app, String... args) {
-    return app.run(
-        tap -> adjust(tap.workDir(path(".tap/" + app.getClass().getName()).toString())), args);
+    return run(app, tap -> {}, args);
+  }
+
+  private RunReport run(TapApp app, Consumer<Tap> options, String... args) {
+    String work = path(".tap/" + app.getClass().getName()).toString();
+    return app.run(tap -> options.accept(adjust(tap.workDir(work))), args);
   }
 
   /** The records of a pipe, which is built first if it is stale. */
@@ -109,7 +113,26 @@ public final class Workspace implements AutoCloseable {
 
   /** A check that the rows of a pipe do not depend on how its work is cut up. */
   public ConsistencyCheck consistencyOf(Pipe<?> result) {
-    return new ConsistencyCheck(this, result);
+    return new ConsistencyCheck(
+        this,
+        options -> {
+          Tap tap = tap();
+          options.accept(tap);
+          return List.of(rows(tap, result));
+        });
+  }
+
+  /** The same check of everything that an application produces, given its command line. */
+  public ConsistencyCheck consistencyOf(TapApp app, String... args) {
+    return new ConsistencyCheck(
+        this,
+        options -> {
+          Set<Tap> periods = new LinkedHashSet<>();
+          run(app, options.andThen(periods::add), args);
+          List<List<?>> rows = new ArrayList<>();
+          periods.forEach(tap -> tap.outputs().forEach(output -> rows.add(rows(tap, output))));
+          return rows;
+        });
   }
 
   /** Removes the folder. Links in it are not followed. */
@@ -135,7 +158,7 @@ public final class Workspace implements AutoCloseable {
     return path.matches("[A-Za-z][A-Za-z0-9+.-]+:/.*") ? path : path(path).toString();
   }
 
-  private void adjust(Tap tap) {
+  private Tap adjust(Tap tap) {
     tap.quiet(true).clock(clock);
     replacements.forEach(replacement -> replacement.accept(tap));
     Interception.install(
@@ -146,5 +169,6 @@ public final class Workspace implements AutoCloseable {
             return resolve(path);
           }
         });
+    return tap;
   }
 }

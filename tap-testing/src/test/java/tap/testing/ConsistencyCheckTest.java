@@ -14,7 +14,10 @@ import tap.BaseMapper;
 import tap.BaseReducer;
 import tap.Phase;
 import tap.Pipe;
+import tap.Tap;
+import tap.TapApp;
 import tap.TapContext;
+import tap.format.Rejected;
 import tap.relational.Relation;
 import tap.testing.Words.Count;
 import tap.testing.Words.Sum;
@@ -146,5 +149,40 @@ class ConsistencyCheckTest {
     assertThatThrownBy(workspace.consistencyOf(numbered)::verify)
         .hasMessageContaining("with splits of");
     assertThat(workspace.path("out.txt")).doesNotExist();
+  }
+
+  /** Its second output has the combiner that is under test. */
+  private static TapApp app(Class<? extends BaseReducer<Count, Count>> combiner) {
+    return new TapApp() {
+      @Override
+      protected void define(Tap tap) {
+        Pipe<String> lines =
+            Pipe.of(String.class)
+                .at("in/{yyyy-MM-dd}.txt")
+                .rejects(Pipe.of(Rejected.class).at("out/bad"), 1);
+        Pipe<String> copy = Pipe.of(String.class).at("out/{yyyy-MM-dd}.txt");
+        Pipe<Count> counts = Pipe.of(Count.class).at("out/{yyyy-MM-dd}");
+        new Phase().reads(lines).writes(copy);
+        new Phase()
+            .named("count")
+            .reads(lines)
+            .map(Tokenize.class)
+            .groupBy("word")
+            .combine(combiner)
+            .writes(counts);
+        tap.produces(copy, counts);
+      }
+    };
+  }
+
+  @Test
+  void anApplicationIsCheckedInAllItsOutputsAndWritesNone(Workspace workspace) {
+    workspace.write("in/2026-12-30.txt", "a a", "a a");
+
+    workspace.consistencyOf(app(Sum.class), "--date", "2026-12-30").verify();
+    assertThatThrownBy(
+            workspace.consistencyOf(app(AddsOneForEach.class), "--date", "2026-12-30")::verify)
+        .hasMessageStartingWith("The combiner AddsOneForEach of phase count");
+    assertThat(workspace.path("out")).doesNotExist();
   }
 }

@@ -24,7 +24,9 @@ public final class Backfill {
         to == null
             ? Slot.lastComplete(schedule.clock.instant(), unit, schedule.zone)
             : bound(to, unit, schedule).last(unit);
-    if (first.isAfter(last)) {
+    if (first.isAfter(last) && from.equals(to)) {
+      return List.of(bound(from, unit, schedule)); // The clock skips it, as its run will say.
+    } else if (first.isAfter(last)) {
       throw new UsageException(
           "--from "
               + from

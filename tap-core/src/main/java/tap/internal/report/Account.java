@@ -70,7 +70,16 @@ public record Account(
   }
 
   public boolean succeeded() {
-    return refusal == null && !interrupted && names(PhaseResult.Status.FAILED).isEmpty();
+    return !failed() && !waiting();
+  }
+
+  public boolean failed() {
+    return refusal != null || interrupted || !names(PhaseResult.Status.FAILED).isEmpty();
+  }
+
+  /** Whether nothing went wrong, but some input lacks its marker file. */
+  public boolean waiting() {
+    return !failed() && !names(PhaseResult.Status.WAITING).isEmpty();
   }
 
   public boolean upToDate() {
@@ -78,7 +87,7 @@ public record Account(
   }
 
   /** Whether any phase was started. */
-  boolean didWork() {
+  public boolean didWork() {
     return phases.stream().anyMatch(Account::wasStarted);
   }
 
@@ -107,7 +116,7 @@ public record Account(
     for (PhaseResult phase : phases) {
       // One missing input fails each of its readers.
       if (phase.failure() != null && !interrupted && said.add(FailureText.of(phase.failure()))) {
-        errors.add(FailureText.of(phase.name(), phase.failure()));
+        errors.add(FailureText.of(phase));
       }
     }
     if (interrupted) {

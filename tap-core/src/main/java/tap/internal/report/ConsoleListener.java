@@ -100,7 +100,8 @@ public final class ConsoleListener implements RunListener {
 
   @Override
   public void failed(PhaseResult result) {
-    RunLog.failed(prefix + "phase " + result.name() + " failed", result.failure());
+    RunLog.failed(
+        prefix + "phase " + result.name() + " " + Words.status(result.status()), result.failure());
     end(result.name());
   }
 

@@ -5,16 +5,38 @@ import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import tap.format.FormatException;
 import tap.internal.declare.DeclarationException;
+import tap.internal.run.PhaseResult;
 import tap.internal.task.TaskFailure;
 
 /** Says what went wrong in a few lines: the message, then the user's own stack frames. */
 public final class FailureText {
   private static final int MAX_FRAMES = 8;
   private static final int MAX_CAUSES = 6;
+
+  /** The JDK, and the libraries that Tap and its modules call. */
   private static final List<String> PLATFORM =
-      List.of("java.", "javax.", "jdk.", "sun.", "org.apache.hadoop.");
+      List.of(
+          "java.",
+          "javax.",
+          "jdk.",
+          "sun.",
+          "org.apache.hadoop.",
+          "org.apache.avro.",
+          "org.apache.commons.",
+          "org.apache.parquet.",
+          "shaded.parquet.",
+          "com.fasterxml.jackson.",
+          "com.google.protobuf.",
+          "com.github.luben.",
+          "org.xerial.snappy.",
+          "org.tukaani.",
+          "com.datastax.",
+          "io.netty.");
+
   private static final List<String> OWN_PACKAGES =
       List.of(
           "tap.internal.",
@@ -44,10 +66,14 @@ public final class FailureText {
   private FailureText() {}
 
   /** The failure of a phase, which the text names; of a fused phase, the step that failed. */
-  static String of(String phase, Throwable failure) {
+  static String of(PhaseResult phase) {
+    Throwable failure = Objects.requireNonNull(phase.failure());
     String text = of(failure);
+    if (phase.status() == PhaseResult.Status.WAITING) {
+      return "Waiting for input: " + text;
+    }
     boolean named = failure instanceof TaskFailure && text.startsWith("phase ");
-    return named ? "P" + text.substring(1) : "Phase " + phase + " failed: " + text;
+    return named ? "P" + text.substring(1) : "Phase " + phase.name() + " failed: " + text;
   }
 
   /** Any failure. */
@@ -55,8 +81,10 @@ public final class FailureText {
     StringBuilder text = new StringBuilder(message(failure));
     List<String> shown = new ArrayList<>();
     Throwable cause = failure;
+    boolean badData = false;
     for (int depth = 0; cause != null && depth < MAX_CAUSES; depth++, cause = cause.getCause()) {
-      List<String> frames = explainsItself(cause) ? List.of() : frames(cause);
+      badData |= cause instanceof FormatException;
+      List<String> frames = explainsItself(cause) ? List.of() : frames(cause, badData);
       String detail = cause.getMessage();
       if (!frames.isEmpty()
           && depth > 0
@@ -100,8 +128,11 @@ public final class FailureText {
             && failure.getClass().getName().startsWith("tap.internal."));
   }
 
-  /** The user's frames or, for a fault that has none and no words of its own, the top ones. */
-  private static List<String> frames(Throwable failure) {
+  /**
+   * The user's frames or, for a fault that has none and no words of its own, the top ones. A
+   * decoder that trips over bad data is not at fault.
+   */
+  private static List<String> frames(Throwable failure, boolean badData) {
     List<String> users = new ArrayList<>();
     List<String> top = new ArrayList<>();
     String previous = "";
@@ -125,7 +156,7 @@ public final class FailureText {
             || failure instanceof ClassCastException
             || failure instanceof IndexOutOfBoundsException
             || failure instanceof LinkageError;
-    return users.isEmpty() && fault ? top : users;
+    return users.isEmpty() && fault && !badData ? top : users;
   }
 
   private static boolean isUsers(StackTraceElement frame) {

@@ -11,6 +11,7 @@ import tap.internal.run.PhaseResult;
 final class GraphPicture {
   private static final int PATH_CHARS = 33;
   private static final int ARROW_HEAD = 7;
+  private static final int PAGE_WIDTH = 1030;
 
   private GraphPicture() {}
 
@@ -19,10 +20,14 @@ final class GraphPicture {
     GraphLayout layout = new GraphLayout(drawing);
     Map<String, PhaseResult> results = new HashMap<>();
     phases.forEach(phase -> results.put(phase.name(), phase));
+    // A wide graph is shrunk to fit, so that a failure is never out of sight.
+    int percent = Math.max(1, Math.min(100, 100 * PAGE_WIDTH / layout.width));
+    if (percent < 100) {
+      page.add("<label class=\"full\"><input type=\"checkbox\"> Full size</label>");
+    }
     page.add(
-        "<div class=\"scroll\"><div class=\"graph\" style=\"width:{}px;height:{}px\">",
-        layout.width,
-        layout.height);
+        "<div class=\"scroll\"><div class=\"graph\" style=\"width:{}px;height:{}px;--fit:{}%\">",
+        layout.width, layout.height, percent);
     page.add("<svg width=\"{}\" height=\"{}\" aria-hidden=\"true\">", layout.width, layout.height);
     for (int i = 0; i < layout.routes.size(); i++) {
       arrow(layout.routes.get(i), drawing.edges.get(i).side(), page);

@@ -118,7 +118,9 @@ final class HtmlReport {
   }
 
   private void run(Account run) {
-    if (!run.succeeded()) {
+    if (run.waiting()) {
+      page.add("<p class=\"notice\">{}</p>\n", run.error());
+    } else if (run.failed()) {
       page.add("<section class=\"error\"><h2>Error</h2><pre>{}</pre></section>\n", run.error());
     }
     for (String notice : run.notices()) {

@@ -50,7 +50,7 @@ final class JsonReport {
   private void write(Account run) throws IOException {
     json.writeStartObject();
     json.writeStringField("period", run.period().isEmpty() ? null : run.period());
-    json.writeStringField("status", Outcome.of(List.of(run)).word());
+    json.writeStringField("status", Outcome.of(run).word());
     json.writeStringField("started", run.started().toString());
     json.writeNumberField("millis", run.elapsed().toMillis());
     json.writeStringField("error", run.succeeded() ? null : run.error());
@@ -84,8 +84,7 @@ final class JsonReport {
     json.writeBooleanField("sameRows", phase.unchanged());
     numbers("counters", tally.counters());
     numbers("heaviestKeys", phase.heaviestKeys());
-    json.writeStringField(
-        "error", phase.failure() == null ? null : FailureText.of(phase.name(), phase.failure()));
+    json.writeStringField("error", phase.failure() == null ? null : FailureText.of(phase));
     json.writeEndObject();
   }
 

@@ -9,18 +9,25 @@ enum Outcome {
   DONE,
   /** A dry run found work to do. */
   STALE,
+  /** An input lacks its marker file. */
+  WAITING,
   FAILED;
 
+  /** The gravest of the runs' outcomes, which are declared in that order. */
   static Outcome of(List<Account> runs) {
-    Outcome worst = UP_TO_DATE;
+    Outcome gravest = UP_TO_DATE;
     for (Account run : runs) {
-      if (!run.succeeded()) {
-        return FAILED;
-      } else if (!run.upToDate()) {
-        worst = run.dryRun() ? STALE : DONE;
-      }
+      Outcome each = of(run);
+      gravest = each.compareTo(gravest) > 0 ? each : gravest;
     }
-    return worst;
+    return gravest;
+  }
+
+  static Outcome of(Account run) {
+    if (!run.succeeded()) {
+      return run.waiting() ? WAITING : FAILED;
+    }
+    return run.upToDate() ? UP_TO_DATE : run.dryRun() ? STALE : DONE;
   }
 
   String word() {

@@ -20,7 +20,7 @@ public final class Summary {
       return title + ": all is up to date (" + Words.count(run.phases().size(), "phase") + ")\n";
     }
     if (run.failure() != null && !run.didWork()) {
-      return title + ": failed (" + Words.tally(List.of(run)) + ")\n";
+      return title + ": " + Outcome.of(run).word() + " (" + Words.tally(List.of(run)) + ")\n";
     }
     Table table = new Table("LLRRRRRL");
     table.add("Phase", "Result", "Records in", "Records out", "Read", "Written", "Time", "Why");
@@ -41,7 +41,7 @@ public final class Summary {
     String outcome =
         run.succeeded()
             ? ": done in "
-            : run.interrupted() ? ": interrupted after " : ": failed after ";
+            : ": " + (run.interrupted() ? "interrupted" : Outcome.of(run).word()) + " after ";
     return table
         + counters(run)
         + title
@@ -68,9 +68,10 @@ public final class Summary {
         + table;
   }
 
-  /** Why a period failed, in a line, for a backfill that may go on for hours. */
-  public static String ofFailedPeriod(Account run) {
-    return run.period() + " " + Words.line(run.error().lines().findFirst().orElse("")) + "\n";
+  /** Why a period failed or is waiting, in a line, for a process that may go on for hours. */
+  public static String ofUnfinished(Account run) {
+    return Words.line(run.period() + " " + run.error().lines().findFirst().orElse("")).strip()
+        + "\n";
   }
 
   /** The line that closes a backfill. */
@@ -84,25 +85,31 @@ public final class Summary {
             + runs.get(runs.size() - 1).period()
             + ": ";
     List<String> failed = new ArrayList<>();
+    List<String> waiting = new ArrayList<>();
     int fresh = 0;
     for (Account run : runs) {
       fresh += run.upToDate() ? 1 : 0;
       if (!run.succeeded()) {
-        failed.add(run.period());
+        (run.waiting() ? waiting : failed).add(run.period());
       }
     }
     if (fresh == runs.size()) {
       return title + "all is up to date (" + Words.count(fresh, "period") + ")\n";
     }
     return title
-        + Words.count(runs.size() - fresh - failed.size(), "period")
+        + Words.count(runs.size() - fresh - waiting.size() - failed.size(), "period")
         + (first.dryRun() ? " would run, " : " ran, ")
         + fresh
         + " up to date"
-        + (failed.isEmpty()
-            ? ""
-            : ", " + failed.size() + " failed (" + String.join(", ", failed) + ")")
+        + listed(waiting, "waiting")
+        + listed(failed, "failed")
         + "\n";
+  }
+
+  private static String listed(List<String> periods, String fate) {
+    return periods.isEmpty()
+        ? ""
+        : ", " + periods.size() + " " + fate + " (" + String.join(", ", periods) + ")";
   }
 
   /** A phase's reason, and what else there is to say about how it ran. */

@@ -5,6 +5,9 @@ import java.util.List;
 
 /** Text in aligned columns. */
 final class Table {
+  /** A longer cell pushes only its own row aside. */
+  private static final int WIDEST_COLUMN = 60;
+
   private final String alignment;
   private final List<String[]> rows = new ArrayList<>();
 
@@ -27,14 +30,16 @@ final class Table {
     int[] widths = new int[alignment.length()];
     for (String[] row : rows) {
       for (int i = 0; i < row.length; i++) {
-        widths[i] = Math.max(widths[i], row[i].length());
+        if (row[i].length() <= WIDEST_COLUMN) {
+          widths[i] = Math.max(widths[i], row[i].length());
+        }
       }
     }
     StringBuilder text = new StringBuilder();
     for (String[] row : rows) {
       StringBuilder line = new StringBuilder();
       for (int i = 0; i < row.length; i++) {
-        String padding = " ".repeat(widths[i] - row[i].length());
+        String padding = " ".repeat(Math.max(0, widths[i] - row[i].length()));
         line.append("  ").append(alignment.charAt(i) == 'R' ? padding + row[i] : row[i] + padding);
       }
       text.append(line.toString().stripTrailing()).append('\n');

@@ -41,8 +41,10 @@ public record PhaseResult(
     SKIPPED,
     /** It is stale, and this is a dry run. */
     WOULD_RUN,
+    /** An input does not hold its marker file yet. The failure says which. */
+    WAITING,
     FAILED,
-    /** A phase that it depends on failed, or the run was refused or interrupted. */
+    /** A phase that it depends on failed or is waiting, or the run was refused or interrupted. */
     NOT_RUN
   }
 

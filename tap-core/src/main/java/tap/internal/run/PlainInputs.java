@@ -1,6 +1,5 @@
 package tap.internal.run;
 
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -143,7 +142,7 @@ final class PlainInputs {
             ? InputListing.globBase(path)
             : named.get().isFile() ? PathNames.parent(path) : path;
     if (storage.stat(PathNames.child(folder, marker)).isEmpty()) {
-      throw new FileNotFoundException(
+      throw new MissingMarkerException(
           path
               + (storage.stat(folder).isEmpty()
                   ? " does not exist yet, so it has no "

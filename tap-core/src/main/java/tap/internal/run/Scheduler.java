@@ -63,7 +63,7 @@ final class Scheduler {
   private void lookAtInputs() throws InterruptedException {
     for (Node node : pipeline.nodes()) {
       PhaseResult earlier = results.get(node.stage);
-      if (earlier != null && earlier.status() == Status.FAILED) {
+      if (earlier != null && earlier.failure() != null) {
         node.state = State.FAILED;
         continue;
       }
@@ -101,14 +101,16 @@ final class Scheduler {
     }
   }
 
-  private static void blockIfCutOff(Node node) {
+  private void blockIfCutOff(Node node) {
     for (Node producer : node.producers) {
       if (producer.isLost()) {
+        PhaseResult lost = results.get(producer.stage);
+        String fate = lost != null && lost.status() == Status.WAITING ? " is waiting" : " failed";
         node.state = State.BLOCKED;
         node.reason =
             producer.state == State.BLOCKED
                 ? producer.reason
-                : new Reason(Reason.Kind.UNDECIDED, producer.stage.name() + " failed");
+                : new Reason(Reason.Kind.UNDECIDED, producer.stage.name() + fate);
       }
     }
   }
@@ -212,11 +214,15 @@ final class Scheduler {
       throw new InterruptedException();
     }
     node.state = State.FAILED;
-    node.reason = new Reason(Reason.Kind.UNDECIDED, "its inputs cannot be read");
+    boolean waits = failure instanceof MissingMarkerException;
+    node.reason =
+        new Reason(
+            Reason.Kind.UNDECIDED,
+            waits ? String.valueOf(failure.getMessage()) : "its inputs cannot be read");
     PhaseResult result =
         new PhaseResult(
             node.stage.name(),
-            Status.FAILED,
+            waits ? Status.WAITING : Status.FAILED,
             node.reason,
             Tally.NONE,
             Map.of(),

@@ -1,13 +1,14 @@
 package tap.internal.time;
 
 import java.io.Serializable;
+import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
-import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * A day or an hour on the wall clock of a zone. An hour that the clock repeats is one slot, twice
@@ -17,30 +18,42 @@ public record Slot(LocalDateTime local, ChronoUnit unit, ZoneId zone) implements
   /** The key under which tasks find their run's slot among the settings. */
   public static final String SETTING = "tap.period";
 
+  private static final Pattern SPELLING =
+      Pattern.compile("(\\d{4})([-/.]?)(\\d\\d)\\2(\\d\\d)(?:[-/T ]?(\\d\\d)((?::\\d\\d){0,2}))?");
+
   /** Moves to the beginning of the day or hour. */
   public Slot {
     local = local.truncatedTo(unit);
   }
 
   /**
-   * Reads a day or an hour.
+   * Reads a day or an hour, with the year first: as in ISO 8601, or as a path might spell it.
    *
    * @throws IllegalArgumentException if the text is neither
    */
   public static Slot parse(String text, ZoneId zone) {
-    try {
-      if (text.length() == "2026-12-30".length()) {
-        return new Slot(LocalDate.parse(text).atStartOfDay(), ChronoUnit.DAYS, zone);
-      }
-      String minutes = text.length() == "2026-12-30T05".length() ? text + ":00" : text;
-      LocalDateTime time = LocalDateTime.parse(minutes.replace(' ', 'T'));
-      if (!time.equals(time.truncatedTo(ChronoUnit.HOURS))) {
-        throw new IllegalArgumentException(text + " is not a whole hour");
-      }
-      return new Slot(time, ChronoUnit.HOURS, zone);
-    } catch (DateTimeParseException e) {
+    Matcher date = SPELLING.matcher(text.strip());
+    if (!date.matches()) {
       throw new IllegalArgumentException(
-          "\"" + text + "\" is not a day such as 2026-12-30 or an hour such as 2026-12-30T05", e);
+          "\"" + text + "\" is not a day such as 2026-12-30 or an hour such as 2026-12-30T05");
+    }
+    if (date.group(6) != null && !date.group(6).replace(":00", "").isEmpty()) {
+      throw new IllegalArgumentException(text + " is not a whole hour");
+    }
+    boolean hourly = date.group(5) != null;
+    try {
+      LocalDateTime start =
+          LocalDateTime.of(
+              Integer.parseInt(date.group(1)),
+              Integer.parseInt(date.group(3)),
+              Integer.parseInt(date.group(4)),
+              hourly ? Integer.parseInt(date.group(5)) : 0,
+              0);
+      return new Slot(start, hourly ? ChronoUnit.HOURS : ChronoUnit.DAYS, zone);
+    } catch (DateTimeException e) {
+      throw new IllegalArgumentException(
+          "the calendar has no " + text + ". Give the year, the month and the day, in that order",
+          e);
     }
   }
 

@@ -100,8 +100,32 @@ class TimePathTest {
   }
 
   @ParameterizedTest
+  @CsvSource({
+    "2026/01/02, 2026-01-02",
+    "20260102, 2026-01-02",
+    "2026.01.02, 2026-01-02",
+    "2026/01/02/03, 2026-01-02T03",
+    "2026010203, 2026-01-02T03",
+    "2026-01-02 03:00, 2026-01-02T03",
+    "2026-01-02T00:00:00, 2026-01-02T00"
+  })
+  void aDateMayBeSpelledAsInAPath(String typed, String meant) {
+    assertThat(Slot.parse(typed, UTC)).hasToString(meant);
+  }
+
+  @ParameterizedTest
   @ValueSource(
-      strings = {"2026-02-30", "30/12/2026", "2026-12-30T24", "2026-12-30T05:30", "yesterday", ""})
+      strings = {
+        "2026-02-30",
+        "30122026",
+        "01022026",
+        "2026-12-30T05:00+01:00",
+        "30/12/2026",
+        "2026-12-30T24",
+        "2026-12-30T05:30",
+        "yesterday",
+        ""
+      })
   void otherDatesAreRefused(String date) {
     assertThatThrownBy(() -> Slot.parse(date, UTC))
         .isInstanceOf(IllegalArgumentException.class)
