@@ -7,6 +7,7 @@ import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import java.io.File;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -155,7 +156,7 @@ class SlowClusterIT {
     private static void create() {
       try (CqlSession session =
           CqlSession.builder()
-              .addContactPoint(new InetSocketAddress("127.0.0.1", PORT))
+              .addContactPoint(new InetSocketAddress(InetAddress.getLoopbackAddress(), PORT))
               .withLocalDatacenter("datacenter1")
               .withAuthCredentials("cassandra", "cassandra")
               .withConfigLoader(
