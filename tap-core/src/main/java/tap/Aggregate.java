@@ -28,6 +28,16 @@ public interface Aggregate<In, Acc, Out> extends Serializable {
   /** Runs first on each task's copy. {@code parameters} answers as {@link TapContext#get} does. */
   default void setup(Function<String, @Nullable String> parameters) {}
 
+  /**
+   * What to run on records of a type, asked when the pipeline is planned. A generic aggregate finds
+   * its fields and its accumulator's type here.
+   *
+   * @throws tap.type.TypeException if it cannot work on such records
+   */
+  default Aggregate<In, ?, Out> fittedTo(RecordType<In> input) {
+    return this;
+  }
+
   /** The accumulator of no records. */
   Acc create();
 

@@ -55,15 +55,16 @@ final class AggregateSpec implements CodeSpec<Grouping.Aggregation> {
   }
 
   @Override
-  public Grouping.@Nullable Aggregation prepare(@Nullable RecordType<?> output, Problems problems) {
-    Frozen<UserFold> snapshot = Snapshots.take(fold, label("aggregate"), site, problems);
+  public Grouping.@Nullable Aggregation prepare(@Nullable RecordType<?> input, Problems problems) {
     try {
-      RecordType<?> accumulator = fold.aggregate().accumulatorType();
+      UserFold fitted = input == null ? fold : fold.fittedTo(input);
+      RecordType<?> accumulator = fitted.aggregate().accumulatorType();
+      Frozen<UserFold> snapshot = Snapshots.take(fitted, label("aggregate"), site, problems);
       return snapshot == null
           ? null
           : new Grouping.Aggregation(new FoldRecipe(snapshot), accumulator);
     } catch (TypeException e) {
-      problems.add(site, "the accumulator of " + label("aggregate") + ": " + e.getMessage());
+      problems.add(site, label("aggregate") + ": " + e.getMessage());
       return null;
     }
   }
@@ -89,6 +90,12 @@ final class AggregateSpec implements CodeSpec<Grouping.Aggregation> {
       Aggregate.@Nullable Finisher<@Nullable Object, Object, Object> finisher)
       implements Fold, Serializable {
     private static final String NEVER_NULL = "an aggregate's accumulator must not be null";
+
+    @SuppressWarnings("unchecked")
+    UserFold fittedTo(RecordType<?> input) {
+      Aggregate<?, ?, Object> fitted = aggregate.fittedTo(input.erased());
+      return new UserFold((Aggregate<@Nullable Object, Object, Object>) fitted, finisher);
+    }
 
     @Override
     public void setup(Function<String, @Nullable String> parameters) {

@@ -12,6 +12,7 @@ import tap.internal.plan.CallSite;
 import tap.internal.plan.Frozen;
 import tap.internal.plan.Operator;
 import tap.internal.plan.Recipe;
+import tap.type.FunctionTypes;
 import tap.type.RecordType;
 
 /** A mapper, combiner or reducer as it was passed to a phase: a class, an instance or a lambda. */
@@ -40,6 +41,10 @@ final class OperatorSpec implements CodeSpec<Recipe<Operator<?, ?>>> {
 
   @Override
   public @Nullable Type input() {
+    if (instance instanceof MapFunction<?, ?> && type.isSynthetic()) {
+      Class<?> taken = FunctionTypes.parameter(instance, 0);
+      return taken == Object.class ? null : taken;
+    }
     return JavaTypes.argument(type, base, 0);
   }
 

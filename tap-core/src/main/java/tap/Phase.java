@@ -4,6 +4,7 @@ import org.jspecify.annotations.Nullable;
 import tap.internal.declare.PhaseSpec;
 import tap.internal.plan.CallSite;
 import tap.internal.plan.Grouping;
+import tap.type.FunctionTypes;
 import tap.type.Key;
 import tap.type.KeyFunction;
 import tap.type.RecordType;
@@ -25,7 +26,8 @@ public final class Phase {
 
   /**
    * Names the phase in reports and in the work folder. The default is the name of its mapper or
-   * reducer. Where phases share a name, later ones get a number.
+   * reducer. Where phases share a name, later ones get a number. A name in parentheses marks a
+   * minor step, which the name of a fused phase leaves out.
    */
   public Phase named(String name) {
     spec.name = name;
@@ -63,19 +65,22 @@ public final class Phase {
 
   /** Sets the mapper: a {@link BaseMapper} subclass. Without one, records pass unchanged. */
   public Phase map(Class<?> mapper) {
-    spec.mapper = operator(BaseMapper.class, mapper);
+    spec.mapper = once("map", spec.mapper, operator(BaseMapper.class, mapper));
     return this;
   }
 
   /** Sets the mapper, of which each task gets a copy. */
   public Phase map(BaseMapper<?, ?> mapper) {
-    spec.mapper = new OperatorSpec(BaseMapper.class, mapper);
+    spec.mapper = once("map", spec.mapper, new OperatorSpec(BaseMapper.class, mapper));
     return this;
   }
 
-  /** Sets a lambda as the mapper. Its types are those of the pipes, or of {@link #shuffles}. */
+  /**
+   * Sets a lambda as the mapper. What it writes has the type of the output, or of {@link
+   * #shuffles}.
+   */
   public <In, Out> Phase map(MapFunction<In, Out> mapper) {
-    spec.mapper = new OperatorSpec(MapFunction.class, mapper);
+    spec.mapper = once("map", spec.mapper, new OperatorSpec(MapFunction.class, mapper));
     return this;
   }
 
@@ -84,19 +89,20 @@ public final class Phase {
    * shuffle. Without a reducer it also finishes each group.
    */
   public Phase combine(Class<?> combiner) {
-    spec.combiner = operator(BaseReducer.class, combiner);
+    spec.combiner = once("combine", spec.combiner, operator(BaseReducer.class, combiner));
     return this;
   }
 
   /** Sets a combiner, of which each task gets a copy. */
   public Phase combine(BaseReducer<?, ?> combiner) {
-    spec.combiner = new OperatorSpec(BaseReducer.class, combiner);
+    spec.combiner = once("combine", spec.combiner, new OperatorSpec(BaseReducer.class, combiner));
     return this;
   }
 
   /** Sets a lambda as the combiner. */
   public <T> Phase combine(ReduceFunction<T, T> combiner) {
-    spec.combiner = new OperatorSpec(ReduceFunction.class, combiner);
+    spec.combiner =
+        once("combine", spec.combiner, new OperatorSpec(ReduceFunction.class, combiner));
     return this;
   }
 
@@ -104,25 +110,25 @@ public final class Phase {
    * Sets the reducer: a {@link BaseReducer} subclass. Without one, groups are written as they are.
    */
   public Phase reduce(Class<?> reducer) {
-    spec.reducer = operator(BaseReducer.class, reducer);
+    spec.reducer = once("reduce", spec.reducer, operator(BaseReducer.class, reducer));
     return this;
   }
 
   /** Sets the reducer, of which each task gets a copy. */
   public Phase reduce(BaseReducer<?, ?> reducer) {
-    spec.reducer = new OperatorSpec(BaseReducer.class, reducer);
+    spec.reducer = once("reduce", spec.reducer, new OperatorSpec(BaseReducer.class, reducer));
     return this;
   }
 
   /** Sets a lambda as the reducer. */
   public <In, Out> Phase reduce(ReduceFunction<In, Out> reducer) {
-    spec.reducer = new OperatorSpec(ReduceFunction.class, reducer);
+    spec.reducer = once("reduce", spec.reducer, new OperatorSpec(ReduceFunction.class, reducer));
     return this;
   }
 
   /** Writes each group's aggregate, in place of a combiner and a reducer. */
   public Phase aggregate(Aggregate<?, ?, ?> aggregate) {
-    spec.aggregate = new AggregateSpec(aggregate, null);
+    spec.aggregate = once("aggregate", spec.aggregate, new AggregateSpec(aggregate, null));
     return this;
   }
 
@@ -133,24 +139,26 @@ public final class Phase {
    */
   public <K, R, Out> Phase aggregate(
       Aggregate<?, ?, R> aggregate, Aggregate.Finisher<K, R, Out> finisher) {
-    spec.aggregate = new AggregateSpec(aggregate, finisher);
+    spec.aggregate = once("aggregate", spec.aggregate, new AggregateSpec(aggregate, finisher));
     return this;
   }
 
   /** Groups the mapped records by fields, as in {@code "id, address.city"}. */
   public Phase groupBy(String fields) {
-    spec.groupBy = fields("groupBy", fields);
+    spec.groupBy = once("groupBy", spec.groupBy, fields("groupBy", fields));
     return this;
   }
 
   /** Groups the mapped records by the value of a function. */
   public <T, K> Phase groupBy(KeyFunction<T, K> key) {
+    spec.keyed = FunctionTypes.parameter(key, 0);
     return groupBy(Key.of(key));
   }
 
   /** Groups the mapped records by a key. */
   public Phase groupBy(Key<?, ?> key) {
-    spec.groupBy = new PhaseSpec.KeySpec(key, "groupBy", CallSite.here());
+    spec.groupBy =
+        once("groupBy", spec.groupBy, new PhaseSpec.KeySpec(key, "groupBy", CallSite.here()));
     return this;
   }
 
@@ -165,18 +173,20 @@ public final class Phase {
    * phase with no groups it sorts the whole output, across its parts.
    */
   public Phase sortBy(String fields) {
-    spec.sortBy = fields("sortBy", fields);
+    spec.sortBy = once("sortBy", spec.sortBy, fields("sortBy", fields));
     return this;
   }
 
   /** Orders by the value of a function. */
   public <T, K> Phase sortBy(KeyFunction<T, K> order) {
+    spec.keyed = FunctionTypes.parameter(order, 0);
     return sortBy(Key.of(order));
   }
 
   /** Orders by a key. */
   public Phase sortBy(Key<?, ?> order) {
-    spec.sortBy = new PhaseSpec.KeySpec(order, "sortBy", CallSite.here());
+    spec.sortBy =
+        once("sortBy", spec.sortBy, new PhaseSpec.KeySpec(order, "sortBy", CallSite.here()));
     return this;
   }
 
@@ -267,6 +277,18 @@ public final class Phase {
   public Phase declaredAt(String file, int line) {
     spec.site = new CallSite(file, line);
     return this;
+  }
+
+  /** A second call would read like a further step, but could only replace the first. */
+  private <T> @Nullable T once(String method, @Nullable T earlier, @Nullable T given) {
+    if (earlier != null) {
+      String fix =
+          method.endsWith("By")
+              ? "List all fields in one call, as in " + method + "(\"a, b\")"
+              : "Give each step a phase of its own";
+      spec.problems.add(CallSite.here(), method + " is called twice on one phase. " + fix);
+    }
+    return given;
   }
 
   private String text(String call, @Nullable Object value) {

@@ -71,12 +71,28 @@ public final class Pipe<T> extends PipeReference {
 
   /** An input that holds a snapshot of the values. */
   public static <T> Pipe<T> from(Class<T> type, Iterable<? extends T> values) {
-    return of(type).holding(values);
+    Pipe<T> pipe = of(type);
+    return pipe.spec().generic ? pipe.holdingGeneric(values) : pipe.holding(values);
   }
 
   /** An input that holds a snapshot of the values. */
   public static <T> Pipe<T> from(RecordType<T> type, Iterable<? extends T> values) {
     return of(type).holding(values);
+  }
+
+  private Pipe<T> holdingGeneric(Iterable<? extends T> values) {
+    List<T> all = new ArrayList<>();
+    values.forEach(all::add);
+    if (all.isEmpty() || all.get(0) == null) {
+      spec()
+          .problems
+          .add(
+              spec().site,
+              "Pipe.from: no first record tells the schema. Give RecordType.of(schema)");
+    } else {
+      spec().type = RecordType.any().typeOf(all.get(0)).nonNull();
+    }
+    return holding(all);
   }
 
   @SuppressWarnings("unchecked")

@@ -95,6 +95,48 @@ class DeclarationTest extends PipelineFixture {
   }
 
   @Test
+  void noPartOfAPhaseIsDroppedQuietly() {
+    MapFunction<Item, Item> same = (item, context) -> context.write(item);
+    assertThat(mistakes(new Phase().reads(items("")).map(same).map(same)))
+        .contains("map is called twice on one phase. Give each step a phase of its own");
+    assertThat(mistakes(new Phase().reads(items("")).sortBy("key").sortBy(Item::value)))
+        .contains("sortBy is called twice on one phase. List all fields in one call");
+    assertThat(mistakes(new Phase().reads(items(""), same).map(same)))
+        .contains("the mapper would never run");
+  }
+
+  @Test
+  void aLambdaMustTakeTheRecordsThatItIsGiven() {
+    MapFunction<String, String> text = (line, context) -> context.write(line);
+    assertThat(mistakes(new Phase().reads(items("")).map(text).shuffles(String.class)))
+        .contains("the mapper reads String", "holds Item");
+    assertThat(mistakes(new Phase().reads(items("")).sortBy(String::length)))
+        .contains("sortBy: the function takes String, but the records are Item");
+  }
+
+  @Test
+  void aPipeWithNoClassTakesThatOfALambda() {
+    Pipe<Item> stored = Pipe.of(Item.class).at(path("items.avro"));
+    new Phase().reads(items("b2 a1")).writes(stored);
+    tap().produces(stored).run();
+
+    MapFunction<Item, String> key = (item, context) -> context.write(item.key());
+    assertThat(rows(output(String.class, new Phase().reads(new Pipe<>(path("items.avro")), key))))
+        .containsExactly("b", "a");
+    Pipe<Item> sorted = new Pipe<>(path("sorted"));
+    new Phase().reads(new Pipe<>(path("items.avro"))).sortBy(Item::value).writes(sorted);
+    assertThat(rows(sorted)).isEqualTo(list("a1 b2"));
+  }
+
+  @Test
+  void aShortcutMayReadOnlyWhatItsOwnerHasOrWhatIsMadeFromThatForIt() {
+    Pipe<Item> in = items("a1");
+    Pipe<Item> foreign = output(Item.class, new Phase().reads(items("b2")));
+    assertThat(mistakes(new Phase().reads(in).whenSmall(in, 1, new Phase().reads(foreign))))
+        .contains("whenSmall takes one of its owner's inputs");
+  }
+
+  @Test
   void theGraphMustBeSound() {
     Pipe<Item> a = Pipe.of(Item.class);
     Pipe<Item> b = Pipe.of(Item.class).at(path("b"));

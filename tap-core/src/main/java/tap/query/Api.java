@@ -121,7 +121,11 @@ public final class Api {
   /** The first {@code n} rows in an order, sorted, in memory proportional to {@code n}. */
   public static Subquery firstN(Object generator, int n, FirstNArgs order) {
     return derive(
-        "firstN", () -> Tables.firstN(Generators.open(generator), n, order.sort, order.reverse));
+        "firstN",
+        () -> {
+          Object named = order.sort.isEmpty() ? generator : Generators.withNamedFields(generator);
+          return Tables.firstN(Generators.open(named), n, order.sort, order.reverse);
+        });
   }
 
   /** {@code n} rows chosen at random. The same input gives the same rows. */

@@ -18,11 +18,17 @@ record Call(Operation operation, Arguments inputs, int outputs, String label)
   }
 
   /** An operation gave a tuple that does not fit its outputs. That is the query's fault. */
+  @SuppressWarnings("OverrideThrowableToString") // This class's name would tell the user nothing.
   static final class WrongWidth extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private WrongWidth(String message) {
       super(message);
+    }
+
+    @Override
+    public String toString() {
+      return String.valueOf(getMessage());
     }
   }
 

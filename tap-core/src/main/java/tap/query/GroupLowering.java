@@ -1,11 +1,13 @@
 package tap.query;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import tap.MapFunction;
 import tap.Pipe;
 import tap.query.MergeableAggregator.Scope;
 import tap.query.plan.Goal;
@@ -15,6 +17,7 @@ import tap.query.plan.Term.Variable;
 import tap.relational.Grouped;
 import tap.relational.Relation;
 import tap.type.Key;
+import tap.type.Pair;
 import tap.type.RecordType;
 import tap.type.Row;
 
@@ -49,8 +52,16 @@ final class GroupLowering {
     }
     List<Relation<Row>> passes = new ArrayList<>();
     Pipe<Row> untrapped = null;
-    if (!together.isEmpty() && canMerge(together)) {
+    boolean mergeable =
+        !together.isEmpty()
+            && group.sort().isEmpty()
+            && together.stream().allMatch(goal -> scope(goal) != null);
+    boolean mayTrap =
+        lowering.hasTrap() && together.stream().anyMatch(goal -> !goal.reads().isEmpty());
+    if (mergeable && !mayTrap) {
       passes.add(name(merge(rows, together, layout), together));
+    } else if (mergeable && apart.isEmpty()) {
+      passes.add(mergeOrTrap(rows, together));
     } else if (!together.isEmpty()) {
       untrapped = lowering.hasTrap() && !apart.isEmpty() ? Pipe.of(rows.type()) : null;
       passes.add(name(reduce(rows, together, untrapped), together));
@@ -67,14 +78,6 @@ final class GroupLowering {
     return query.operation(goal) instanceof MergeableAggregator<?> known ? known.scope() : null;
   }
 
-  /** A trap must be able to take a row back out of every aggregate, unless none looks at it. */
-  private boolean canMerge(List<Goal> goals) {
-    return group.sort().isEmpty()
-        && goals.stream()
-            .allMatch(
-                goal -> scope(goal) != null && (!lowering.hasTrap() || goal.reads().isEmpty()));
-  }
-
   private List<Call> calls(List<Goal> goals, List<Variable> columns) {
     return goals.stream().map(goal -> new Call(goal, query.operation(goal), columns)).toList();
   }
@@ -86,6 +89,41 @@ final class GroupLowering {
             new MergedAggregates(calls(goals, columns)),
             resultType(goals),
             (key, outputs) -> withKey(width, key, outputs));
+  }
+
+  /** Merges every group, and then aggregates row by row those in which something threw. */
+  private Relation<Row> mergeOrTrap(Relation<Row> rows, List<Goal> goals) {
+    int count = keys;
+    RecordType<Row> results = resultType(goals);
+    int width = results.fields().size();
+    Relation<Pair<Boolean, Row>> attempts =
+        rows.groupBy(Table.firstColumns(count))
+            .aggregate(
+                new Attempt(new MergedAggregates(calls(goals, layout))),
+                RecordType.pair(RecordType.of(Boolean.class), results),
+                (key, end) ->
+                    new Pair<>(end.first(), resized(withKey(count, key, end.second()), width)));
+    name(attempts, goals);
+    Relation<Row> failed = outcomes(attempts, false, count);
+    Relation<Row> suspects = lowering.name(RowJoins.filter(rows, failed, true), "(failed groups)");
+    Relation<Row> again =
+        lowering.name(reduce(suspects, goals, null), "trap rows of failed groups");
+    return lowering.name(outcomes(attempts, true, width).unionAll(again), "(all groups)");
+  }
+
+  /** The first columns of the attempts that went well, or of those that did not. */
+  private Relation<Row> outcomes(Relation<Pair<Boolean, Row>> attempts, boolean good, int width) {
+    MapFunction<Pair<Boolean, Row>, Row> pick =
+        (attempt, out) -> {
+          if (attempt.first() == good) {
+            out.write(resized(attempt.second(), width));
+          }
+        };
+    return lowering.name(attempts.process(Table.rowType(width), pick), "(outcomes)");
+  }
+
+  private static Row resized(Row row, int width) {
+    return Row.of(Arrays.copyOf(row.toArray(), width));
   }
 
   private static Row withKey(int keys, @Nullable Object key, Row outputs) {
@@ -152,7 +190,7 @@ final class GroupLowering {
     return Table.rowType(keys + goals.stream().mapToInt(goal -> goal.outputs().size()).sum());
   }
 
-  private Relation<Row> name(Relation<Row> step, List<Goal> goals) {
+  private <T> Relation<T> name(Relation<T> step, List<Goal> goals) {
     String names = String.join(", ", goals.stream().map(Goal::name).distinct().toList());
     return lowering.name(step, keys == 0 ? names : names + " by " + Term.text(group.keys()));
   }

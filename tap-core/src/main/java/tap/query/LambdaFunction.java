@@ -1,13 +1,10 @@
 package tap.query;
 
-import java.lang.invoke.MethodType;
-import java.lang.invoke.SerializedLambda;
-import java.lang.reflect.Method;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tap.type.FunctionTypes;
 import tap.type.RecordType;
 import tap.type.ScalarCasts;
 
@@ -31,18 +28,9 @@ final class LambdaFunction extends ValueFunction {
 
   @Override
   public void prepare(FlowProcess flowProcess, OperationCall call) {
-    parameters = new ArrayList<>(Collections.nCopies(arity, Object.class));
-    try {
-      Method writeReplace = lambda.getClass().getDeclaredMethod("writeReplace");
-      writeReplace.setAccessible(true);
-      if (writeReplace.invoke(lambda) instanceof SerializedLambda described) {
-        ClassLoader loader = lambda.getClass().getClassLoader();
-        parameters =
-            MethodType.fromMethodDescriptorString(described.getInstantiatedMethodType(), loader)
-                .parameterList();
-      }
-    } catch (ReflectiveOperationException notALambda) {
-      // A class that implements the interface gets its inputs as they are.
+    parameters = new ArrayList<>();
+    while (parameters.size() < arity) {
+      parameters.add(FunctionTypes.parameter(lambda, parameters.size()));
     }
   }
 

@@ -164,7 +164,7 @@ final class Lowering {
     return trap == null ? null : trap.newPipe(bound);
   }
 
-  Relation<Row> name(Relation<Row> step, String name) {
+  <T> Relation<T> name(Relation<T> step, String name) {
     return step.with(phase -> phase.named(name).declaredAt(query.site.file(), query.site.line()));
   }
 

@@ -4,8 +4,8 @@ import tap.Aggregate;
 
 /**
  * An {@link Aggregate} from tuples of inputs to a tuple of outputs. It runs before the shuffle as
- * well as after it, unless the query has a sort, a trap or an aggregator that cannot. There its
- * counters are dropped and {@code cleanup} is not called.
+ * well as after it, unless the query has a sort or an aggregator that cannot. There its counters
+ * are dropped and {@code cleanup} is not called.
  *
  * @param <A> the accumulator
  */

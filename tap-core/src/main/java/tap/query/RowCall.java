@@ -3,7 +3,9 @@ package tap.query;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.BaseStream;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A filter or a function at work in one task, on the row in its {@link RowMapper}'s frame. */
@@ -111,7 +113,10 @@ final class RowCall implements Runnable, TupleEntryCollector {
       state.arguments = new TupleEntry(call.inputs().names(), inputs);
       return filter.isKeep(process, state);
     }
-    return ((ValueFunction) call.operation()).apply(inputs);
+    Object value = ((ValueFunction) call.operation()).apply(inputs);
+    return value instanceof BaseStream<?, ?> numbers && !(value instanceof Stream<?>)
+        ? StreamSupport.stream(numbers.spliterator(), false).onClose(numbers::close)
+        : value;
   }
 
   private void addValue(@Nullable Object value) {

@@ -90,7 +90,7 @@ public sealed class Aggregable<K, T> permits Grouped {
   /** The first {@code n} records of each group in an order. Ties keep input order. */
   public final Relation<T> firstN(int n, Key<T, ?> order) {
     return results(Aggregates.firstN(n, order))
-        .finishing("unpack", member.type(), (records, out) -> records.forEach(out::write));
+        .finishing("(unpack)", member.type(), (records, out) -> records.forEach(out::write));
   }
 
   /** The {@code n} records of each group with the least values of a function. */
@@ -132,11 +132,12 @@ public sealed class Aggregable<K, T> permits Grouped {
     BoundKey<T, Object> valueOf = values.bind(member.type());
     Relation<Pair<K, Object>> pairs =
         rows.<Pair<K, Object>>each(
-                "values",
+                "(values)",
                 RecordType.pair(keyOf.type(), valueOf.type()),
                 (row, out) ->
                     out.write(new Pair<>(keyOf.apply(row), valueOf.apply(memberOf.apply(row)))))
-            .distinct();
+            .distinct()
+            .named("distinct values of " + Declared.label(member.type()));
     Key<Pair<K, Object>, K> first = Erased.cast(key == null ? null : Key.field("first"));
     return new Aggregable<>(pairs, first, Key.whole())
         .aggregate(Aggregates.<Pair<K, Object>>count("second"), result, finisher);
@@ -166,7 +167,7 @@ public sealed class Aggregable<K, T> permits Grouped {
     @Override
     public void reduce(Iterable<Object> rows, TapContext<O> context) {
       Started<Object> group = new Started<>(rows);
-      K groupKey = key.apply(group.first());
+      K groupKey = group.key(key);
       Object accumulator = fold.create();
       for (Object row : group) {
         accumulator = fold.add(accumulator, row);

@@ -13,9 +13,9 @@ import tap.type.Pair;
 import tap.type.Row;
 
 /**
- * The built-in aggregates. Each takes a function or field names; those with functions also work in
- * {@link tap.Phase#aggregate}. Sums, averages, minimums, maximums and counts of values skip nulls.
- * No result depends on how the input was split.
+ * The built-in aggregates. Each takes a function or field names, and also works in {@link
+ * tap.Phase#aggregate}. Sums, averages, minimums, maximums and counts of values skip nulls. No
+ * result depends on how the input was split.
  */
 public final class Aggregates {
   private Aggregates() {}

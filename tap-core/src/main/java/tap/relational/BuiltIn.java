@@ -5,13 +5,14 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tap.Aggregate;
 import tap.type.BoundKey;
+import tap.type.FunctionTypes;
 import tap.type.Key;
 import tap.type.RecordType;
 import tap.type.TypeException;
 
 /**
- * What {@link Aggregates} returns: a recipe that a relation fits to its record type. In a
- * hand-written phase, where that type is not known, it works on self-describing values.
+ * What {@link Aggregates} returns: a recipe that is fitted to a record type. Called directly, where
+ * that type is not known, it works on self-describing values.
  */
 final class BuiltIn<T, R> implements Aggregate<T, Object, R> {
   private static final long serialVersionUID = 1;
@@ -37,7 +38,7 @@ final class BuiltIn<T, R> implements Aggregate<T, Object, R> {
   /** A recipe that aggregates a key of each record in place of the record. */
   static <T, V, R> Recipe<T, R> over(Key<T, V> value, boolean skipsNulls, Recipe<V, R> inner) {
     return input -> {
-      BoundKey<T, V> bound = value.bind(input);
+      BoundKey<T, V> bound = FunctionTypes.bind(value, input);
       Typed<V, R> typed = inner.bind(bound.type());
       return typed.behind(new Combinations.Mapped<>(bound, typed.aggregate(), skipsNulls));
     };
@@ -60,11 +61,16 @@ final class BuiltIn<T, R> implements Aggregate<T, Object, R> {
   }
 
   @Override
+  public Aggregate<T, ?, R> fittedTo(RecordType<T> input) {
+    return recipe.bind(input).aggregate();
+  }
+
+  @Override
   public String describe() {
     try {
       return recipe.bind(Erased.cast(RecordType.any())).name();
     } catch (TypeException e) {
-      return ""; // It is reported when the accumulator's type is asked for.
+      return ""; // It names fields, which only its input can tell.
     }
   }
 

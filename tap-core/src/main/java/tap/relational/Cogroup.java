@@ -34,17 +34,17 @@ public final class Cogroup<K> {
     void apply(Group<K> group, TapContext<O> out) throws Exception;
   }
 
-  private final List<Grouped<K, ?>> inputs;
+  private final List<Grouped<? extends K, ?>> inputs;
   private final boolean nullsMatch;
 
-  Cogroup(List<Grouped<K, ?>> inputs, boolean nullsMatch) {
+  Cogroup(List<Grouped<? extends K, ?>> inputs, boolean nullsMatch) {
     this.inputs = List.copyOf(inputs);
     this.nullsMatch = nullsMatch;
   }
 
   /** Adds another side. */
-  public Cogroup<K> cogroup(Grouped<K, ?> next) {
-    List<Grouped<K, ?>> more = new ArrayList<>(inputs);
+  public Cogroup<K> cogroup(Grouped<? extends K, ?> next) {
+    List<Grouped<? extends K, ?>> more = new ArrayList<>(inputs);
     more.add(next);
     return new Cogroup<>(more, nullsMatch);
   }
@@ -64,7 +64,7 @@ public final class Cogroup<K> {
     Relation<?> first = inputs.get(0).relation();
     Phase phase = first.rewrites().phase("cogroup to " + Declared.label(result));
     List<Side<?>> sides = new ArrayList<>();
-    for (Grouped<K, ?> input : inputs) {
+    for (Grouped<? extends K, ?> input : inputs) {
       Side<?> side = input.side(nullsMatch);
       sides.forEach(earlier -> earlier.requireComparable("cogroup", side));
       Tagged.read(phase, side, sides.size(), inputs.size(), true);

@@ -66,6 +66,11 @@ final class Combinations {
     }
 
     @Override
+    default String describe() {
+      return "";
+    }
+
+    @Override
     default Object create() {
       return inner().create();
     }

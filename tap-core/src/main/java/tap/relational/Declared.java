@@ -3,6 +3,7 @@ package tap.relational;
 import java.util.function.Supplier;
 import tap.TapException;
 import tap.type.BoundKey;
+import tap.type.FunctionTypes;
 import tap.type.Key;
 import tap.type.RecordType;
 import tap.type.TypeException;
@@ -16,7 +17,18 @@ final class Declared {
   }
 
   static <T, K> BoundKey<T, K> key(String step, Key<T, K> key, RecordType<T> type) {
-    return checked(step + "(" + key + ")", () -> key.bind(type));
+    return checked(step + "(" + key + ")", () -> FunctionTypes.bind(key, type));
+  }
+
+  /**
+   * Refuses a function for another class than a pipe with no type of its own turned out to hold.
+   */
+  static void takes(String step, Object function, int position, RecordType<?> type) {
+    try {
+      FunctionTypes.requireTakes(function, position, type);
+    } catch (TypeException e) {
+      throw TapException.declaration(step + ": " + e.getMessage());
+    }
   }
 
   static <V> V checked(String step, Supplier<V> declaration) {

@@ -36,7 +36,7 @@ public sealed interface Foldable<T> permits Relation {
   /** One record: a seed to which one task applies each record in order. */
   default <A> Relation<A> reduce(RecordType<A> result, A seed, PairFunction<A, T, A> function) {
     // In a pipe, the seed need not be serializable, and is used as a copy.
-    Pipe<A> start = Pipe.from(result, Collections.singletonList(seed));
+    Pipe<A> start = Pipe.from(result.nullable(), Collections.singletonList(seed));
     ReduceFunction<T, A> fold =
         (records, out) -> {
           A value = out.read(start).iterator().next();

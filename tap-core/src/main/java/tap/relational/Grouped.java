@@ -60,7 +60,7 @@ public final class Grouped<K, T> extends Aggregable<K, T> {
   }
 
   /** Groups another relation together with this one. */
-  public Cogroup<K> cogroup(Grouped<K, ?> other) {
+  public Cogroup<K> cogroup(Grouped<? extends K, ?> other) {
     return new Cogroup<>(List.of(this, other), false);
   }
 

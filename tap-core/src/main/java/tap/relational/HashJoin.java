@@ -1,16 +1,18 @@
 package tap.relational;
 
-import java.util.Iterator;
+import java.util.List;
 import tap.Phase;
 import tap.Pipe;
-import tap.TapContext;
+import tap.type.KeyPart;
+import tap.type.RecordType;
+import tap.type.Row;
 
 /**
  * The plans that index a join's small side and shuffle nothing of the other.
  *
  * <p>No one task can tell that a record of the small side has no match anywhere. Where that
- * matters, a first pass over the large side gathers one small record for each key that is matched,
- * and the small side is then looked up among those.
+ * matters, a first pass over the large side gathers the keys that match, and the small side is then
+ * looked up among those.
  */
 final class HashJoin {
   private HashJoin() {}
@@ -24,7 +26,7 @@ final class HashJoin {
     Side<R> small = pairing.right();
     Phase shortcut = probing(new Phase(), large, small, pairing);
     if (pairing.kind().keepsUnmatchedRight) {
-      Probe.Handler<R, R, O> unmatched =
+      Probe.Handler<R, Row, O> unmatched =
           (record, matches, out) -> {
             if (!matches.hasNext()) {
               pairing.unmatchedRight(record, out);
@@ -41,25 +43,27 @@ final class HashJoin {
       offerRight(join, pairing.swapped(), maxBytes);
     } else if (maxBytes >= 0) {
       Side<L> small = pairing.left();
-      Probe.Handler<L, L, O> filter =
+      Probe.Handler<L, Row, O> filter =
           (record, matches, out) -> pairing.alone(record, matches.hasNext(), out);
       Phase shortcut = probing(new Phase(), small, matched(small, pairing.right()), filter);
       join.whenSmall(small.pipe(), maxBytes, shortcut);
     }
   }
 
-  /** One record of the small side for each of its keys that the large side has. */
-  private static <S, B> Side<S> matched(Side<S> small, Side<B> large) {
-    Pipe<S> hits = Pipe.of(small.type());
-    HashJoin.<B, S, S>probing(new Phase(), large, small, HashJoin::writeFirst).writes(hits);
-    Pipe<S> once = Relation.of(hits).groupBy(small.key()).reduce((first, later) -> first).pipe();
-    return new Side<>(once, small.type(), small.key(), small.bound(), small.nulls());
-  }
-
-  private static <B, S> void writeFirst(B unused, Iterator<S> matches, TapContext<S> out) {
-    if (matches.hasNext()) {
-      out.write(matches.next());
-    }
+  /** The keys that both sides have, each once. */
+  private static <S, B> Side<Row> matched(Side<S> small, Side<B> large) {
+    KeyRows keys = KeyRows.of(large);
+    RecordType<Row> type = keys.type();
+    List<KeyPart<B>> parts = large.bound().parts();
+    Probe.Handler<B, S, Row> keyOfMatch =
+        (record, matches, out) -> {
+          if (matches.hasNext()) {
+            out.write(Projection.pick(record, parts, type));
+          }
+        };
+    Pipe<Row> hits = Pipe.of(type);
+    probing(new Phase(), large, small, keyOfMatch).writes(hits);
+    return Side.of("join", Relation.of(hits).distinct(), keys.key(), true);
   }
 
   private static <L, R, O> Phase probing(

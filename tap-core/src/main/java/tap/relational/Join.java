@@ -1,10 +1,7 @@
 package tap.relational;
 
-import java.util.ArrayList;
 import java.util.List;
 import tap.Phase;
-import tap.type.Key;
-import tap.type.KeyPart;
 import tap.type.RecordType;
 import tap.type.Row;
 
@@ -23,6 +20,8 @@ final class Join {
     Side<L> leftSide = Side.of(kind.step, left, on.left, on.nullsMatch);
     Side<R> rightSide = Side.of(kind.step, right, on.right, on.nullsMatch);
     leftSide.requireComparable(kind.step, rightSide);
+    Declared.takes(kind.step, function, 0, left.type());
+    Declared.takes(kind.step, function, 1, right.type());
     Pairing<L, R, O> pairing = new Pairing<>(kind, leftSide, rightSide, function);
     return left.result(phase(name(kind, left, right), left.rewrites(), pairing), result);
   }
@@ -33,22 +32,14 @@ final class Join {
     On<L, R> on = Erased.cast(given);
     Side<R> rightSide = Side.of(kind.step, right, on.right, on.nullsMatch);
     Side.of(kind.step, left, on.left, on.nullsMatch).requireComparable(kind.step, rightSide);
-    List<String> names = new ArrayList<>();
-    List<RecordType<?>> types = new ArrayList<>();
-    Key<Row, ?> columns = Key.none();
-    for (KeyPart<R> part : rightSide.bound().parts()) {
-      Key<Row, ?> column = Key.field("key" + names.size());
-      columns = columns.then(part.isDescending() ? column.descending() : column);
-      names.add("key" + names.size());
-      types.add(part.type());
-    }
+    KeyRows columns = KeyRows.of(rightSide);
     Relation<Row> keys =
         Projection.pick(
             right,
-            "keys of " + Declared.label(right.type()),
+            "(keys of " + Declared.label(right.type()) + ")",
             rightSide.bound().parts(),
-            RecordType.tuple(names, types));
-    On<L, Row> onKeys = On.keys(on.left, columns);
+            columns.type());
+    On<L, Row> onKeys = On.keys(on.left, columns.key());
     return of(
             kind,
             left,

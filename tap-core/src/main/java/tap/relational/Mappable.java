@@ -16,6 +16,7 @@ public sealed interface Mappable<T> permits Relation {
 
   /** The records that pass a test. */
   default Relation<T> filter(Condition<? super T> condition) {
+    Declared.takes("filter", condition, 0, self().type());
     return self()
         .each(
             "filter " + label(self().type()),
@@ -34,6 +35,7 @@ public sealed interface Mappable<T> permits Relation {
 
   /** One result for each record. It may be null if its type is nullable. */
   default <O> Relation<O> map(RecordType<O> result, KeyFunction<? super T, ? extends O> function) {
+    Declared.takes("map", function, 0, self().type());
     return self()
         .each(
             "map to " + label(result), result, (record, out) -> out.write(function.apply(record)));
@@ -48,6 +50,7 @@ public sealed interface Mappable<T> permits Relation {
   /** Any number of results for each record. Null stands for none. */
   default <O> Relation<O> flatMap(
       RecordType<O> result, KeyFunction<? super T, ? extends Iterable<? extends O>> function) {
+    Declared.takes("flatMap", function, 0, self().type());
     return self()
         .each(
             "flatMap to " + label(result),
@@ -80,7 +83,10 @@ public sealed interface Mappable<T> permits Relation {
     return self().result(self().step("process to " + label(result)).map(mapper), result);
   }
 
-  /** Rows of some fields, as in {@code "user, address.city"}, named by their last part. */
+  /**
+   * Rows of some fields, as in {@code "user, address.city"}, named by their last part. Where two
+   * share that, they get their whole names, as in {@code address_city}.
+   */
   default Relation<Row> project(String fields) {
     return Projection.toRows(self(), fields);
   }

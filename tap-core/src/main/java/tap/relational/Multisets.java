@@ -34,7 +34,7 @@ enum Multisets {
   <T> Relation<T> of(Relation<T> left, Relation<T> right) {
     RecordType<T> type = commonType(step, List.of(left, right));
     RecordType<Pair<T, Boolean>> marked = RecordType.pair(type, RecordType.of(Boolean.class));
-    Phase sides = left.rewrites().phase("both sides");
+    Phase sides = left.rewrites().phase("(both sides)");
     sides.reads(left.pipe(), Multisets.<T>marking(true));
     sides.reads(right.pipe(), Multisets.<T>marking(false));
     return left.result(sides, marked)
@@ -46,7 +46,7 @@ enum Multisets {
                 new Pair<>(Erased.<T>cast(record), copies(counts.left, counts.right)))
         .named(step + " of " + Declared.label(type))
         .finishing(
-            "unpack",
+            "(unpack)",
             left.type(),
             (counted, out) -> {
               for (long i = 0; i < counted.second(); i++) {

@@ -20,13 +20,18 @@ final class Projection {
     List<String> names = new ArrayList<>();
     List<RecordType<?>> types = new ArrayList<>();
     for (KeyPart<T> part : parts) {
-      String name = part.name();
-      boolean nested = part.topLevelField().isEmpty();
-      names.add(nested ? name.substring(name.lastIndexOf('.') + 1) : name);
+      String name = lastName(part);
+      boolean shared = parts.stream().filter(other -> lastName(other).equals(name)).count() > 1;
+      names.add(shared ? part.name().replace('.', '_') : name);
       types.add(part.type());
     }
     RecordType<Row> rows = Declared.checked("project", () -> RecordType.tuple(names, types));
     return pick(input, "project " + String.join(", ", names), parts, rows);
+  }
+
+  private static String lastName(KeyPart<?> part) {
+    String name = part.name();
+    return part.topLevelField().isPresent() ? name : name.substring(name.lastIndexOf('.') + 1);
   }
 
   static <T, O> Relation<O> byName(Relation<T> input, RecordType<O> result) {
@@ -53,15 +58,14 @@ final class Projection {
   /** Records whose fields are the values of the parts. */
   static <T, O> Relation<O> pick(
       Relation<T> input, String name, List<KeyPart<T>> parts, RecordType<O> result) {
-    return input.each(
-        name,
-        result,
-        (record, out) -> {
-          @Nullable Object[] values = new Object[parts.size()];
-          for (int i = 0; i < values.length; i++) {
-            values[i] = parts.get(i).get(record);
-          }
-          out.write(result.create(values));
-        });
+    return input.each(name, result, (record, out) -> out.write(pick(record, parts, result)));
+  }
+
+  static <T, O> O pick(T record, List<KeyPart<T>> parts, RecordType<O> result) {
+    @Nullable Object[] values = new Object[parts.size()];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = parts.get(i).get(record);
+    }
+    return result.create(values);
   }
 }

@@ -34,7 +34,7 @@ public final class SortedGroups<K, T> {
     ReduceFunction<T, O> reducer =
         (records, out) -> {
           Started<T> group = new Started<>(records);
-          function.apply(key.apply(group.first()), group, out);
+          function.apply(group.key(key), group, out);
         };
     return groups.relation().result(phase(result).reduce(reducer), result);
   }

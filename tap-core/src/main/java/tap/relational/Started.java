@@ -2,6 +2,7 @@ package tap.relational;
 
 import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
+import tap.type.BoundKey;
 
 /** A group whose first record has been read, to find its key, and is still to come. */
 final class Started<T> implements Iterable<T> {
@@ -16,9 +17,10 @@ final class Started<T> implements Iterable<T> {
     first = empty ? null : rest.next();
   }
 
-  /** The first record; null in an empty group. */
-  T first() {
-    return Erased.cast(first);
+  /** The group's key, as a copy that stays the same when the first record is changed. */
+  <K> K key(BoundKey<? super T, K> key) {
+    K value = key.apply(Erased.cast(first));
+    return value == null ? value : key.type().copy(value);
   }
 
   @Override
@@ -41,7 +43,7 @@ final class Started<T> implements Iterable<T> {
       public T next() {
         if (atFirst) {
           atFirst = false;
-          return first();
+          return Erased.cast(first);
         }
         return rest.next();
       }

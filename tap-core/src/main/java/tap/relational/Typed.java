@@ -31,9 +31,10 @@ record Typed<T, R>(
     if (aggregate instanceof BuiltIn<?, ?>) {
       return Erased.<BuiltIn<T, R>>cast(aggregate).bind(input);
     }
+    Aggregate<T, ?, R> fitted = Erased.<Aggregate<T, ?, R>>cast(aggregate).fittedTo(input);
     Class<?> own = aggregate.getClass();
     String name = aggregate.describe().isEmpty() ? "aggregate" : aggregate.describe();
-    return new Typed<>(name, Erased.cast(aggregate), Erased.cast(declaredResult(own)), true);
+    return new Typed<>(name, Erased.cast(fitted), Erased.cast(declaredResult(own)), true);
   }
 
   private static RecordType<?> declaredResult(Class<?> aggregate) {

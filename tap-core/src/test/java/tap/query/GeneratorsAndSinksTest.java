@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.LocalDate;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import tap.MapFunction;
 import tap.Phase;
@@ -120,6 +121,12 @@ class GeneratorsAndSinksTest extends QueryFixture {
   }
 
   @Test
+  void aStreamOfNumbersGivesARowForEach() {
+    Subquery query = new Subquery("?i").predicate(List.of(3), "?n");
+    check(query.predicate((Integer n) -> IntStream.range(0, n), "?n").out("?i"), "0", "1", "2");
+  }
+
+  @Test
   void oneOutputMayBeTheWholeRecord() {
     assertThat(
             read(new Subquery("?order").predicate(ORDERS, "?order").writes(Pipe.of(Order.class))))
@@ -155,5 +162,6 @@ class GeneratorsAndSinksTest extends QueryFixture {
         .containsExactly("dan 41", "ann 30", "cat 25");
     check(Api.firstN(AGES, 1), "ann 30");
     check(Api.firstN(AGES, 0));
+    check(Api.firstN(ORDERS, 1, new Api.FirstNArgs().sort("cents")), "ann SMALL 2026-03-04 5");
   }
 }

@@ -135,6 +135,55 @@ class TrapTest extends QueryFixture {
     assertThat(read(trap)).containsExactlyInAnyOrder(row(null, "a"), row("two", "b"));
   }
 
+  /** Multiplies, and counts the rows that it is given after the shuffle. */
+  static final class Product implements ParallelAgg {
+    private static final long serialVersionUID = 1;
+    private transient FlowProcess process;
+
+    @Override
+    public void prepare(FlowProcess flowProcess) {
+      process = flowProcess;
+    }
+
+    @Override
+    public List<Object> init(List<Object> input) {
+      process.increment("shuffled", String.valueOf(input.get(0)), 1);
+      return input;
+    }
+
+    @Override
+    public List<Object> combine(List<Object> earlier, List<Object> later) {
+      return List.of((Integer) earlier.get(0) * (Integer) later.get(0));
+    }
+  }
+
+  @Test
+  void onlyTheGroupsInWhichAnAggregatorThrowsAreShuffled() {
+    Pipe<List<Object>> trap = listPipe();
+    List<List<Object>> rows =
+        List.of(row("a", 2), row(null, 5), row("a", 3), row(null, "x"), row(null, 7));
+    Pipe<List<Object>> products =
+        new Subquery("!k", "?product")
+            .predicate(rows, "!k", "?n")
+            .predicate(new Product(), "?n")
+            .out("?product")
+            .predicate(Option.trap(trap))
+            .writes(Pipe.of(listPipe().type()).at(folder.resolve("products").toString()));
+
+    assertThat(tap().produces(products).run().counters())
+        .containsOnlyKeys("shuffled.5", "shuffled.x", "shuffled.7", "trapped rows");
+    assertThat(text(read(products))).containsExactlyInAnyOrder("a 6", "null 35");
+    assertThat(read(trap)).containsExactly(row(null, "x"));
+  }
+
+  @Test
+  void aTotalThatOverflowsSetsItsWholeGroupAside() {
+    Pipe<List<Object>> trap = listPipe();
+    Subquery query = new Subquery("?sum").predicate(List.of(Long.MAX_VALUE, 1L), "?n");
+    check(query.predicate(new Sum(), "?n").out("?sum").predicate(Option.trap(trap)));
+    assertThat(read(trap)).containsExactly(row(Long.MAX_VALUE), row(1L));
+  }
+
   @Test
   void aBufferThatThrowsSetsItsWholeGroupAside() {
     Pipe<List<Object>> trap = listPipe();

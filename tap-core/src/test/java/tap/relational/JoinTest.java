@@ -3,6 +3,8 @@ package tap.relational;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -15,6 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import tap.MapFunction;
 import tap.Pipe;
+import tap.Tap;
 import tap.type.Key;
 import tap.type.Pair;
 import tap.type.RecordType;
@@ -89,6 +92,28 @@ class JoinTest extends RelationFixture {
     Pipe<Long> out = Pipe.of(Long.class).at(folder.resolve("out").toString());
     left.fullJoin(right, a -> a, b -> b, Long.class, (a, b) -> a == null ? b : a).writes(out);
     assertThat(tap().produces(out).run().counter("seen")).isEqualTo(5);
+  }
+
+  @Test
+  void keptWorkDoesNotHideAChangeInWhichKeysAreMatched() throws IOException {
+    Path large = Files.createDirectory(folder.resolve("large"));
+    Files.writeString(large.resolve("1.txt"), "a\n".repeat(100));
+    Relation<String> lines = Relation.of(Pipe.of(String.class).at(large.toString()));
+    Relation<String> small = of(String.class, "a", "b");
+    Relation<String> alone = small.antiJoin(lines, s -> s, s -> s);
+    Relation<String> pairs =
+        small.fullJoin(lines, s -> s, s -> s, String.class, (s, l) -> s + " " + l).distinct();
+    Tap tap = tap();
+    assertThat(rows(tap, alone)).containsExactly("b");
+    assertThat(rows(tap, pairs)).containsExactlyInAnyOrder("a a", "b null");
+
+    Files.writeString(large.resolve("2.txt"), "b\nc\n".repeat(100));
+    assertThat(rows(tap, alone)).isEmpty();
+    assertThat(rows(tap, pairs)).containsExactlyInAnyOrder("a a", "b b", "null c");
+
+    Files.delete(large.resolve("1.txt"));
+    assertThat(rows(tap, alone)).containsExactly("a");
+    assertThat(rows(tap, pairs)).containsExactlyInAnyOrder("a null", "b b", "null c");
   }
 
   @Test

@@ -18,8 +18,12 @@ public interface CodeSpec<R> {
   /** The records it gives, or null if its class does not say. */
   @Nullable Type output();
 
-  /** Checks the code and takes its snapshot. Gives null after reporting a problem. */
-  @Nullable R prepare(@Nullable RecordType<?> output, Problems problems);
+  /**
+   * Checks the code and takes its snapshot. Gives null after reporting a problem.
+   *
+   * @param records what a mapper or reducer writes, or what an aggregate is given
+   */
+  @Nullable R prepare(@Nullable RecordType<?> records, Problems problems);
 
   /** How messages refer to the code. */
   default String label(String role) {

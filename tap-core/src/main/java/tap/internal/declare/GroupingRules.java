@@ -4,6 +4,7 @@ import org.jspecify.annotations.Nullable;
 import tap.internal.plan.Grouping;
 import tap.internal.plan.Grouping.Spread;
 import tap.type.BoundKey;
+import tap.type.FunctionTypes;
 import tap.type.Key;
 import tap.type.RecordType;
 import tap.type.TypeException;
@@ -32,7 +33,7 @@ final class GroupingRules {
         phase.spread == null || phase.groupAll ? usual : phase.spread,
         combiner,
         phase.reducer == null ? combiner : phase.reducer.prepare(output, problems),
-        phase.aggregate == null ? null : phase.aggregate.prepare(output, problems));
+        phase.aggregate == null ? null : phase.aggregate.prepare(type, problems));
   }
 
   private static void checkShape(PhaseSpec phase, Problems problems) {
@@ -65,7 +66,7 @@ final class GroupingRules {
       return null;
     }
     try {
-      BoundKey<?, ?> key = ((Key<Object, ?>) spec.key()).bind((RecordType<Object>) type);
+      BoundKey<?, ?> key = FunctionTypes.bind((Key<Object, ?>) spec.key(), type.erased());
       if (!key.functions().isEmpty()) {
         Snapshots.take(spec.key(), "the function in " + spec.call(), spec.site(), problems);
       }

@@ -59,6 +59,10 @@ public final class PhaseSpec {
   public @Nullable CodeSpec<Recipe<Operator<?, ?>>> reducer;
   public @Nullable CodeSpec<Grouping.Aggregation> aggregate;
   public @Nullable RecordType<?> shuffled;
+
+  /** The class that a key's function takes, which is a last clue to what the mappers write. */
+  public Class<?> keyed = Object.class;
+
   public @Nullable KeySpec groupBy;
   public @Nullable KeySpec sortBy;
   public boolean groupAll;

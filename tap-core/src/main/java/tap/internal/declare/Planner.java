@@ -107,6 +107,14 @@ public final class Planner {
     if (phase.reads.isEmpty()) {
       problems.add(phase.site, phase + " has no input. Add reads(pipe)");
     }
+    if (phase.mapper != null
+        && !phase.reads.isEmpty()
+        && phase.reads.stream().allMatch(read -> read.mapper() != null)) {
+      problems.add(
+          phase.mapper.site(),
+          phase.mapper.label("mapper")
+              + " would never run, as each input has a mapper of its own. Give it a later phase");
+    }
     List<Step.Input> inputs = new ArrayList<>();
     for (PhaseSpec.Read read : phase.reads) {
       var mapper = phase.mapperOf(read);

@@ -1,5 +1,6 @@
 package tap.internal.declare;
 
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -8,9 +9,17 @@ import tap.internal.plan.CallSite;
 /** The mistakes found in a declaration, kept so that all can be reported at once. */
 public final class Problems {
   private final Set<String> found = new LinkedHashSet<>();
+  private final Set<String> causes = new HashSet<>();
 
   public void add(CallSite site, String problem) {
     found.add(site + ": " + problem);
+  }
+
+  /** Adds only the first of a line's problems that have the same cause. */
+  void addOnce(CallSite site, String cause, String problem) {
+    if (causes.add(site + ": " + cause)) {
+      add(site, problem);
+    }
   }
 
   /** A problem with a file, which no line of the source is to blame for. */

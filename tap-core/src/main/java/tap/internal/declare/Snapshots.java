@@ -16,8 +16,9 @@ public final class Snapshots {
     try {
       return Frozen.of(value);
     } catch (NotSerializableException e) {
-      problems.add(
+      problems.addOnce(
           site,
+          String.valueOf(e.getMessage()),
           ("%s holds or captures a %s, which is not Serializable, so tasks cannot get copies of"
                   + " it. Copy the values it needs into local variables, create the object in"
                   + " setup(), or make its class Serializable")

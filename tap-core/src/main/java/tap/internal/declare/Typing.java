@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import tap.internal.plan.CallSite;
 import tap.internal.plan.Location;
 import tap.type.RecordType;
+import tap.type.Row;
 import tap.type.TypeException;
 
 /**
@@ -59,8 +60,16 @@ final class Typing {
     types.putAll(given);
     given.forEach(this::spread);
     Problems unusable = new Problems();
+    // Code that takes a Row leaves its columns to the files.
     for (Claim claim : claims) {
-      assume(claim, unusable);
+      if (claim.gives() || claim.type() != Row.class) {
+        assume(claim, unusable);
+      }
+    }
+    for (PhaseSpec phase : phases) {
+      if (phase.keyed != Row.class) {
+        assume(new Claim(phase, phase.keyed, false, "the key's function", phase.site), unusable);
+      }
     }
     for (PipeSpec pipe : graph.pipes()) {
       if (of(pipe) == null
@@ -68,6 +77,11 @@ final class Typing {
           && pipe.problems.isEmpty()
           && graph.location(pipe) instanceof Location.Files files) {
         discover(pipe, files, surroundings, unusable);
+      }
+    }
+    for (Claim claim : claims) {
+      if (claim.type() == Row.class && unusable.isEmpty()) {
+        assume(claim, unusable);
       }
     }
     links.forEach(this::check);

@@ -85,10 +85,10 @@ public final class Fusion {
     Set<String> names = new LinkedHashSet<>();
     for (Step step : tree) {
       boolean onlyCopies = isPlainMap(step) && step.inputs().get(0).mapper() == null;
-      if (!onlyCopies || names.isEmpty()) {
+      if (!step.name().startsWith("(") && (!onlyCopies || names.isEmpty())) {
         names.add(step.name());
       }
     }
-    return String.join(" > ", names);
+    return names.isEmpty() ? tree.get(0).name() : String.join(" > ", names);
   }
 }

@@ -1,0 +1,72 @@
+package tap.type;
+
+import java.lang.invoke.MethodType;
+import java.lang.invoke.SerializedLambda;
+import java.lang.reflect.Method;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The classes that a serializable lambda or method reference takes and gives, as the compiler
+ * inferred them. They are {@code Object} for any other function, and where erasure hides them.
+ */
+public final class FunctionTypes {
+  private FunctionTypes() {}
+
+  /** The class of the parameter at a position, from 0. */
+  public static Class<?> parameter(Object function, int position) {
+    MethodType signature = signature(function);
+    return signature == null ? Object.class : signature.parameterType(position);
+  }
+
+  /** The class of the result. */
+  public static Class<?> result(Object function) {
+    MethodType signature = signature(function);
+    return signature == null ? Object.class : signature.returnType();
+  }
+
+  /**
+   * Checks that a parameter can take records of a type.
+   *
+   * @throws TypeException if it never can
+   */
+  public static void requireTakes(Object function, int position, RecordType<?> records) {
+    Class<?> taken = parameter(function, position);
+    Class<?> held = MethodType.methodType(records.javaClass()).wrap().returnType();
+    if (!taken.isAssignableFrom(held) && !held.isAssignableFrom(taken)) {
+      String fix =
+          held == Row.class
+              ? "To read files as that class, make their pipe with Pipe.of(%s.class).at(path)"
+                  .formatted(taken.getSimpleName())
+              : "Make the two agree";
+      throw new TypeException(
+          "the function takes %s, but the records are %s. %s"
+              .formatted(taken.getSimpleName(), records, fix));
+    }
+  }
+
+  /**
+   * Binds a key, and checks that its functions can take the records.
+   *
+   * @throws TypeException if they cannot, or if {@link Key#bind} does
+   */
+  public static <T, K> BoundKey<T, K> bind(Key<T, K> key, RecordType<T> records) {
+    BoundKey<T, K> bound = key.bind(records);
+    for (Object function : bound.functions()) {
+      requireTakes(function, 0, records);
+    }
+    return bound;
+  }
+
+  private static @Nullable MethodType signature(Object function) {
+    try {
+      Method writeReplace = function.getClass().getDeclaredMethod("writeReplace");
+      writeReplace.setAccessible(true);
+      return writeReplace.invoke(function) instanceof SerializedLambda lambda
+          ? MethodType.fromMethodDescriptorString(
+              lambda.getInstantiatedMethodType(), function.getClass().getClassLoader())
+          : null;
+    } catch (ReflectiveOperationException notALambda) {
+      return null;
+    }
+  }
+}
