@@ -1,10 +1,6 @@
 package tap.type;
 
 import java.io.Serializable;
-import java.lang.invoke.MethodType;
-import java.lang.invoke.SerializedLambda;
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -98,35 +94,13 @@ public final class Key<T, K> implements Serializable {
     List<KeyPart<T>> parts = new ArrayList<>();
     for (Term term : terms) {
       if (term.function != null) {
-        RecordType<?> result = term.type != null ? term.type : resultType(term.function);
+        RecordType<?> result = term.type != null ? term.type : Lambdas.resultType(term.function);
         parts.add(KeyPart.ofFunction(type, term.function, result, term.descending));
       } else {
         parts.add(KeyPart.ofField(type, term.field, term.descending));
       }
     }
     return new BoundKey<>(parts);
-  }
-
-  private static RecordType<?> resultType(KeyFunction<?, ?> function) {
-    Class<?> result = resultClass(function);
-    boolean concrete =
-        result.isArray() || result.isEnum() || !Modifier.isAbstract(result.getModifiers());
-    return concrete ? RecordType.of(result) : RecordType.any();
-  }
-
-  private static Class<?> resultClass(KeyFunction<?, ?> function) {
-    try {
-      Method writeReplace = function.getClass().getDeclaredMethod("writeReplace");
-      writeReplace.setAccessible(true);
-      if (writeReplace.invoke(function) instanceof SerializedLambda lambda) {
-        ClassLoader loader = function.getClass().getClassLoader();
-        return MethodType.fromMethodDescriptorString(lambda.getInstantiatedMethodType(), loader)
-            .returnType();
-      }
-      return Object.class;
-    } catch (ReflectiveOperationException notALambda) {
-      return Object.class;
-    }
   }
 
   @Override

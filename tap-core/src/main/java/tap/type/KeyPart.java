@@ -108,6 +108,14 @@ public final class KeyPart<T> implements Serializable {
     return path.length == 1 ? Optional.of(recordType.fields().get(path[0])) : Optional.empty();
   }
 
+  /** The top-level field whose value this part is: by name, or by reference to a plain getter. */
+  public Optional<Field> sameField() {
+    return function == null
+        ? topLevelField()
+        : Lambdas.fieldOf(function, recordType)
+            .filter(field -> field.type().nullable().equals(type));
+  }
+
   /** Whether this part is the whole record. */
   public boolean isWhole() {
     return function == null && path.length == 0;

@@ -26,7 +26,7 @@ public final class GroupFields {
   GroupFields(RecordType<?> type, BoundKey<?, ?> key) {
     List<KeyPart<?>> held = new ArrayList<>();
     for (KeyPart<?> part : key.parts()) {
-      boolean placed = part.isWhole() || (part.topLevelField().isPresent() && !type.isNullable());
+      boolean placed = part.isWhole() || (part.sameField().isPresent() && !type.isNullable());
       if (!placed || !isExact(part.type().kind())) {
         break;
       }
@@ -40,7 +40,7 @@ public final class GroupFields {
       types[i] = held.get(i).type();
       masks[i] = held.get(i).isDescending() ? 0xFF : 0;
       if (!wholeRecord) {
-        fields[i] = held.get(i).topLevelField().orElseThrow().index();
+        fields[i] = held.get(i).sameField().orElseThrow().index();
       }
     }
   }

@@ -7,6 +7,7 @@ import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -82,6 +83,39 @@ class CodecTest {
     GroupedCodec.of(type, Key.<Samples.Point>fields("label").bind(type))
         .write(new Samples.Point(1, "a long label"), out);
     assertThat(out.size()).isEqualTo(1);
+  }
+
+  record Person(String name, String city, long age) {
+    @Override
+    public String city() {
+      return city.strip();
+    }
+
+    String alias() {
+      return name;
+    }
+  }
+
+  @Test
+  void aPlainGetterInTheKeyStandsForItsField() {
+    RecordType<Person> type = RecordType.of(Person.class);
+    Person person = new Person("Name", " City ", 7);
+    Map<Key<Person, ?>, Integer> valueBytes =
+        Map.of(
+            Key.none(), 13,
+            Key.of(Person::name), 8,
+            Key.of(Person::alias).descending(), 8,
+            Key.of(Person::age).then(Key.of(Person::name)), 7,
+            Key.of(Person::city), 13,
+            Key.<Person, Object>of(Person::name, RecordType.any()), 13,
+            Key.<Person, String>of(each -> each.name().substring(1)), 13);
+    valueBytes.forEach(
+        (key, size) -> {
+          ByteSink out = new ByteSink(0);
+          GroupedCodec.of(type, key.bind(type)).write(person, out);
+          assertThat(out.size()).isEqualTo(size);
+          assertThat(throughGroup(type, key.bind(type), person)).isEqualTo(person);
+        });
   }
 
   static class Animal {
