@@ -115,6 +115,11 @@ public record Entry(
     }
     out.writeLong(result.recordsIn());
     out.writeLong(result.recordsOut());
+    out.writeInt(result.indexed().size());
+    for (Map.Entry<Integer, Long> side : result.indexed().entrySet()) {
+      out.writeInt(side.getKey());
+      out.writeLong(side.getValue());
+    }
     for (SplitFact fact : SplitFact.values()) {
       out.writeBoolean(factsRead.contains(fact));
     }
@@ -175,6 +180,10 @@ public record Entry(
     }
     StageResult result =
         new StageResult(counters, in.readLong(), in.readLong(), settings, Map.of());
+    Map<Integer, Long> indexed = new HashMap<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      indexed.put(in.readInt(), in.readLong());
+    }
     Set<SplitFact> facts = EnumSet.noneOf(SplitFact.class);
     for (SplitFact fact : SplitFact.values()) {
       if (in.readBoolean()) {
@@ -189,6 +198,6 @@ public record Entry(
     for (int left = in.readInt(); left > 0; left--) {
       parts.add(new Part(in.readInt(), in.readUTF(), in.readUTF(), in.readLong(), in.readInt()));
     }
-    return new Entry(file, key, answers, result, facts, chunks, parts);
+    return new Entry(file, key, answers, result.withIndexed(indexed), facts, chunks, parts);
   }
 }

@@ -107,16 +107,20 @@ final class LocalJob implements Closeable {
   }
 
   void reduce() throws IOException, InterruptedException {
-    forEach(
-        partitions,
-        partition -> {
+    AtomicInteger next = new AtomicInteger();
+    Crew.Work work =
+        () -> {
           try (Sorter sorter = new Sorter(host.budget().grant(7), host.scratch())) {
-            for (PartitionBuffer buffer : mapped.values()) {
-              buffer.drain(partition, sorter);
+            for (int i = next.getAndIncrement(); i < partitions; i = next.getAndIncrement()) {
+              for (PartitionBuffer buffer : mapped.values()) {
+                buffer.drain(i, sorter);
+              }
+              advance(ReduceTask.run(job, host, i, sorter.sorted()), 0, 1);
+              sorter.clear();
             }
-            advance(ReduceTask.run(job, host, partition, sorter.sorted()), 0, 1);
           }
-        });
+        };
+    crew().run(partitions, work);
   }
 
   /** Adds counts, input that is done with, and partitions that are reduced. */

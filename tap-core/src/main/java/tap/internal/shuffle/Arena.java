@@ -40,8 +40,27 @@ final class Arena {
     return address;
   }
 
+  /** Takes over a filled array as a page and gives its address, or {@link #FULL} if it does not. */
+  int adopt(byte[] page) {
+    if (page.length > pageSize || page.length < pageSize / 4 || !reserve(page.length)) {
+      return FULL;
+    }
+    pages[count] = page;
+    filled = pageSize;
+    return count++ << shift;
+  }
+
   private boolean addPage(int needed) {
     int size = Math.max(pageSize, needed) + SLACK;
+    if (!reserve(size)) {
+      return false;
+    }
+    pages[count++] = new byte[size];
+    filled = 0;
+    return true;
+  }
+
+  private boolean reserve(int size) {
     if (count == 0) {
       memory.grow(size);
     } else if (count == Integer.MAX_VALUE >> shift || !memory.tryGrow(size)) {
@@ -50,8 +69,6 @@ final class Arena {
     if (count == pages.length) {
       pages = Arrays.copyOf(pages, count * 2);
     }
-    pages[count++] = new byte[size];
-    filled = 0;
     return true;
   }
 

@@ -36,6 +36,16 @@ public final class Bytes {
     return (long) LONGS.get(bytes, from + 8) & HIGH_MASKS[length];
   }
 
+  /** The bits of a first word that so many bytes, up to 15, take. */
+  static long lowMask(int length) {
+    return LOW_MASKS[length];
+  }
+
+  /** The bits of a second word that so many bytes, up to 15, take. */
+  static long highMask(int length) {
+    return HIGH_MASKS[length];
+  }
+
   public static void putLong(byte[] bytes, int at, long value) {
     LONGS.set(bytes, at, value);
   }

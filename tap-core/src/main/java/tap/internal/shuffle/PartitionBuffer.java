@@ -132,7 +132,7 @@ public final class PartitionBuffer implements RecordSink, Closeable {
     }
     long freed = 0;
     for (Page page : full.set(partition, List.of())) {
-      sorter.addAll(FramePage.cursor(page.bytes, page.length));
+      sorter.take(page.bytes, page.length);
       freed += page.bytes.length;
     }
     synchronized (memory) {

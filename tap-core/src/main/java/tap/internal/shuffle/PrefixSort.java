@@ -6,6 +6,9 @@ import java.util.Arrays;
  * A stable radix sort of records by their keys' bytes. It moves only an 8-byte slice of each key
  * and the record's address, and goes back to the records for the next slice only where slices tie.
  *
+ * <p>It sorts from the front, as far as asked, so that records are still in the cache when they are
+ * read.
+ *
  * <p>No key is a prefix of another, so padding a short slice with zeros never makes different keys
  * tie, and keys that tie up to the end of one of them are equal.
  */
@@ -14,10 +17,10 @@ final class PrefixSort {
   private static final int MAX_BITS = 12;
 
   private final Arena arena;
-  private final long[] slices;
-  private final int[] addresses;
-  private final long[] movedSlices;
-  private final int[] movedAddresses;
+  private long[] slices = {};
+  private int[] addresses = {};
+  private long[] movedSlices = {};
+  private int[] movedAddresses = {};
   private final int[] counts = new int[(1 << MAX_BITS) + 1];
   private final RecordCursor record =
       new RecordCursor() {
@@ -26,25 +29,31 @@ final class PrefixSort {
           return false;
         }
       };
-  // Ranges still to sort, as (from, to, depth of their slices).
+  // Ranges still to sort, as (from, to, depth of their slices), with the first on top.
   private int[] pending = new int[96];
   private int top;
 
-  private PrefixSort(Arena arena, long[] slices, int[] addresses, int count) {
+  PrefixSort(Arena arena) {
     this.arena = arena;
-    this.slices = slices;
-    this.addresses = addresses;
-    movedSlices = new long[count];
-    movedAddresses = new int[count];
   }
 
-  /** Sorts the addresses. {@code prefixes} holds each key's first slice, and is overwritten. */
-  static void sort(Arena arena, long[] prefixes, int[] addresses, int count) {
-    PrefixSort sort = new PrefixSort(arena, prefixes, addresses, count);
-    sort.push(0, count, 0);
-    while (sort.top > 0) {
-      sort.top -= 3;
-      sort.step(sort.pending[sort.top], sort.pending[sort.top + 1], sort.pending[sort.top + 2]);
+  /** Starts on some addresses. {@code prefixes} holds each key's first slice, and is overwritten. */
+  void start(long[] prefixes, int[] addresses, int count) {
+    slices = prefixes;
+    this.addresses = addresses;
+    if (movedSlices.length < count) {
+      movedSlices = new long[prefixes.length];
+      movedAddresses = new int[prefixes.length];
+    }
+    top = 0;
+    push(0, count, 0);
+  }
+
+  /** Puts the first so many addresses in their final order. */
+  void settle(int count) {
+    while (top > 0 && pending[top - 3] < count) {
+      top -= 3;
+      step(pending[top], pending[top + 1], pending[top + 2]);
     }
   }
 
@@ -102,13 +111,13 @@ final class PrefixSort {
   }
 
   private void descendIntoTies(int from, int to, int depth) {
-    int start = from;
-    for (int i = from + 1; i <= to; i++) {
-      if (i == to || slices[i] != slices[start]) {
-        if (i - start > 1) {
-          descend(start, i, depth);
+    int end = to;
+    for (int i = to - 1; i >= from; i--) {
+      if (i == from || slices[i] != slices[i - 1]) {
+        if (end - i > 1) {
+          descend(i, end, depth);
         }
-        start = i;
+        end = i;
       }
     }
   }
@@ -122,12 +131,12 @@ final class PrefixSort {
     for (int i = from; i < to; i++) {
       counts[(int) (slices[i] >>> shift) & mask]++;
     }
-    int start = from;
-    for (int digit = 0; digit <= mask; digit++) {
-      int count = counts[digit];
+    int end = to;
+    for (int digit = mask; digit >= 0; digit--) {
+      int start = end - counts[digit];
       counts[digit] = start;
-      push(start, start + count, depth);
-      start += count;
+      push(start, end, depth);
+      end = start;
     }
     for (int i = from; i < to; i++) {
       int place = counts[(int) (slices[i] >>> shift) & mask]++;

@@ -30,11 +30,13 @@ public final class Sorter implements Closeable {
   private long[] prefixes = new long[0];
   private int[] addresses = new int[0];
   private int count;
+  private PrefixSort sort;
 
   public Sorter(MemoryBudget.Grant memory, Path scratch) {
     this.memory = memory;
     this.scratch = scratch;
     arena = new Arena(memory);
+    sort = new PrefixSort(arena);
     file = new SpillFile(scratch);
   }
 
@@ -48,6 +50,21 @@ public final class Sorter implements Closeable {
           records.sortLength,
           records.valueLength);
     }
+  }
+
+  /** Adds the frames at the start of an array, which the caller gives up, without a copy if it can. */
+  void take(byte[] page, int length) throws IOException {
+    RecordCursor records = FramePage.cursor(page, length);
+    int start = length > page.length / 2 ? arena.adopt(page) : Arena.FULL;
+    while (start != Arena.FULL && (count < addresses.length || growIndex())) {
+      int address = start + records.end();
+      if (!records.next()) {
+        return;
+      }
+      prefixes[count] = Bytes.prefix(page, records.from, records.keyLength());
+      addresses[count++] = address;
+    }
+    addAll(records);
   }
 
   /** Copies a record, laid out as for a {@link RecordSink}. */
@@ -94,6 +111,7 @@ public final class Sorter implements Closeable {
     spill();
     prefixes = new long[0];
     addresses = new int[0];
+    sort = new PrefixSort(arena);
     memory.release();
     int fanIn = (int) Math.max(4, Math.min(MAX_FAN_IN, memory.guaranteed() / RUN_BUFFER));
     while (runs.size() > fanIn) {
@@ -110,7 +128,7 @@ public final class Sorter implements Closeable {
   }
 
   private RecordCursor sortMemory() {
-    PrefixSort.sort(arena, prefixes, addresses, count);
+    sort.start(prefixes, addresses, count);
     return new RecordCursor() {
       private int next;
 
@@ -120,6 +138,7 @@ public final class Sorter implements Closeable {
           return false;
         }
         if (next % PREFETCHED == 0) {
+          sort.settle(next + PREFETCHED);
           arena.prefetch(addresses, next, Math.min(count, next + PREFETCHED));
         }
         int address = addresses[next++];
@@ -170,6 +189,15 @@ public final class Sorter implements Closeable {
       cursors.add(new FrameReader(source, run.start(), run.end(), RUN_BUFFER));
     }
     return new Merge(cursors);
+  }
+
+  /** Forgets the records, to sort others with the same index. */
+  public void clear() throws IOException {
+    arena.clear();
+    count = 0;
+    runs = new ArrayList<>();
+    file.close();
+    file = new SpillFile(scratch);
   }
 
   @Override

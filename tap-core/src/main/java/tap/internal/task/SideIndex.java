@@ -44,6 +44,7 @@ final class SideIndex<P, T> implements StepContext.Index<P, T> {
     codec = GroupedCodec.of(type, bound);
     index =
         task.host.index(side, Frozen.of(key), empty -> fill(empty, records, KeyWriter.of(bound)));
+    task.indexed(side, index.size());
   }
 
   private void fill(HashIndex empty, Iterable<T> records, KeyWriter<T> key) throws IOException {
@@ -59,6 +60,7 @@ final class SideIndex<P, T> implements StepContext.Index<P, T> {
   private long last(P probe) {
     bytes.clear();
     probeKey.write(probe, bytes);
+    bytes.ensure(16);
     return index.last(bytes.array(), bytes.size());
   }
 
@@ -86,6 +88,7 @@ final class SideIndex<P, T> implements StepContext.Index<P, T> {
       probeKey.write(probes.get(i), bytes);
       starts[i + 1] = bytes.size();
     }
+    bytes.ensure(16);
     List<Iterable<T>> matches = new ArrayList<>(probes.size());
     for (long last : index.lastOfEach(bytes.array(), starts)) {
       matches.add(endingAt(last));

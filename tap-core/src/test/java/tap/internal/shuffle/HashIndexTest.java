@@ -17,14 +17,17 @@ import tap.internal.codec.ByteSink;
 
 class HashIndexTest {
   @ParameterizedTest
-  @CsvSource({"0, 1", "1, 1", "50, 1", "30000, 1", "30000, 900000", "30000, 50000000"})
-  void givesEachKeysValuesInOrderOnTheHeapOrOff(int entries, long memory, @TempDir Path scratch)
+  @CsvSource({
+    "0, 1, 23", "1, 1, 23", "50, 1, 23", "30000, 1, 23", "30000, 900000, 23", "30000, 50000000, 23",
+    "30000, 1, 9", "30000, 50000000, 9", "50, 50000000, 9", "30000, 900000, 60"
+  })
+  void givesEachKeysValuesInOrderOnTheHeapOrOff(int entries, long memory, int keyLengths, @TempDir Path scratch)
       throws IOException {
     Random random = new Random(entries);
     Map<String, List<String>> oracle = new HashMap<>();
     try (HashIndex index = new HashIndex(new MemoryBudget(memory, 1).grant(0), scratch)) {
       for (int i = 0; i < entries; i++) {
-        String key = key(random.nextInt(entries));
+        String key = key(random.nextInt(entries), keyLengths);
         String value = i + "v".repeat(i == 7 ? 300_000 : random.nextInt(14));
         oracle.computeIfAbsent(key, unused -> new ArrayList<>()).add(value);
         index.add((key + value).getBytes(US_ASCII), key.length(), value.length());
@@ -34,18 +37,23 @@ class HashIndexTest {
       int[] starts = new int[entries + 3];
       StringBuilder keys = new StringBuilder();
       for (int i = 1; i < starts.length; i++) {
-        starts[i] = keys.append(key(i - 1)).length();
+        starts[i] = keys.append(key(i - 1, keyLengths)).length();
       }
-      long[] lasts = index.lastOfEach(keys.toString().getBytes(US_ASCII), starts);
+      long[] lasts = index.lastOfEach(padded(keys.toString()), starts);
       for (int i = 0; i < lasts.length; i++) {
-        assertThat(values(index, lasts[i])).isEqualTo(oracle.getOrDefault(key(i), List.of()));
-        assertThat(index.last(key(i).getBytes(US_ASCII), key(i).length())).isEqualTo(lasts[i]);
+ String key = key(i, keyLengths);
+        assertThat(values(index, lasts[i])).isEqualTo(oracle.getOrDefault(key, List.of()));
+        assertThat(index.last(padded(key), key.length())).isEqualTo(lasts[i]);
       }
     }
   }
 
-  private static String key(int number) {
-    return number == 0 ? "" : "k".repeat(number % 23) + number;
+  private static byte[] padded(String keys) {
+    return (keys + "#".repeat(16)).getBytes(US_ASCII);
+  }
+
+  private static String key(int number, int lengths) {
+    return number == 0 ? "" : "k".repeat(number % lengths) + number;
   }
 
   private static List<String> values(HashIndex index, long last) {
