@@ -193,11 +193,6 @@
         <version>2.0.0.1</version>
       </dependency>
       <dependency>
-        <groupId>net.jqwik</groupId>
-        <artifactId>jqwik</artifactId>
-        <version>1.9.3</version>
-      </dependency>
-      <dependency>
         <groupId>org.assertj</groupId>
         <artifactId>assertj-core</artifactId>
         <version>3.27.7</version>
@@ -238,11 +233,6 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>net.jqwik</groupId>
-      <artifactId>jqwik</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -296,12 +286,6 @@
             <systemPropertyVariables>
               <tap.conformance>${tap.conformance}</tap.conformance>
             </systemPropertyVariables>
-            <properties>
-              <configurationParameters>
-                jqwik.database=${project.build.directory}/jqwik-database
-                jqwik.reporting.onlyfailures=true
-              </configurationParameters>
-            </properties>
           </configuration>
         </plugin>
         <plugin>
@@ -311,12 +295,6 @@
             <systemPropertyVariables>
               <tap.conformance>${tap.conformance}</tap.conformance>
             </systemPropertyVariables>
-            <properties>
-              <configurationParameters>
-                jqwik.database=${project.build.directory}/jqwik-database
-                jqwik.reporting.onlyfailures=true
-              </configurationParameters>
-            </properties>
           </configuration>
         </plugin>
         <plugin>

@@ -61,7 +61,7 @@ public final class Arguments {
       case DATE -> date = date(value);
       case FROM -> from = date(value);
       case TO -> to = date(value);
-      case ZONE -> zone = ZoneId.of(value).normalized();
+      case ZONE -> zone = zone(value);
       case ENGINE -> engine = engine(value);
       case THREADS -> threads = threads(value);
       case MEMORY -> memory = size(value);
@@ -119,6 +119,18 @@ public final class Arguments {
 
   private static String date(String text) {
     return Slot.parse(text, ZoneOffset.UTC).toString();
+  }
+
+  private static ZoneId zone(String text) {
+    try {
+      return ZoneId.of(text).normalized();
+    } catch (DateTimeException e) {
+      throw new IllegalArgumentException(
+          "\""
+              + text
+              + "\" is no time zone. Give a name such as America/Los_Angeles, or an offset such as +02:00",
+          e);
+    }
   }
 
   private static int threads(String text) {

@@ -40,7 +40,8 @@ final class Longs {
 
   /**
    * Loads the longs at some indexes, and those {@code further} on, into the cache. The loop is so
-   * short that the processor overlaps many misses. It overwrites the indexes to keep its loads alive.
+   * short that the processor overlaps many misses. It overwrites the indexes to keep its loads
+   * alive.
    */
   void prefetch(long[] indexes, int further) {
     long[] all = array;

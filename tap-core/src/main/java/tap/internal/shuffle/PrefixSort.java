@@ -37,7 +37,9 @@ final class PrefixSort {
     this.arena = arena;
   }
 
-  /** Starts on some addresses. {@code prefixes} holds each key's first slice, and is overwritten. */
+  /**
+   * Starts on some addresses. {@code prefixes} holds each key's first slice, and is overwritten.
+   */
   void start(long[] prefixes, int[] addresses, int count) {
     slices = prefixes;
     this.addresses = addresses;

@@ -52,7 +52,9 @@ public final class Sorter implements Closeable {
     }
   }
 
-  /** Adds the frames at the start of an array, which the caller gives up, without a copy if it can. */
+  /**
+   * Adds the frames at the start of an array, which the caller gives up, without a copy if it can.
+   */
   void take(byte[] page, int length) throws IOException {
     RecordCursor records = FramePage.cursor(page, length);
     int start = length > page.length / 2 ? arena.adopt(page) : Arena.FULL;

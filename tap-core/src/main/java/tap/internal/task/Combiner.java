@@ -171,19 +171,13 @@ final class Combiner {
 
   /** A combiner runs any number of times, so it may have no effect but its output. */
   private static final class CombinerLink extends Link {
-    private final TaskState task;
-    private final String phase;
-
     CombinerLink(TaskState task, Job.Mapping mapping, Output next) {
       super(task, mapping, next);
-      this.task = task;
-      phase = mapping.scope().phase();
     }
 
     @Override
     public void write(Handle pipe, @Nullable Object record) {
-      throw task.fail(
-          phase,
+      throw fail(
           new Misuse(
               "a combiner cannot write a further output, as it runs any number of times. Do that"
                   + " in the reducer"));

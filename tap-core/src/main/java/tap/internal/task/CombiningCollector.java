@@ -74,7 +74,7 @@ final class CombiningCollector extends TableCollector {
     }
   }
 
-  /** The hot loop, which calls nothing: it stops at the first record that does not extend a run. */
+  /** The hot loop, with no slow path: it stops at the first record that does not extend a run. */
   private int extendRuns(int first, int count) {
     byte[] bytes = batch.array();
     int rank = first;

@@ -33,7 +33,7 @@ class Link implements StepContext<@Nullable Object> {
     }
   }
 
-  private TaskFailure fail(Throwable cause) {
+  final TaskFailure fail(Throwable cause) {
     return task.fail(mapping.scope().phase(), cause);
   }
 

@@ -1,8 +1,5 @@
 package tap.internal.task;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Objects;
 import tap.format.FormatException;
 import tap.type.TypeException;
 
@@ -33,35 +30,5 @@ public final class TaskFailure extends RuntimeException {
             || cause instanceof TypeException
             || cause instanceof Misuse;
     return plain ? String.valueOf(cause.getMessage()) : cause.toString();
-  }
-
-  /**
-   * The cause's stack from the user's innermost frame to the outermost, without Tap's frames. Empty
-   * if no user code was running.
-   */
-  public List<StackTraceElement> userFrames() {
-    List<StackTraceElement> frames = new ArrayList<>();
-    for (StackTraceElement frame : Objects.requireNonNull(getCause()).getStackTrace()) {
-      String name = frame.getClassName();
-      if (name.equals(MapTask.class.getName()) || name.equals(ReduceTask.class.getName())) {
-        break;
-      }
-      // A generic method is called through a bridge of the same name, which adds nothing.
-      StackTraceElement inner = frames.isEmpty() ? null : frames.get(frames.size() - 1);
-      boolean bridge =
-          inner != null
-              && inner.getClassName().equals(name)
-              && inner.getMethodName().equals(frame.getMethodName());
-      if (!bridge && !isOwn(name) && !name.startsWith("java.") && !name.startsWith("jdk.")) {
-        frames.add(frame);
-      }
-    }
-    return frames;
-  }
-
-  private static boolean isOwn(String name) {
-    return name.matches(
-        "tap\\.((internal|type|formats?)\\..*|(Base(Mapper|Reducer)|UserContext|OperatorRecipe"
-            + "|AggregateSpec)(\\$.*)?)");
   }
 }

@@ -35,7 +35,7 @@ public final class ValuesSource<T> implements Source<T> {
       codec.write((T) values.get(i), out);
       starts[i + 1] = out.size();
     }
-    bytes = Arrays.copyOf(out.array(), out.size());
+    bytes = out.toByteArray();
   }
 
   @Override

@@ -18,11 +18,19 @@ import tap.internal.codec.ByteSink;
 class HashIndexTest {
   @ParameterizedTest
   @CsvSource({
-    "0, 1, 23", "1, 1, 23", "50, 1, 23", "30000, 1, 23", "30000, 900000, 23", "30000, 50000000, 23",
-    "30000, 1, 9", "30000, 50000000, 9", "50, 50000000, 9", "30000, 900000, 60"
+    "0, 1, 23",
+    "1, 1, 23",
+    "50, 1, 23",
+    "30000, 1, 23",
+    "30000, 900000, 23",
+    "30000, 50000000, 23",
+    "30000, 1, 9",
+    "30000, 50000000, 9",
+    "50, 50000000, 9",
+    "30000, 900000, 60"
   })
-  void givesEachKeysValuesInOrderOnTheHeapOrOff(int entries, long memory, int keyLengths, @TempDir Path scratch)
-      throws IOException {
+  void givesEachKeysValuesInOrderOnTheHeapOrOff(
+      int entries, long memory, int keyLengths, @TempDir Path scratch) throws IOException {
     Random random = new Random(entries);
     Map<String, List<String>> oracle = new HashMap<>();
     try (HashIndex index = new HashIndex(new MemoryBudget(memory, 1).grant(0), scratch)) {
@@ -41,7 +49,7 @@ class HashIndexTest {
       }
       long[] lasts = index.lastOfEach(padded(keys.toString()), starts);
       for (int i = 0; i < lasts.length; i++) {
- String key = key(i, keyLengths);
+        String key = key(i, keyLengths);
         assertThat(values(index, lasts[i])).isEqualTo(oracle.getOrDefault(key, List.of()));
         assertThat(index.last(padded(key), key.length())).isEqualTo(lasts[i]);
       }
