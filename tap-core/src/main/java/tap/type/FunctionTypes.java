@@ -1,9 +1,12 @@
 package tap.type;
 
+import java.lang.invoke.MethodHandleInfo;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.SerializedLambda;
 import java.lang.reflect.Method;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import tap.internal.gen.Getters;
 
 /**
  * The classes that a serializable lambda or method reference takes and gives, as the compiler
@@ -57,14 +60,32 @@ public final class FunctionTypes {
     return bound;
   }
 
+  /** The field that a function gives, if it is a reference to a plain getter of the record. */
+  static Optional<Field> fieldOf(Object function, RecordType<?> type) {
+    SerializedLambda lambda = describe(function);
+    if (lambda == null
+        || !type.isPlainClass()
+        || lambda.getImplMethodKind() != MethodHandleInfo.REF_invokeVirtual
+        || lambda.getCapturedArgCount() > 0
+        || !lambda.getImplClass().equals(type.javaClass().getName().replace('.', '/'))) {
+      return Optional.empty();
+    }
+    return Getters.fieldOf(type.javaClass(), lambda.getImplMethodName()).flatMap(type::field);
+  }
+
   private static @Nullable MethodType signature(Object function) {
+    SerializedLambda lambda = describe(function);
+    return lambda == null
+        ? null
+        : MethodType.fromMethodDescriptorString(
+            lambda.getInstantiatedMethodType(), function.getClass().getClassLoader());
+  }
+
+  private static @Nullable SerializedLambda describe(Object function) {
     try {
       Method writeReplace = function.getClass().getDeclaredMethod("writeReplace");
       writeReplace.setAccessible(true);
-      return writeReplace.invoke(function) instanceof SerializedLambda lambda
-          ? MethodType.fromMethodDescriptorString(
-              lambda.getInstantiatedMethodType(), function.getClass().getClassLoader())
-          : null;
+      return writeReplace.invoke(function) instanceof SerializedLambda lambda ? lambda : null;
     } catch (ReflectiveOperationException notALambda) {
       return null;
     }

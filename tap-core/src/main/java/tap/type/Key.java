@@ -1,6 +1,7 @@
 package tap.type;
 
 import java.io.Serializable;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -94,13 +95,20 @@ public final class Key<T, K> implements Serializable {
     List<KeyPart<T>> parts = new ArrayList<>();
     for (Term term : terms) {
       if (term.function != null) {
-        RecordType<?> result = term.type != null ? term.type : Lambdas.resultType(term.function);
+        RecordType<?> result = term.type != null ? term.type : resultType(term.function);
         parts.add(KeyPart.ofFunction(type, term.function, result, term.descending));
       } else {
         parts.add(KeyPart.ofField(type, term.field, term.descending));
       }
     }
     return new BoundKey<>(parts);
+  }
+
+  private static RecordType<?> resultType(KeyFunction<?, ?> function) {
+    Class<?> result = FunctionTypes.result(function);
+    boolean concrete =
+        result.isArray() || result.isEnum() || !Modifier.isAbstract(result.getModifiers());
+    return concrete ? RecordType.of(result) : RecordType.any();
   }
 
   @Override

@@ -112,7 +112,7 @@ public final class KeyPart<T> implements Serializable {
   public Optional<Field> sameField() {
     return function == null
         ? topLevelField()
-        : Lambdas.fieldOf(function, recordType)
+        : FunctionTypes.fieldOf(function, recordType)
             .filter(field -> field.type().nullable().equals(type));
   }
 

@@ -20,7 +20,7 @@ final class UnitMapper extends Mapper<IntWritable, NullWritable, BytesWritable, 
               job.shuffle() == null ? null : new ShuffleRecords.Sender(context, first);
           try (MapTask task = new MapTask(job, host, sink)) {
             while (context.nextKeyValue()) {
-              task.run(job.units().get(context.getCurrentKey().get()));
+              task.run(job.units().get(context.getCurrentKey().get()), bytes -> {});
             }
             return task.finish();
           }

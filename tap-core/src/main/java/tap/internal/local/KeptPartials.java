@@ -68,7 +68,7 @@ final class KeptPartials {
     Cover cover = new Cover(local.job, spans, store);
     List<Job.Slice> read = new ArrayList<>();
     cover.leavesToMap.forEach(leaf -> read.addAll(leaf.span.slices()));
-    local.advance(StageResult.NONE, local.job.inputBytes() - new Job.Unit(0, read).bytes(), 0);
+    local.read(local.job.inputBytes() - new Job.Unit(0, read).bytes());
     try {
       map(cover.leavesToMap);
       merge(cover.blocksToMerge, false);
@@ -81,7 +81,7 @@ final class KeptPartials {
       }
       return null;
     }
-    local.advance(entryOf(cover.total).result(), 0, 0);
+    local.count(entryOf(cover.total).result());
     local.reduce();
     return local.result(read);
   }
@@ -117,12 +117,11 @@ final class KeptPartials {
       long kept = 0;
       for (; next >= 0 && pieces.get(next).leaf() == start.leaf(); next = stretch.next()) {
         Job.Unit unit = new Job.Unit(next, List.of(pieces.get(next).slice()));
-        task.run(unit);
+        task.run(unit, local::read);
         done++;
         checkThatItPays(task.recordsCollected() - mapped, task.recordsLeft() - kept);
         mapped = task.recordsCollected();
         kept = task.recordsLeft();
-        local.advance(StageResult.NONE, unit.bytes(), 0);
       }
       start.writer().note(task.finish(), task.factsRead());
     }

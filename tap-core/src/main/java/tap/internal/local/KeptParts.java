@@ -71,16 +71,17 @@ final class KeptParts {
     Job.Unit unit = job.units().get(number);
     Entry kept = store.find(spans.get(number));
     if (kept != null && restore(kept, unit.part())) {
-      local.advance(kept.result(), unit.bytes(), 0);
+      local.count(kept.result());
+      local.read(unit.bytes());
       return;
     }
     try (MapTask task = new MapTask(job, local.host, null)) {
-      task.run(unit);
+      task.run(unit, local::read);
       StageResult counted = task.finish();
       EntryWriter writer = store.create(spans.get(number));
       writer.note(counted, task.factsRead());
       mapped.put(number, writer);
-      local.advance(counted, unit.bytes(), 0);
+      local.count(counted);
     }
   }
 

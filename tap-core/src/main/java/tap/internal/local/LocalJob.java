@@ -95,11 +95,9 @@ final class LocalJob implements Closeable {
     PartitionBuffer buffer = job.shuffle() == null ? null : newBuffer(stretch.first);
     try (MapTask task = new MapTask(job, host, buffer)) {
       for (int number = stretch.first; number >= 0; number = stretch.next()) {
-        Job.Unit unit = job.units().get(number);
-        task.run(unit);
-        advance(StageResult.NONE, unit.bytes(), 0);
+        task.run(job.units().get(number), this::read);
       }
-      advance(task.finish(), 0, 0);
+      count(task.finish());
     }
     if (buffer != null) {
       buffer.finish();
@@ -115,7 +113,8 @@ final class LocalJob implements Closeable {
               for (PartitionBuffer buffer : mapped.values()) {
                 buffer.drain(i, sorter);
               }
-              advance(ReduceTask.run(job, host, i, sorter.sorted()), 0, 1);
+              count(ReduceTask.run(job, host, i, sorter.sorted()));
+              advance(0, 1);
               sorter.clear();
             }
           }
@@ -123,9 +122,16 @@ final class LocalJob implements Closeable {
     crew().run(partitions, work);
   }
 
-  /** Adds counts, input that is done with, and partitions that are reduced. */
-  synchronized void advance(StageResult more, long bytes, int parts) {
+  synchronized void count(StageResult more) {
     result = result.plus(more);
+  }
+
+  /** Notes input that is done with. */
+  void read(long bytes) {
+    advance(bytes, 0);
+  }
+
+  private synchronized void advance(long bytes, int parts) {
     bytesRead += bytes;
     reduced += parts;
     double read = inputBytes == 0 ? 1 : (double) bytesRead / inputBytes;

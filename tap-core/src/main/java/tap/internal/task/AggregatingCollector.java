@@ -29,6 +29,7 @@ final class AggregatingCollector extends TableCollector {
   private static final int WEIGHED_AT_MOST = 256;
   // Until so many records, each is added at once, which lets a failure name its input line.
   private static final int PROMPT_RECORDS = 1 << 14;
+  private static final int LIGHT_BYTES = 1 << 10;
   private static final Object[] NO_FIELDS = {};
 
   private final Fold fold;
@@ -38,6 +39,7 @@ final class AggregatingCollector extends TableCollector {
   private final ByteSink scratch = new ByteSink(64);
   private final ByteSource source = new ByteSource();
   private @Nullable Object[] held = new Object[KeyTable.BATCH];
+  private boolean light = true;
   private int latest;
   private long reserved;
   private long addedSinceFlush;
@@ -58,7 +60,7 @@ final class AggregatingCollector extends TableCollector {
 
   // Records that an accumulator keeps may be large, so they do not pile up unweighed.
   private boolean mayWait() {
-    return !grows && collected() > PROMPT_RECORDS;
+    return light && collected() > PROMPT_RECORDS;
   }
 
   @Override
@@ -119,7 +121,7 @@ final class AggregatingCollector extends TableCollector {
       return fold.add(accumulator, record);
     } catch (RuntimeException e) {
       String group = ShuffleCodec.inGroup(codec.showKeyOf(record));
-      String place = mayWait() ? "in " + task.inputPath : task.where.get();
+      String place = collected() > PROMPT_RECORDS ? "in " + task.inputPath : task.where.get();
       throw task.fail(phase, place + ", " + group, e);
     }
   }
@@ -151,6 +153,7 @@ final class AggregatingCollector extends TableCollector {
   private void weigh() throws IOException {
     int stride = accumulators.size() / WEIGHED_AT_MOST + 1;
     long encoded = encodedSize(latest);
+    light &= encoded <= LIGHT_BYTES;
     for (int i = 0; i < accumulators.size(); i += stride) {
       encoded += i == latest ? 0 : encodedSize(i) * stride;
     }

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 import tap.format.ReadContext;
 import tap.format.RecordReader;
@@ -55,13 +56,17 @@ public final class MapTask implements AutoCloseable {
         : new Collector(shuffle, sink);
   }
 
-  /** Maps one unit, and closes the parts that it wrote. */
-  public void run(Job.Unit unit) {
+  /**
+   * Maps one unit, and closes the parts that it wrote. {@code done} is given its bytes, bit by bit.
+   */
+  public void run(Job.Unit unit, LongConsumer done) {
     task.beginPart(unit.part());
     try {
       Output end = collector != null ? collector : task.openPart(job.output(), unit.part());
       for (Job.Slice slice : unit.slices()) {
-        map(task, slice, end, () -> false);
+        ReadMeter meter = new ReadMeter(slice.split().bytes(), done);
+        map(task, slice, end, () -> false, meter);
+        meter.finish();
       }
     } catch (Exception | Error e) {
       throw task.fail(job.name(), e);
@@ -71,7 +76,8 @@ public final class MapTask implements AutoCloseable {
   }
 
   /** Maps a split into {@code end}, until there is {@code enough}. */
-  static void map(TaskState task, Job.Slice slice, Output end, BooleanSupplier enough)
+  static void map(
+      TaskState task, Job.Slice slice, Output end, BooleanSupplier enough, LongConsumer progress)
       throws Exception {
     Job.Branch branch = task.job.branches().get(slice.branch());
     String path = slice.split().path();
@@ -84,7 +90,7 @@ public final class MapTask implements AutoCloseable {
     ReadContext reading =
         rejecting
             ? new Rejecting(task, end, branch.maxRejects())
-            : new Reading(task, branch.skipsBadRecords());
+            : new Reading(task, branch.skipsBadRecords(), progress);
     chain.open();
     RecordReader<?> reader = task.hold(slice.split().open(reading));
     task.where = () -> "at " + path + ", " + reader.position();

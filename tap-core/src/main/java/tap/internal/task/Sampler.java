@@ -43,7 +43,8 @@ final class Sampler {
               task,
               slice,
               keep,
-              () -> keys.size() >= wanted || Thread.currentThread().isInterrupted());
+              () -> keys.size() >= wanted || Thread.currentThread().isInterrupted(),
+              bytes -> {});
         } catch (Exception e) {
           throw task.fail(job.name(), e);
         } finally {

@@ -4,12 +4,11 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import tap.internal.plan.Frozen;
-import tap.internal.plan.Handle;
 import tap.internal.shuffle.HashIndex;
 import tap.internal.shuffle.MemoryBudget;
 
@@ -17,8 +16,6 @@ import tap.internal.shuffle.MemoryBudget;
  * What the tasks of one job share in one process: memory, scratch space and indexed side inputs.
  */
 public final class TaskHost implements Closeable {
-  private record IndexName(Set<Handle> side, Frozen<?> key) {}
-
   interface IndexFiller {
     void fill(HashIndex index) throws IOException;
   }
@@ -28,7 +25,7 @@ public final class TaskHost implements Closeable {
 
   private final MemoryBudget budget;
   private final Path scratch;
-  private final Map<IndexName, HashIndex> indexes = new HashMap<>();
+  private final Map<List<Object>, HashIndex> indexes = new HashMap<>();
   private volatile boolean cancelled;
 
   public TaskHost(MemoryBudget budget, Path scratch) {
@@ -56,7 +53,7 @@ public final class TaskHost implements Closeable {
   /** The index of a side input by a key. The first task to ask fills it, and the others wait. */
   synchronized HashIndex index(Job.Side side, Frozen<?> key, IndexFiller filler)
       throws IOException {
-    IndexName name = new IndexName(side.handles(), key);
+    List<Object> name = List.of(side.handles(), key);
     HashIndex index = indexes.get(name);
     if (index == null) {
       index = new HashIndex(budget.grant(0), scratch);
