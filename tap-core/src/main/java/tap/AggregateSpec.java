@@ -77,7 +77,7 @@ final class AggregateSpec implements CodeSpec<Grouping.Aggregation> {
 
     @Override
     public List<Object> code() {
-      UserFold copy = snapshot.thaw();
+      UserFold copy = snapshot.peek();
       return copy.finisher() == null
           ? List.of(copy.aggregate())
           : List.of(copy.aggregate(), copy.finisher());

@@ -22,7 +22,7 @@ record OperatorRecipe(
 
   @Override
   public List<Object> code() {
-    return List.of(snapshot == null ? type : snapshot.thaw());
+    return List.of(snapshot == null ? type : snapshot.peek());
   }
 
   @Override

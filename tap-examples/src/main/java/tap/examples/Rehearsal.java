@@ -22,6 +22,8 @@ final class Rehearsal {
       String text = write(folder.resolve("text.txt"), "to be or not to be\n");
       String events = write(folder.resolve("events.tsv"), "user\tts\tpage\tcents\nada\t1\t/\t5\n");
       String users = write(folder.resolve("users.tsv"), "user\tcountry\nada\tuk\n");
+      String documents = write(folder.resolve("docs.tsv"), "doc_id\ttext\nd\tto be\n");
+      String stopWords = write(folder.resolve("stop.tsv"), "stop\nto\n");
       Map<String, List<String>> inputs =
           Map.of(
               "wordcount",
@@ -29,7 +31,9 @@ final class Rehearsal {
               "sessions",
               List.of(events),
               "revenue",
-              List.of(events, users));
+              List.of(events, users),
+              "tfidf",
+              List.of(documents, stopWords));
       for (Main.Example example : Main.EXAMPLES) {
         List<String> input = inputs.get(example.name());
         if (input != null) {

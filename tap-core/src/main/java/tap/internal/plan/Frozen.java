@@ -10,19 +10,23 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A serialized snapshot of an object, from which any number of copies can be made. */
+/**
+ * A snapshot of an object, from which any number of copies can be made. One that cannot change is
+ * serialized only when a copy is wanted, which an up-to-date run never does.
+ */
 public final class Frozen<T> implements Serializable {
   private static final long serialVersionUID = 1;
 
-  private final byte[] bytes;
+  private final transient @Nullable T fixed;
+  private byte @Nullable [] bytes;
   // In the JVM that took the snapshot, copies use the very same classes, whoever loaded them.
-  private final transient @Nullable Map<String, Class<?>> classes;
+  private final transient @Nullable Map<String, Class<?>> classes = new HashMap<>();
 
-  private Frozen(byte[] bytes, Map<String, Class<?>> classes) {
-    this.bytes = bytes;
-    this.classes = classes;
+  private Frozen(@Nullable T fixed) {
+    this.fixed = fixed;
   }
 
   /**
@@ -31,25 +35,57 @@ public final class Frozen<T> implements Serializable {
    * @throws java.io.NotSerializableException naming the class that cannot be copied
    */
   public static <T> Frozen<T> of(T value) throws IOException {
-    Map<String, Class<?>> classes = new HashMap<>();
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    Frozen<T> frozen = new Frozen<>(FixedValues.includes(value) ? value : null);
+    if (frozen.fixed == null) {
+      frozen.bytes = frozen.serialize(value);
+    }
+    return frozen;
+  }
+
+  private byte[] serialize(@Nullable T value) throws IOException {
+    ByteArrayOutputStream buffer = new ByteArrayOutputStream();
     try (ObjectOutputStream out =
-        new ObjectOutputStream(bytes) {
+        new ObjectOutputStream(buffer) {
           @Override
           protected void annotateClass(Class<?> type) {
-            classes.put(type.getName(), type);
+            Objects.requireNonNull(classes).put(type.getName(), type);
           }
         }) {
       out.writeObject(value);
     }
-    return new Frozen<>(bytes.toByteArray(), classes);
+    return buffer.toByteArray();
+  }
+
+  private synchronized byte[] bytes() {
+    try {
+      if (bytes == null) {
+        bytes = serialize(fixed);
+      }
+      return bytes;
+    } catch (IOException e) {
+      throw cannotCopy(e);
+    }
+  }
+
+  private void writeObject(ObjectOutputStream out) throws IOException {
+    bytes = bytes();
+    out.defaultWriteObject();
+  }
+
+  private static IllegalStateException cannotCopy(Exception e) {
+    return new IllegalStateException("cannot copy the phase's code into a task: " + e, e);
+  }
+
+  /** An object with the snapshot's value, to be looked at but not run. */
+  public T peek() {
+    return fixed == null ? thaw() : fixed;
   }
 
   /** A new copy. */
   @SuppressWarnings("unchecked")
   public T thaw() {
     try (ObjectInputStream in =
-        new ObjectInputStream(new ByteArrayInputStream(bytes)) {
+        new ObjectInputStream(new ByteArrayInputStream(bytes())) {
           @Override
           protected Class<?> resolveClass(ObjectStreamClass description)
               throws IOException, ClassNotFoundException {
@@ -67,17 +103,17 @@ public final class Frozen<T> implements Serializable {
         }) {
       return (T) in.readObject();
     } catch (IOException | ClassNotFoundException e) {
-      throw new IllegalStateException("cannot copy the phase's code into a task: " + e, e);
+      throw cannotCopy(e);
     }
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Frozen<?> frozen && Arrays.equals(bytes, frozen.bytes);
+    return other instanceof Frozen<?> frozen && Arrays.equals(bytes(), frozen.bytes());
   }
 
   @Override
   public int hashCode() {
-    return Arrays.hashCode(bytes);
+    return Arrays.hashCode(bytes());
   }
 }

@@ -1,0 +1,35 @@
+package tap.internal.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.io.NotSerializableException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class FrozenTest {
+  record Box(Object content) implements Serializable {}
+
+  @Test
+  void whatCannotChangeIsLookedAtInPlaceButStillCopied() throws IOException {
+    Box box = new Box(List.of("a", 1, new Box(null)));
+    Frozen<Box> frozen = Frozen.of(box);
+
+    assertThat(frozen.peek()).isSameAs(box);
+    assertThat(Frozen.of(frozen).thaw().thaw()).isEqualTo(box).isNotSameAs(box);
+  }
+
+  @Test
+  void whatCanChangeIsTakenAtOnce() throws IOException {
+    List<String> list = new ArrayList<>(List.of("a"));
+    Frozen<Box> frozen = Frozen.of(new Box(List.of(list)));
+    list.add("b");
+
+    assertThat(frozen.peek()).isEqualTo(frozen.thaw()).isEqualTo(new Box(List.of(List.of("a"))));
+    assertThatThrownBy(() -> Frozen.of(new Box(List.of(new Object()))))
+        .isInstanceOf(NotSerializableException.class);
+  }
+}
