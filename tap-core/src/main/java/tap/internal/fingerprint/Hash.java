@@ -1,14 +1,26 @@
 package tap.internal.fingerprint;
 
 import java.util.HexFormat;
+import java.util.List;
 
 /**
  * A running 128-bit hash that guards against accidental collisions, not crafted ones. The JDK's
  * digests take about as long to start as a whole fingerprint should.
  */
-final class Hash {
+public final class Hash {
   private long high = 0x243F6A8885A308D3L;
   private long low = 0x13198A2E03707344L;
+
+  Hash() {}
+
+  /** Names a list of texts in 32 hex digits. */
+  public static String of(List<String> texts) {
+    Hash hash = new Hash();
+    for (String text : texts) {
+      hash.add(text);
+    }
+    return hash.hex();
+  }
 
   Hash add(long value) {
     high = mix(high ^ value) + low;
@@ -63,7 +75,7 @@ final class Hash {
   }
 
   /** The finaliser of SplitMix64. */
-  private static long mix(long value) {
+  static long mix(long value) {
     long z = (value ^ (value >>> 30)) * 0xBF58476D1CE4E5B9L;
     z = (z ^ (z >>> 27)) * 0x94D049BB133111EBL;
     return z ^ (z >>> 31);

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import tap.internal.fingerprint.Ownership.Owner;
 
 /**
@@ -46,36 +47,30 @@ final class JarIndex {
 
   static List<String> build(Origin origin, Ownership ownership) {
     List<String> pairs = new ArrayList<>();
-    Map<String, Hash> sections = new HashMap<>();
-    String folder = "/";
-    Hash sum = null;
-    for (Origin.Entry entry : origin.entries()) {
+    Map<String, Long> sections = new HashMap<>();
+    Predicate<String> isUsers = name -> ownership.of(origin, name) == Owner.USER;
+    for (Origin.Entry entry : origin.entries(isUsers)) {
       String name = entry.name();
-      boolean isClass = name.endsWith(".class");
-      if (!isClass && describesTheBuild(name)) {
-        continue;
-      }
-      // This runs for tens of thousands of entries in a cold JVM, so neighbours share the answer.
-      if (name.lastIndexOf('/') + 1 != folder.length() || !name.startsWith(folder)) {
-        folder = name.substring(0, name.lastIndexOf('/') + 1);
-        boolean users = ownership.of(origin, name) == Owner.USER;
-        sum = users ? null : section(sections, sectionOf(origin, name, ownership));
-      }
       // A class file holds its own name.
-      Hash hash = new Hash().add(entry.checksum());
-      if (!isClass) {
-        section(sections, RESOURCES).addUnordered(hash.add(name));
+      long weight = entry.weight();
+      if (!name.endsWith(".class")) {
+        if (describesTheBuild(name)) {
+          continue;
+        }
+        weight = new Hash().add(weight).add(name).shortForm();
+        sections.put(RESOURCES, sections.getOrDefault(RESOURCES, 0L) + weight);
       }
-      if (sum != null) {
-        sum.addUnordered(hash);
-      } else if (isClass) {
+      if (!isUsers.test(name)) {
+        String section = sectionOf(origin, name, ownership);
+        sections.put(section, sections.getOrDefault(section, 0L) + weight);
+      } else if (name.endsWith(".class")) {
         pairs.add(USER_CLASS);
         pairs.add(name);
       }
     }
-    for (Map.Entry<String, Hash> section : sections.entrySet()) {
+    for (Map.Entry<String, Long> section : sections.entrySet()) {
       pairs.add(section.getKey());
-      pairs.add(section.getValue().hex());
+      pairs.add(Long.toHexString(section.getValue()));
     }
     return pairs;
   }
@@ -93,15 +88,6 @@ final class JarIndex {
       end = Math.max(end, entry.indexOf('/', end + 1));
     }
     return entry.substring(start, end);
-  }
-
-  private static Hash section(Map<String, Hash> sections, String section) {
-    Hash sum = sections.get(section);
-    if (sum == null) {
-      sum = new Hash();
-      sections.put(section, sum);
-    }
-    return sum;
   }
 
   /** Entries that differ between two builds of the same code. */

@@ -9,11 +9,11 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
-import java.util.Enumeration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.jar.JarFile;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One element of a class path: a jar or a folder. Entries are named as in a jar. */
 final class Origin {
-  /** An entry with its size and CRC-32, which are the same in a jar and unpacked. */
-  record Entry(String name, long checksum) {}
+  /** An entry, or several classes of one folder, with the sum of their {@link #weight}s. */
+  record Entry(String name, long weight) {}
 
   final File file;
   final boolean isFolder;
@@ -75,19 +75,23 @@ final class Origin {
     return entry.getSize() << 32 | entry.getCrc();
   }
 
-  List<Entry> entries() {
-    List<Entry> entries = new ArrayList<>();
-    if (isFolder) {
-      for (String name : names()) {
-        entries.add(new Entry(name, checksum(name)));
+  /** Spreads a checksum, which is the same in a jar and unpacked, so that sums rarely collide. */
+  static long weight(long checksum) {
+    return Hash.mix(checksum + 1);
+  }
+
+  /** All entries. Classes of a folder that need not stand alone may come as one, the first. */
+  List<Entry> entries(Predicate<String> standsAlone) {
+    try {
+      if (!isFolder) {
+        return CentralDirectory.read(file, standsAlone);
       }
-      return entries;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    for (Enumeration<? extends ZipEntry> all = jar().entries(); all.hasMoreElements(); ) {
-      ZipEntry entry = all.nextElement();
-      if (!entry.isDirectory()) {
-        entries.add(new Entry(entry.getName(), checksum(entry)));
-      }
+    List<Entry> entries = new ArrayList<>();
+    for (String name : names()) {
+      entries.add(new Entry(name, weight(checksum(name))));
     }
     return entries;
   }
@@ -98,7 +102,7 @@ final class Origin {
     if (isFolder) {
       list(file, "", new HashSet<>(), names);
     } else {
-      for (Entry entry : entries()) {
+      for (Entry entry : entries(name -> true)) {
         names.add(entry.name());
       }
     }
