@@ -1,12 +1,23 @@
 package tap;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.LongAdder;
 import org.junit.jupiter.api.Test;
 
 /** Static fields that tasks change, over several runs in one JVM. */
@@ -16,7 +27,10 @@ class StaticStateTest extends PipelineFixture {
   private static final List<String> SEEN = new ArrayList<>();
   private static final Names NAMES = new Names();
   private static final Names LEFT = new Names();
+  private static final List<String> PASSED = new ArrayList<>();
+  private static final List<String> MIXED = new ArrayList<>();
   private static String table;
+  private static String holderFile;
 
   static final class Names {
     private final Map<String, String> known = new ConcurrentHashMap<>();
@@ -77,14 +91,13 @@ class StaticStateTest extends PipelineFixture {
     phase((line, context) -> context.write(NEXT_ID.incrementAndGet() + line));
     Tap tap = tap().threads(1).produces(out);
     tap.run();
-    NEXT_ID.set(0);
     file("in/b.txt", "b\n");
     tap.run();
     assertThat(written()).containsExactly("1a", "2b");
   }
 
   @Test
-  void rowsMadeFromAnOutdatedCacheAreReportedAndCountOnlyInThisJvm() throws Exception {
+  void aFieldFilledFromASideInputIsFilledAgainWhenThatChanges() {
     Pipe<String> side = Pipe.of(String.class).at(file("side.txt", "old\n"));
     phase(
             (line, context) -> {
@@ -96,11 +109,127 @@ class StaticStateTest extends PipelineFixture {
         .dependsOn(side);
     Tap tap = tap().produces(out);
     tap.run();
-    assertThat(dir.resolve(".out.txt.tap/manifest.json")).content().doesNotContain("tap.process");
+    assertThat(table).isEqualTo("old");
 
     file("side.txt", "newer\n");
-    assertThat(Printed.by(tap::run).err()).contains("StaticStateTest.table");
-    assertThat(dir.resolve(".out.txt.tap/manifest.json")).content().contains("tap.process");
+    tap.run();
+    assertThat(written()).containsExactly("newer");
+    assertThat(tap.run().ran()).isEmpty();
+    table = null;
+    assertThat(tap.run().ran()).isEmpty();
+  }
+
+  /** Keeps the first value that it is given, in every way that it can, and counts its calls. */
+  static final class Hoard {
+    static final Hoard ONE = new Hoard();
+    static final List<String> ESCAPES = new ArrayList<>();
+    static final Map<String, String> BEHIND = new HashMap<>();
+    static final Map<String, String> VIEW = Collections.unmodifiableMap(BEHIND);
+    static final String[] CELL = new String[1];
+    static final int[] COUNTS = new int[1];
+    static final AtomicReference<String> BOX = new AtomicReference<>();
+    static final StringBuilder TEXT = new StringBuilder();
+    static final Random DICE = new Random(7);
+    static final BitSet BITS = new BitSet();
+    static final LongAdder SUM = new LongAdder();
+    static boolean loaded;
+    String own;
+
+    static String all(String value) {
+      if (!loaded) {
+        loaded = true;
+        Collections.addAll(ESCAPES, value);
+        BEHIND.computeIfAbsent("k", key -> value);
+        BOX.compareAndSet(null, value);
+        TEXT.append(value);
+      }
+      CELL[0] = CELL[0] == null ? value : CELL[0];
+      ONE.own = ONE.own == null ? value : ONE.own;
+      BITS.set(BITS.length());
+      SUM.add(1);
+      return String.join("", ESCAPES)
+          + (VIEW.get("k") + BOX.get() + TEXT + CELL[0] + ONE.own)
+          + (" " + ++COUNTS[0] + BITS.length() + SUM.sum() + " " + DICE.nextInt());
+    }
+  }
+
+  @Test
+  void eachPhaseAndEachRerunFindsTheFieldsAsTheProgramSetThemUp() {
+    String rest = " 111 " + new Random(7).nextInt();
+    MapFunction<String, String> mapper = (line, to) -> to.write(Hoard.all(to.get("value")));
+    for (List<String> values : List.of(List.of("x", "y"), List.of("z", "y"), List.of("z", "x"))) {
+      Tap tap = tap();
+      for (int i = 0; i < values.size(); i++) {
+        Phase phase = new Phase().named("p" + i).reads(Pipe.from(String.class, List.of("a")));
+        phase.map(mapper).set("value", values.get(i));
+        tap.produces(output(String.class, phase).at(path(i + ".txt")));
+      }
+      tap.run();
+      for (int i = 0; i < values.size(); i++) {
+        assertThat(rows(Pipe.of(String.class).at(path(i + ".txt"))))
+            .containsExactly(values.get(i).repeat(6) + rest);
+      }
+    }
+  }
+
+  @Test
+  void dataLeftForAnotherPhaseIsNotAddedToThatOfTheLastRun() {
+    Pipe<String> in = Pipe.from(String.class, List.of("a", "b"));
+    Phase writer = new Phase().reads(in).<String, String>map((line, to) -> PASSED.add(line));
+    Phase reader =
+        new Phase()
+            .reads(Pipe.from(String.class, List.of("c")), output(String.class, writer))
+            .<String, String>map((line, to) -> to.write(PASSED.toString()));
+    Tap tap = tap().threads(1).produces(output(String.class, reader).at(path("out.txt")));
+    for (int run = 0; run < 2; run++) {
+      tap.run();
+      assertThat(written()).containsExactly("[a, b]");
+    }
+  }
+
+  @Test
+  void aListThatBothTasksAndTheProgramAddedToFailsThePhaseAndKeepsItsOutput() {
+    phase(
+        (line, context) -> {
+          MIXED.add(line);
+          context.write(MIXED.toString());
+        });
+    Tap tap = tap().produces(out);
+    tap.run();
+    MIXED.add("by the program");
+
+    assertThatThrownBy(tap::run).hasMessageContainingAll("StaticStateTest.MIXED", "setup()");
+    assertThat(written()).containsExactly("[a]");
+    MIXED.clear();
+    MIXED.add("z");
+    tap.run();
+    assertThat(written()).containsExactly("[z, a]");
+  }
+
+  static final class Holder {
+    static final String TEXT = read(holderFile);
+
+    static String read(String path) {
+      try {
+        return Files.readString(Path.of(path));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  @Test
+  void aDeclaredFileThatAStaticInitialiserReadFailsThePhaseOnceItChanges() {
+    holderFile = file("table.txt", "old");
+    phase((line, context) -> context.write(Holder.TEXT)).dependsOn(holderFile);
+    Tap tap = tap().produces(out);
+    tap.run();
+    file("in/b.txt", "b\n");
+    tap.run();
+
+    file("table.txt", "newer");
+    assertThatThrownBy(tap::run).hasMessageContainingAll("StaticStateTest.Holder", "table.txt");
+    assertThat(written()).containsExactly("old", "old");
   }
 
   @Test

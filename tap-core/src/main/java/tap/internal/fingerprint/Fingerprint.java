@@ -20,7 +20,7 @@ public record Fingerprint(
     Map<String, String> parts,
     List<Undeclared> undeclared,
     List<StaticValue> statics,
-    SharedState state) {
+    StageStatics state) {
 
   static final String VALUES = "a captured value";
 

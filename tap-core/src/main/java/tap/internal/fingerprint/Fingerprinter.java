@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import tap.internal.fingerprint.Undeclared.Kind;
 
@@ -15,6 +16,9 @@ import tap.internal.fingerprint.Undeclared.Kind;
  * so each run needs a new one.
  */
 public final class Fingerprinter {
+  private static final AtomicLong RUNS = new AtomicLong();
+
+  final long id = RUNS.incrementAndGet();
   private final Program program;
   private final StaticFields fields;
   private final List<StaticReads> staticReads = new ArrayList<>();
@@ -39,7 +43,11 @@ public final class Fingerprinter {
     List<Reach> reaches = new ArrayList<>();
     try {
       for (Roots roots : stages) {
-        reaches.add(follow(new Reach(program, fields, roots.standIn()), roots.objects()));
+        Reach reach = follow(new Reach(program, fields, roots.standIn()), roots.objects());
+        for (Undeclared file : reach.files.undeclared(roots.files(), reach, fields)) {
+          reach.parts.add(file);
+        }
+        reaches.add(reach);
       }
     } finally {
       program.classPath.release();
@@ -53,7 +61,7 @@ public final class Fingerprinter {
     }
     List<Fingerprint> fingerprints = new ArrayList<>();
     for (Reach reach : reaches) {
-      fingerprints.add(reach.parts.fingerprint(reach.statics.state()));
+      fingerprints.add(reach.parts.fingerprint(reach.statics.state(this)));
       staticReads.add(reach.statics);
     }
     return fingerprints;
@@ -85,7 +93,7 @@ public final class Fingerprinter {
   public synchronized String ofConnector(Object connector) {
     try {
       Reach reach = follow(new Reach(program, null, null), List.of(connector));
-      return reach.parts.fingerprint(reach.statics.state()).digest();
+      return reach.parts.fingerprint(reach.statics.state(this)).digest();
     } finally {
       program.classPath.release();
     }
@@ -107,7 +115,7 @@ public final class Fingerprinter {
     }
   }
 
-  /** Whether a static field now holds a value with this {@link StaticValue#digest}. */
+  /** Whether a static field now holds a value with a digest from {@link #digestOf}. */
   public boolean holds(Field field, String digest) {
     return digest.equals(digestOf(field));
   }
@@ -117,6 +125,26 @@ public final class Fingerprinter {
     try {
       StaticFields.Reading reading = new StaticFields(program).read(field, null);
       return reading == null ? null : reading.value().hash.hex();
+    } finally {
+      program.classPath.release();
+    }
+  }
+
+  synchronized boolean isUsers(Class<?> type) {
+    return program.ownerOf(type) == Ownership.Owner.USER;
+  }
+
+  /** Whether the statements that first gave a static field its value may have read a path. */
+  synchronized boolean initialiserMayRead(Field field, String path) {
+    try {
+      ClassCode code = program.code(field.getDeclaringClass());
+      if (code == null) {
+        return false;
+      }
+      Initialiser initialiser = Initialiser.of(program, code);
+      Set<MethodCode> statements = new HashSet<>(initialiser.effects);
+      statements.addAll(initialiser.buildersOf(field.getName()));
+      return FileUses.mayUse(program, statements, path);
     } finally {
       program.classPath.release();
     }

@@ -1,9 +1,13 @@
 package tap.internal.fingerprint;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 import tap.internal.fingerprint.Undeclared.Kind;
 
 /** The JDK's calls whose results depend on more than their arguments. */
@@ -140,6 +144,32 @@ final class JdkCalls {
     return owner.startsWith("java/net/URL")
         ? findsResource && !makesUrl
         : owner.endsWith("Calendar") && setsCalendar;
+  }
+
+  /** Whether a call to the JDK or a library uses a file. A library does if it is given one. */
+  static boolean usesFile(Instruction call) {
+    return call.owner.startsWith("java/")
+        ? kindOf(call.owner, call.name, call.descriptor) == Kind.FILE
+        : takesFile(call.descriptor);
+  }
+
+  /** Where the paths are among the arguments of a call that uses files, counting its receiver. */
+  static List<Integer> pathArguments(Instruction call) {
+    List<Integer> positions = new ArrayList<>();
+    boolean made = call.name.equals("<init>");
+    int first = call.opcode == Opcodes.INVOKESTATIC ? 0 : 1;
+    if (first == 1 && !made && takesFile("(L" + call.owner + ";)")) {
+      positions.add(0);
+    }
+    Type[] types = Type.getArgumentTypes(call.descriptor);
+    for (int i = 0; i < types.length; i++) {
+      String type = types[i].getDescriptor();
+      boolean name = i == 0 && made && !takesFile(call.descriptor) && type.endsWith("/String;");
+      if (name || takesFile(type + ")")) {
+        positions.add(first + i);
+      }
+    }
+    return positions;
   }
 
   private static boolean takesFile(String descriptor) {

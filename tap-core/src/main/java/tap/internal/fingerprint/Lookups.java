@@ -35,8 +35,10 @@ final class Lookups {
     };
   }
 
-  /** Follows a call to the JDK or a library. A method reference has index 0: no known arguments. */
-  void call(Instruction call, MethodCode caller, int index) {
+  /** Follows a call to the JDK or a library. */
+  void call(Instruction call, MethodCode caller, int site) {
+    // A method reference has no known arguments, like the first instruction.
+    int index = site > 0 && caller.instructions.get(site).isCall() ? site : 0;
     Class<?> from = caller.owner.type;
     boolean onClass = call.owner.equals("java/lang/Class") || call.owner.endsWith("Handles$Lookup");
     if (findsResource(call.name)) {

@@ -66,7 +66,7 @@ final class MethodScan {
           instantiate(made, from);
         }
         for (Object constant : each.constants) {
-          constant(constant, method, each.line);
+          constant(constant, method, i, each.line);
         }
       }
     }
@@ -86,10 +86,10 @@ final class MethodScan {
     } else if (call.name.startsWith("lambda$")) {
       reach.unreadable(host.type);
     }
-    constant(lambda.body(), new MethodCode(host, 0, "", "()V"), 0);
+    constant(lambda.body(), new MethodCode(host, 0, "", "()V"), 0, 0);
   }
 
-  private void constant(Object constant, MethodCode method, int line) {
+  private void constant(Object constant, MethodCode method, int index, int line) {
     if (constant instanceof String text) {
       reach.lookups.text(text, method.owner.type);
       JvmDefaults.countText(text, reach.parts);
@@ -100,12 +100,12 @@ final class MethodScan {
         instantiate(call.owner, method.owner.type);
       }
       if (call.isCall() && !call.owner.startsWith("java/lang/invoke/")) {
-        call(call, method, 0);
+        call(call, method, index);
       }
     } else if (constant instanceof ConstantDynamic dynamic) {
-      constant(dynamic.getBootstrapMethod(), method, line);
+      constant(dynamic.getBootstrapMethod(), method, index, line);
       for (int i = 0; i < dynamic.getBootstrapMethodArgumentCount(); i++) {
-        constant(dynamic.getBootstrapMethodArgument(i), method, line);
+        constant(dynamic.getBootstrapMethodArgument(i), method, index, line);
       }
     }
   }
@@ -135,13 +135,18 @@ final class MethodScan {
     if (program.ownerOf(type) == Owner.JDK) {
       jdkCall(Type.getInternalName(type), call, caller, index);
     } else if (program.ownerOf(type) == Owner.LIBRARY) {
+      if (JdkCalls.usesFile(call)) {
+        reach.files.add(caller, index, call, describe(call.owner, call));
+      }
       reach.lookups.call(call, caller, index);
     }
   }
 
   private void jdkCall(String owner, Instruction call, MethodCode caller, int index) {
     Kind kind = JdkCalls.kindOf(owner, call.name, call.descriptor);
-    if (kind != null && !JdkCalls.isExcused(owner, caller)) {
+    if (kind == Kind.FILE) {
+      reach.files.add(caller, index, call, describe(owner, call));
+    } else if (kind != null && !JdkCalls.isExcused(owner, caller)) {
       reach.parts.add(new Undeclared(kind, describe(owner, call), caller.place(call)));
     }
     JvmDefaults.count(owner, call, reach.parts);
@@ -165,6 +170,7 @@ final class MethodScan {
   private void use(Field field, MethodCode method, int index) {
     boolean inInitialiser = method.name.equals("<clinit>");
     reach.statics.access(field, StaticUse.at(method, index), inInitialiser);
+    reach.statics.usedIn(method, field);
     if (!inInitialiser) {
       for (StaticUse inner : indirect.inside(method, index)) {
         reach.statics.accessInside(

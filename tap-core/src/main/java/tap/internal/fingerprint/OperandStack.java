@@ -40,7 +40,9 @@ final class OperandStack {
   /** Where the reference that an instruction gives comes to lie. */
   int slotOf(int index) {
     Instruction giver = code.get(index);
-    return giver.isCall() || giver.opcode == Opcodes.GETFIELD
+    return giver.isCall()
+            || giver.opcode == Opcodes.GETFIELD
+            || giver.opcode == Opcodes.INVOKEDYNAMIC
         ? depths[index] + giver.growth() - 1
         : depths[index];
   }

@@ -36,7 +36,7 @@ final class Parts {
     add(file + " (rebuilt while the program ran)", new Hash().add(LoadTime.THIS_JVM));
   }
 
-  Fingerprint fingerprint(SharedState state) {
+  Fingerprint fingerprint(StageStatics state) {
     Map<String, String> parts = new TreeMap<>();
     Set<String> all = new TreeSet<>();
     for (Map.Entry<String, Set<String>> part : named.entrySet()) {

@@ -25,6 +25,9 @@ final class Reach {
   private static final String INNER_CLASS = "code of an inner class of ";
 
   final Parts parts = new Parts();
+  final FileUses files = new FileUses();
+  final Set<MethodCode> reached = new HashSet<>();
+  final List<Value> values = new ArrayList<>();
   final Lookups lookups;
   final Reflection reflection;
   final StaticReads statics;
@@ -34,7 +37,6 @@ final class Reach {
   private final Libraries libraries;
   private final MethodScan scan;
   private final Deque<MethodCode> pending = new ArrayDeque<>();
-  private final Set<MethodCode> reached = new HashSet<>();
   private final Set<Class<?>> used = new HashSet<>();
   private final Set<Class<?>> instantiated = new HashSet<>();
   private final Map<Class<?>, Set<String>> virtualCalls = new HashMap<>();
@@ -69,12 +71,14 @@ final class Reach {
       }
       before = reached.size() + used.size() + instantiated.size();
       reflection.followInto(instantiated);
+      statics.countWhatOthersLeft();
     } while (before != reached.size() + used.size() + instantiated.size());
     statics.checkOpaqueValues(scan.lambdasMade);
   }
 
   /** Reaches the code of the objects in a value. */
   void follow(Value value, String holder) {
+    values.add(value);
     for (Class<?> type : value.instances) {
       instantiate(type);
     }
@@ -118,6 +122,7 @@ final class Reach {
     }
     if (code.type.isEnum()) {
       method(code.methods.get("<clinit>()V"));
+      statics.accessConstants(code.type);
     } else {
       statements(
           "the static initialiser of " + code.label(), Initialiser.of(program, code).effects);

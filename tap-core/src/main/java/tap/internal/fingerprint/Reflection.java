@@ -169,6 +169,16 @@ final class Reflection {
         : "";
   }
 
+  /** Whether Tap or a library may fill the fields of a class's objects with data. */
+  boolean binds(Class<?> type) {
+    for (Class<?> each : mentioned) {
+      if (type.isAssignableFrom(each) && !each.isEnum() && !extendsTap(each)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** A mapper, an aggregate or the main class is not a record. */
   private boolean extendsTap(Class<?> type) {
     for (Class<?> parent : Hierarchy.of(type)) {

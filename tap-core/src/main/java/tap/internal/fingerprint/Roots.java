@@ -11,4 +11,9 @@ import java.util.function.UnaryOperator;
  * @param standIn gives what to digest in place of an object, such as a name for a pipe; it returns
  *     other objects unchanged
  */
-public record Roots(List<?> objects, UnaryOperator<Object> standIn) {}
+public record Roots(List<?> objects, UnaryOperator<Object> standIn, DeclaredFiles files) {
+  /** For a stage that declares no file. */
+  public Roots(List<?> objects, UnaryOperator<Object> standIn) {
+    this(objects, standIn, DeclaredFiles.NONE);
+  }
+}

@@ -2,13 +2,13 @@ package tap.internal.fingerprint;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import tap.internal.fingerprint.Ownership.Owner;
 import tap.internal.fingerprint.Undeclared.Kind;
@@ -31,7 +31,11 @@ final class StaticReads {
 
   private final Map<Field, Value> counted = new HashMap<>();
   private final Map<Field, Value> opaque = new HashMap<>();
-  private final Set<String> inherited = new TreeSet<>();
+  private final Set<Field> shared = new HashSet<>();
+  private final Map<Field, Set<String>> methods = new HashMap<>();
+
+  /** Fields that hold what tasks left, with that value. */
+  private final Map<Field, Value> inherited = new HashMap<>();
 
   StaticReads(Program program, @Nullable StaticFields fields, Reach reach) {
     this.program = program;
@@ -63,6 +67,31 @@ final class StaticReads {
     if ((use.reads() || (!inInitialiser && holdsUsersContainer(field))) && read.add(field)) {
       count(field);
     }
+  }
+
+  /** An enum's constants come in records and from {@code values()}, with no field in sight. */
+  void accessConstants(Class<?> type) {
+    boolean mayChange = false;
+    for (Field field : type.getDeclaredFields()) {
+      int modifiers = field.getModifiers();
+      mayChange |=
+          !Modifier.isStatic(modifiers)
+              && (!Modifier.isFinal(modifiers) || isContainer(field.getType()));
+    }
+    for (Field field : type.getDeclaredFields()) {
+      if (mayChange && field.isEnumConstant()) {
+        access(field, StaticUse.READ, false);
+      }
+    }
+  }
+
+  void usedIn(MethodCode method, Field field) {
+    methods.putIfAbsent(field, new HashSet<>());
+    methodsUsing(field).add(method.owner.type.getName() + "." + method.name + method.descriptor);
+  }
+
+  private Set<String> methodsUsing(Field field) {
+    return methods.getOrDefault(field, Set.of());
   }
 
   /** Notes what a method of the field's object does to that object. */
@@ -103,14 +132,36 @@ final class StaticReads {
       countBuilders(field);
       return;
     }
-    Value value = LeftByTasks.original(field, reading.value());
+    Value value;
+    synchronized (FieldHistory.LOCK) {
+      value = FieldHistory.of(field).original(reading.value());
+    }
     counted.put(field, value);
     if (!value.equals(reading.value())) {
-      inherited.add(name(field));
+      inherited.put(field, reading.value());
     }
+    reach.parts.add(new StaticValue(field));
+    count(field, value);
+  }
+
+  /** What other code's tasks left in a field stays there for this stage, so it counts. */
+  void countWhatOthersLeft() {
+    for (Field field : List.copyOf(inherited.keySet())) {
+      boolean stays;
+      synchronized (FieldHistory.LOCK) {
+        FieldHistory history = FieldHistory.of(field);
+        stays = history.holdsChanges() && !history.wasChangedBy(methodsUsing(field));
+      }
+      Value left = stays && !changed.contains(field) ? inherited.remove(field) : null;
+      if (left != null) {
+        count(field, left);
+      }
+    }
+  }
+
+  private void count(Field field, Value value) {
     Hash identity = CodeDigest.ofName(program, field.getDeclaringClass()).add(field.getName());
     reach.parts.add(label(field), identity.add(value.hash));
-    reach.parts.add(new StaticValue(field, reading.object(), reading.value().hash.hex()));
     reach.follow(value, label(field));
     if (value.needsBuilder || !value.opaque.isEmpty()) {
       countBuilders(field);
@@ -174,9 +225,10 @@ final class StaticReads {
     for (Field field : read) {
       if (other.written.contains(field)
           && (!written.contains(field) || other.counters.contains(field))) {
-        Undeclared shared = new Undeclared(Kind.SHARED_STATIC, name(field), "the phase");
-        reach.parts.add(shared);
-        other.reach.parts.add(shared);
+        for (StaticReads each : List.of(this, other)) {
+          each.shared.add(field);
+          each.reach.parts.add(new Undeclared(Kind.SHARED_STATIC, name(field), "the phase"));
+        }
       }
     }
   }
@@ -186,24 +238,38 @@ final class StaticReads {
   }
 
   /** What the stage's tasks may leave in static fields for later tasks to find. */
-  SharedState state() {
-    boolean fills = false;
+  StageStatics state(Fingerprinter run) {
+    Set<Field> used = new HashSet<>(read);
+    used.addAll(shared);
+    List<StageStatics.Use> uses = new ArrayList<>();
     boolean remembers = false;
-    for (Field field : read) {
-      fills |= changed.contains(field);
-      remembers |= changed.contains(field) && recalled.contains(field);
+    for (Field field : used) {
+      Value value = counted.get(field);
+      boolean fills = changed.contains(field);
+      remembers |= fills && recalled.contains(field);
+      if (!Inert.is(field.getType()) && !isGeneratedMachinery(field)) {
+        String digest = value == null ? "" : value.hash.hex();
+        uses.add(
+            new StageStatics.Use(
+                field, methodsUsing(field), fills, shared.contains(field), digest));
+      }
     }
-    return new SharedState(fills, remembers, List.copyOf(inherited));
+    return new StageStatics(run, uses, remembers);
   }
 
   /** After the run, notes what tasks left in those of these fields that the stage reads. */
   void noteWhatIsLeft(Set<Field> changedByTasks, StaticFields now) {
     for (Map.Entry<Field, Value> before : counted.entrySet()) {
-      Field field = before.getKey();
-      if (changedByTasks.contains(field) && LeftByTasks.isSmall(field)) {
-        StaticFields.Reading left = now.read(field, reach.standIn);
-        if (left != null) {
-          LeftByTasks.note(field, before.getValue(), left.value());
+      FieldHistory history = FieldHistory.of(before.getKey());
+      boolean wasChanged;
+      synchronized (FieldHistory.LOCK) {
+        wasChanged = history.holdsChanges() || changedByTasks.contains(before.getKey());
+      }
+      StaticFields.Reading left =
+          wasChanged && history.isSmall() ? now.read(before.getKey(), reach.standIn) : null;
+      if (left != null) {
+        synchronized (FieldHistory.LOCK) {
+          history.note(before.getValue(), left.value());
         }
       }
     }
@@ -220,7 +286,7 @@ final class StaticReads {
     return "static field " + name(field);
   }
 
-  private static String name(Field field) {
+  static String name(Field field) {
     return ClassCode.label(field.getDeclaringClass().getName()) + "." + field.getName();
   }
 }

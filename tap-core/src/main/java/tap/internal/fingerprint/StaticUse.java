@@ -39,8 +39,9 @@ record StaticUse(
     Instruction access = code.get(index);
     if (access.opcode == Opcodes.PUTSTATIC || access.opcode == Opcodes.PUTFIELD) {
       int before = index == 0 ? Opcodes.NOP : code.get(index - 1).opcode;
-      return new StaticUse(
-          false, true, before >= Opcodes.IADD && before <= Opcodes.DSUB, true, false);
+      boolean counts = before >= Opcodes.IADD && before <= Opcodes.DSUB;
+      boolean carriesOver = access.opcode == Opcodes.PUTSTATIC && !setsUp(method);
+      return new StaticUse(false, true, counts, true, carriesOver);
     }
     if (access.descriptor.length() == 1) {
       return isBareIncrement(code, index) ? new StaticUse(false, true, true, true, false) : READ;
@@ -62,6 +63,9 @@ record StaticUse(
     if (use.owner.equals("java/lang/ThreadLocal")) {
       return READ;
     }
+    if (use.owner.equals("java/util/Random") && use.name.startsWith("next")) {
+      return new StaticUse(true, true, false, true, true);
+    }
     boolean container =
         (use.owner.startsWith("java/util/") && !use.owner.endsWith("Calendar"))
             || use.owner.equals("java/lang/StringBuilder")
@@ -76,6 +80,11 @@ record StaticUse(
         (container && SURVEYING.contains(use.name))
             || (writes && !statement && !use.name.equals("computeIfAbsent"));
     return new StaticUse(!(stores && statement), writes, counts, writes || statement, recalls);
+  }
+
+  /** Whether a method that assigns a static field has no record in hand to carry over. */
+  private static boolean setsUp(MethodCode method) {
+    return method.descriptor.startsWith("()") || method.descriptor.startsWith("(Ltap/TapContext;)");
   }
 
   private static boolean isBareIncrement(List<Instruction> code, int index) {

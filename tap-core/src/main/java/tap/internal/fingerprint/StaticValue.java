@@ -6,9 +6,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * A static field that a phase reads. A task in another JVM must see an equal value. Loggers, and
  * fields that the phase only writes, are not listed.
- *
- * @param field the field, already accessible
- * @param value the object that it holds, not a copy
- * @param digest of the value when the fingerprint was taken, for {@link Fingerprinter#holds}
  */
-public record StaticValue(Field field, @Nullable Object value, String digest) {}
+public record StaticValue(Field field) {
+  /** The object that it holds now, not a copy. */
+  public @Nullable Object current() {
+    try {
+      field.setAccessible(true);
+      return field.get(null);
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}

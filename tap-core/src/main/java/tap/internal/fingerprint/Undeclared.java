@@ -16,8 +16,10 @@ public record Undeclared(Kind kind, String what, String where) {
     PROPERTY("reads a system property with", "pass the value with set(...)"),
     RANDOMNESS("uses unseeded randomness with", "use a fixed seed"),
     NETWORK("uses the network with", "read the data through a pipe"),
-    /** Also excused by a declared file. */
     FILE("uses a file with", "declare the file with dependsOn(path)"),
+    UNTRACED_FILE(
+        "uses a path that Tap cannot trace to a dependsOn(path) with",
+        "build it from a declared path that is a parameter, a field or a constant"),
     REFLECTION("picks a class at run time with", "name the class with a constant"),
     SHARED_STATIC("shares with another phase the changing static field", "use a side input"),
     UNREADABLE_VALUE("holds a value that Tap cannot read:", "make it Serializable"),
@@ -32,13 +34,9 @@ public record Undeclared(Kind kind, String what, String where) {
     }
   }
 
-  /** Whether this still forces a run, given what the phase declares. */
-  public boolean forcesRun(boolean hasVersion, boolean declaresFiles) {
-    return switch (kind) {
-      case UNREADABLE_CODE -> true;
-      case FILE -> !hasVersion && !declaresFiles;
-      default -> !hasVersion;
-    };
+  /** Whether this still forces a run of a phase that has a version, or has none. */
+  public boolean forcesRun(boolean hasVersion) {
+    return !hasVersion || kind == Kind.UNREADABLE_CODE;
   }
 
   /** The reason to show the user: the place, the call and the cure. */

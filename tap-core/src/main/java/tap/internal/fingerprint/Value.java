@@ -9,13 +9,16 @@ import org.objectweb.asm.Handle;
 
 /** The digest of an object graph, and the code found in it. */
 final class Value {
-  /** A serializable lambda or method reference, and the class that wrote it. */
-  record Lambda(Class<?> host, Handle body) {}
+  /** A serializable lambda or method reference, the class that wrote it and what it holds. */
+  record Lambda(Class<?> host, Handle body, List<?> captured) {}
 
   final Hash hash = new Hash();
 
   /** The classes of its objects, the JDK's left out. */
   final Set<Class<?>> instances = new HashSet<>();
+
+  /** Its objects of the user's classes. */
+  final List<Object> objects = new ArrayList<>();
 
   /** The {@code Class} objects in it. */
   final Set<Class<?>> classes = new HashSet<>();

@@ -139,6 +139,9 @@ final class ValueWalk {
       return;
     }
     node.own.add(layout.name);
+    if (layout.owner == Owner.USER) {
+      value.objects.add(object);
+    }
     if (object instanceof Enum<?> constant) {
       node.own.add(constant.name());
     }
@@ -230,11 +233,13 @@ final class ValueWalk {
             lambda.getImplMethodName(),
             lambda.getImplMethodSignature(),
             false);
-    value.lambdas.add(new Value.Lambda(host, body));
+    List<@Nullable Object> captured = new ArrayList<>();
+    value.lambdas.add(new Value.Lambda(host, body, captured));
     node.own
         .add(lambda.getFunctionalInterfaceClass())
         .add(CodeDigest.ofCall(program, host, Instruction.of(body)));
     for (int i = 0; i < lambda.getCapturedArgCount(); i++) {
+      captured.add(lambda.getCapturedArg(i));
       add(node, lambda.getCapturedArg(i));
     }
   }

@@ -6,10 +6,7 @@ package tap.internal.plan;
  */
 public enum Circumstance {
   /** How the inputs' paths are spelled. */
-  INPUT_PATHS("tap.input-paths", "it uses inputPath(), and its input has another path now"),
-
-  /** Which JVM this is, for rows made with what an earlier run had left in a static field. */
-  PROCESS("tap.process", "it last ran with a static field as an earlier run had left it");
+  INPUT_PATHS("tap.input-paths", "it uses inputPath(), and its input has another path now");
 
   private final String key;
   private final String reason;

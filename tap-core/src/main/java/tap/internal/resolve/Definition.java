@@ -67,7 +67,7 @@ public record Definition(
   /** Returns why the phase must run every time, if it must. */
   public Optional<Reason> undeclared() {
     for (Undeclared dependency : code.undeclared()) {
-      if (dependency.forcesRun(stage.version() != null, !stage.files().isEmpty())) {
+      if (dependency.forcesRun(stage.version() != null)) {
         return Optional.of(new Reason(Kind.UNDECLARED_DEPENDENCY, dependency.message()));
       }
     }

@@ -1,10 +1,13 @@
 package tap.internal.run;
 
 import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Location;
 import tap.internal.plan.Step;
+import tap.internal.resolve.FileInput;
 import tap.internal.resolve.Reason;
 import tap.internal.resolve.Resolver;
 import tap.internal.resolve.Verdict;
@@ -38,6 +41,11 @@ final class Decider {
     Verdict verdict =
         new Resolver(node.definition, pipeline.inputs(node), node.places, node.inspections)
             .decide(pipeline.remembered(node));
+    Map<String, String> declared = new HashMap<>();
+    for (FileInput file : pipeline.declared(node)) {
+      declared.put(file.files().listing().path(), file.files().stamp());
+    }
+    node.definition.code().state().sawFiles(declared);
     boolean forced = !ranBefore && isForced(node);
     node.build = forced ? null : verdict.build();
     node.reason = forced ? FORCED : verdict.reason();

@@ -2,11 +2,13 @@ package tap.internal.run;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tap.internal.files.FormatChoice;
+import tap.internal.fingerprint.DeclaredFiles;
 import tap.internal.fingerprint.Fingerprint;
 import tap.internal.fingerprint.Fingerprinter;
 import tap.internal.fingerprint.Roots;
@@ -15,6 +17,7 @@ import tap.internal.plan.Dataset;
 import tap.internal.plan.Location;
 import tap.internal.plan.Plan;
 import tap.internal.plan.Stage;
+import tap.internal.plan.Step;
 import tap.internal.resolve.Definition;
 import tap.internal.storage.LocalStorage;
 
@@ -46,7 +49,7 @@ final class Digests {
   synchronized List<Definition> definitions() throws IOException {
     List<Roots> roots = new ArrayList<>();
     for (Stage stage : plan.stages()) {
-      roots.add(new Roots(stage.code(), stage::standIn));
+      roots.add(new Roots(stage.code(), stage::standIn, declaredFiles(stage)));
     }
     List<Fingerprint> code = fingerprinter().ofAll(roots);
     Map<String, String> properties = new TreeMap<>();
@@ -58,10 +61,22 @@ final class Digests {
       Stage stage = plan.stages().get(i);
       Map<String, String> known = new TreeMap<>(properties);
       known.put(Circumstance.INPUT_PATHS.key(), value(inputPaths(stage)));
-      known.put(Circumstance.PROCESS.key(), StaticHistory.THIS_JVM);
       definitions.add(new Definition(stage, code.get(i), declaration(stage), known));
     }
     return definitions;
+  }
+
+  private DeclaredFiles declaredFiles(Stage stage) {
+    if (stage.files().isEmpty()) {
+      return DeclaredFiles.NONE;
+    }
+    Map<String, List<String>> values = new HashMap<>();
+    for (Step step : stage.steps()) {
+      step.parameters()
+          .forEach((key, value) -> values.computeIfAbsent(key, k -> new ArrayList<>()).add(value));
+    }
+    settings.properties().forEach((key, value) -> values.putIfAbsent(key, List.of(value)));
+    return new DeclaredFiles(stage.files(), values);
   }
 
   private String inputPaths(Stage stage) {

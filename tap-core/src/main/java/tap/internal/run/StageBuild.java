@@ -8,22 +8,20 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import tap.internal.files.PartFiles;
+import tap.internal.fingerprint.StageStatics;
 import tap.internal.fingerprint.StaticValue;
 import tap.internal.manifest.Build;
 import tap.internal.manifest.InputState;
 import tap.internal.manifest.Manifest;
 import tap.internal.manifest.Tally;
-import tap.internal.plan.Circumstance;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Stage;
 import tap.internal.publish.Inspection;
@@ -54,7 +52,6 @@ final class StageBuild {
   private final List<List<Build>> lineages = new ArrayList<>();
   private final @Nullable Keeping keeping;
   private final Delivery delivery;
-  private final boolean inDoubt;
   private List<Manifest> published = List.of();
   private Tally tally = Tally.NONE;
   private StageResult counted = StageResult.NONE;
@@ -68,8 +65,7 @@ final class StageBuild {
     this.stage = node.stage;
     this.reason = node.reason;
     this.inputs = node.deliversOnly ? null : new StageInputs(pipeline, node);
-    this.inDoubt = !node.deliversOnly && StaticHistory.isInDoubt(pipeline, node);
-    this.keeping = node.deliversOnly || inDoubt ? null : KeptWork.of(pipeline, node);
+    this.keeping = node.deliversOnly ? null : KeptWork.of(pipeline, node);
     this.delivery = new Delivery(context, stage, node.places, node.isRebuild || node.deliversOnly);
     for (Dataset output : node.deliversOnly ? List.<Dataset>of() : stage.outputs()) {
       outputs.add(new StagedOutput(context, output, node.places.get(node.indexOf(output)), id));
@@ -125,7 +121,16 @@ final class StageBuild {
   }
 
   private List<Manifest> stage(StageInputs read) throws IOException, InterruptedException {
-    counted = execute(read);
+    StageStatics statics = node.definition.code().state();
+    try {
+      String obstacle = statics.enter();
+      if (obstacle != null) {
+        throw new IOException(obstacle);
+      }
+      counted = execute(read);
+    } finally {
+      statics.leave();
+    }
     List<InputState> states = read.finish();
     List<String> contents = new ArrayList<>();
     long bytesOut = 0;
@@ -142,17 +147,6 @@ final class StageBuild {
         new Tally(
             counted.counters(), counted.recordsIn(), counted.recordsOut(), read.bytes(), bytesOut);
     Definition definition = node.definition;
-    Set<String> asked = new HashSet<>(counted.settingsRead());
-    if (inDoubt) {
-      asked.add(Circumstance.PROCESS.key());
-      context
-          .events()
-          .notice(
-              stage.name()
-                  + " found the static field "
-                  + definition.code().state().inherited().get(0)
-                  + " as an earlier run left it, so a new process will run it again. Keep such data in a field of the mapper or reducer.");
-    }
     Build build =
         new Build(
             id,
@@ -161,7 +155,7 @@ final class StageBuild {
             definition.code().digest(),
             definition.code().parts(),
             definition.declaration(),
-            definition.settingsNamed(asked),
+            definition.settingsNamed(counted.settingsRead()),
             states,
             contents,
             tally);
@@ -179,7 +173,7 @@ final class StageBuild {
     }
     Map<Field, @Nullable Object> statics = new LinkedHashMap<>();
     for (StaticValue value : node.definition.code().statics()) {
-      statics.put(value.field(), value.value());
+      statics.put(value.field(), value.current());
     }
     Settings settings = context.settings();
     Path scratch = context.scratch().newFolder();

@@ -18,7 +18,7 @@ import tap.internal.storage.Storages;
  * sinks/          what was last written to each sink
  * kept/           work done for each input file
  * scratch/        the spills of live runs
- * cache/          checksums of libraries
+ * cache/          checksums of libraries, types of JSON and EDN inputs
  * </pre>
  */
 final class WorkFolder {

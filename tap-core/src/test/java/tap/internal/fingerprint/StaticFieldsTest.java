@@ -31,6 +31,11 @@ class StaticFieldsTest {
             static class Config { static long limit; }
             static Fn root() { Config.limit = «1¦2»; return x -> x.length() > Config.limit; }"""),
         arguments(
+            "static field Main.Level.HIGH changed",
+            """
+            enum Level { LOW, HIGH; int limit; }
+            static Fn root() { Level.HIGH.limit = «1¦2»; return x -> Level.valueOf(x).limit; }"""),
+        arguments(
             "static field Main.STOP changed",
             """
             static final Set<String> STOP = new HashSet<>();
@@ -182,15 +187,16 @@ class StaticFieldsTest {
     assertThat(before.statics()).hasSize(1);
     StaticValue cache = before.statics().get(0);
     assertThat(cache.field()).isEqualTo(Mapper.class.getDeclaredField("CACHE"));
-    assertThat(cache.value()).isSameAs(Mapper.CACHE);
-    assertThat(task.holds(cache.field(), cache.digest())).isTrue();
+    String digest = task.digestOf(cache.field());
+    assertThat(cache.current()).isSameAs(Mapper.CACHE);
+    assertThat(task.holds(cache.field(), digest)).isTrue();
     String asConnector = task.ofConnector(new Mapper());
 
     Mapper.CACHE.put("filled by a task", 1);
 
     assertThat(UserCode.reasons(before, ofMapper()))
         .containsExactly("static field StaticFieldsTest.Mapper.CACHE changed");
-    assertThat(task.holds(cache.field(), cache.digest())).isFalse();
+    assertThat(task.holds(cache.field(), digest)).isFalse();
     assertThat(new Fingerprinter(getClass(), List.of(), null).ofConnector(new Mapper()))
         .isEqualTo(asConnector);
   }

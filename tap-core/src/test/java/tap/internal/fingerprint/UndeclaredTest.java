@@ -151,13 +151,11 @@ class UndeclaredTest {
   }
 
   @Test
-  void aDeclaredFileExcusesOnlyFilesAndAVersionAllButUnreadableCode() {
+  void aVersionExcusesAllButUnreadableCode() {
     for (Kind kind : Kind.values()) {
       Undeclared found = new Undeclared(kind, "call", "place");
-
-      assertThat(found.forcesRun(false, false)).isTrue();
-      assertThat(found.forcesRun(false, true)).isEqualTo(kind != Kind.FILE);
-      assertThat(found.forcesRun(true, false)).isEqualTo(kind == Kind.UNREADABLE_CODE);
+      assertThat(found.forcesRun(false)).isTrue();
+      assertThat(found.forcesRun(true)).isEqualTo(kind == Kind.UNREADABLE_CODE);
     }
   }
 
