@@ -169,7 +169,7 @@ abstract class Cell {
           }
           return true;
         }
-        Map<Object, Object> earlier = new IdentityHashMap<>();
+        IdentityHashMap<Object, Object> earlier = new IdentityHashMap<>();
         for (int i = 0; i < before.size(); i += 2) {
           earlier.put(before.get(i), before.get(i + 1));
         }

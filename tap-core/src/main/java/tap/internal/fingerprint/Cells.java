@@ -92,7 +92,7 @@ final class Cells {
     return found;
   }
 
-  @SuppressWarnings("unchecked")
+  @SuppressWarnings({"unchecked", "JdkObsolete"})
   private static List<Cell> jdkCell(Object object) {
     if (object instanceof Object[] array) {
       return List.of(elements(array));
