@@ -22,6 +22,14 @@ public final class Hash {
     return hash.hex();
   }
 
+  public static String of(String... texts) {
+    return of(List.of(texts));
+  }
+
+  public static String of(byte[] bytes) {
+    return new Hash().add(bytes).hex();
+  }
+
   Hash add(long value) {
     high = mix(high ^ value) + low;
     low = mix(low + high);

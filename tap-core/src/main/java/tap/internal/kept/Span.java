@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import tap.internal.fingerprint.Hash;
 import tap.internal.task.Job;
 import tap.internal.task.SplitFact;
 
@@ -26,7 +27,7 @@ public record Span(String key, String slot, List<Job.Slice> slices) {
         answers.add(fact.of(slice));
       }
     }
-    return Digest.of(answers);
+    return Hash.of(answers);
   }
 
   public long bytes() {

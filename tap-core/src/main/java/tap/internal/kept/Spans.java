@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import tap.internal.fingerprint.Hash;
 import tap.internal.storage.Checksum64;
 import tap.internal.task.Job;
 
@@ -42,9 +43,9 @@ public final class Spans {
       id = id.contains("part-") ? PART.matcher(id).replaceFirst("part") : id;
       content.add(slice.branch() + " " + id + " " + slice.split().bytes() + " " + slice.version());
     }
-    String digest = Digest.of(content);
+    String digest = Hash.of(content);
     int rank = seen.merge(digest, 1, Integer::sum);
-    return new Span(Digest.of(digest, "" + rank), slot("leaf", slices.get(0)), slices);
+    return new Span(Hash.of(digest, "" + rank), slot("leaf", slices.get(0)), slices);
   }
 
   /** A leaf for each file or, for very many small files, for each pack of them. */
@@ -118,7 +119,7 @@ public final class Spans {
     List<String> keys = new ArrayList<>();
     String key = level;
     for (Span leaf : leaves) {
-      key = Digest.of(key, leaf.key());
+      key = Hash.of(key, leaf.key());
       keys.add(key);
     }
     return keys;
@@ -126,10 +127,10 @@ public final class Spans {
 
   /** A span of no splits, for a note about the whole job. */
   public Span note(String about) {
-    return new Span(Digest.of(key, about), Digest.of(name, about), List.of());
+    return new Span(Hash.of(key, about), Hash.of(name, about), List.of());
   }
 
   private String slot(String level, Job.Slice first) {
-    return Digest.of(name, level, "" + first.branch(), first.split().path(), first.split().id());
+    return Hash.of(name, level, "" + first.branch(), first.split().path(), first.split().id());
   }
 }

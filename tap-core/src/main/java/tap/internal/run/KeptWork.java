@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import tap.internal.kept.Digest;
+import tap.internal.fingerprint.Hash;
 import tap.internal.kept.KeptStore;
 import tap.internal.manifest.FileState;
 import tap.internal.manifest.Manifest;
@@ -91,7 +91,7 @@ final class KeptWork {
     for (FileInput file : declared) {
       facts.add(file.files().stamp());
     }
-    return Digest.of(facts);
+    return Hash.of(facts);
   }
 
   /** A file's version must be known before it is read, so it cannot be its digest. */

@@ -1,10 +1,7 @@
 package tap.internal.task;
 
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +12,7 @@ import tap.format.Split;
 import tap.internal.codec.ByteSink;
 import tap.internal.codec.ByteSource;
 import tap.internal.codec.Codec;
+import tap.internal.fingerprint.Hash;
 import tap.type.RecordType;
 
 /** Values in memory. They are held encoded, so they need not be serializable and are read fresh. */
@@ -45,13 +43,7 @@ public final class ValuesSource<T> implements Source<T> {
 
   @Override
   public Optional<String> version() {
-    try {
-      byte[] digest = MessageDigest.getInstance("SHA-256").digest(bytes);
-      return Optional.of(
-          (starts.length - 1) + " values, " + HexFormat.of().formatHex(digest, 0, 16));
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError("every JVM has SHA-256", e);
-    }
+    return Optional.of((starts.length - 1) + " values, " + Hash.of(bytes));
   }
 
   @Override
