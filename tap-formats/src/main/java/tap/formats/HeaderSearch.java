@@ -55,10 +55,10 @@ final class HeaderSearch {
       return count;
     }
 
-    Table table(List<Integer> columns, int titleLines, boolean readsAll) {
+    Table table(List<Integer> columns, int titleLines, boolean withoutClass) {
       List<Integer> gaps =
           IntStream.range(0, named())
-              .filter(i -> readsAll && names.get(i).isEmpty() && !isRowNumbers(i))
+              .filter(i -> withoutClass && names.get(i).isEmpty() && !isRowNumbers(i))
               .boxed()
               .toList();
       return new Table(dialect, end, names.size(), named(), gaps, columns, titleLines);
@@ -69,12 +69,11 @@ final class HeaderSearch {
       return column == 0 && names.size() > 1 && names.get(0).isEmpty() && !names.get(1).isEmpty();
     }
 
-    List<String> withRowNumbersNamed() {
-      List<String> all = new ArrayList<>(names);
-      if (isRowNumbers(0)) {
-        all.set(0, "column0");
-      }
-      return all;
+    /** The names up to the last, with {@code column0} and so on for those that are blank. */
+    List<String> allNamed() {
+      return IntStream.range(0, named())
+          .mapToObj(i -> names.get(i).isEmpty() ? "column" + i : names.get(i))
+          .toList();
     }
   }
 
@@ -157,9 +156,10 @@ final class HeaderSearch {
                       + TITLE_ADVICE
                       + ". If the file has no header, use withoutHeader()");
             }
-            // A type that was taken from the header must not lose what the header leaves unnamed.
+            // If the type was taken from this row, values below a blank name show that it is a
+            // title.
             boolean generic = type.isTuple() || type.javaClass() == GenericRecord.class;
-            return header.table(columns, i, generic && columns.size() >= header.filled);
+            return header.table(columns, i, generic && columns.size() == header.named());
           }
         }
       }
@@ -179,9 +179,7 @@ final class HeaderSearch {
   private List<Integer> bind(RecordType<?> type, Header header, boolean surelyHeader)
       throws IOException {
     try {
-      return Arrays.stream(Names.bind(type.fields(), header.withRowNumbersNamed()))
-          .boxed()
-          .toList();
+      return Arrays.stream(Names.bind(type.fields(), header.allNamed())).boxed().toList();
     } catch (BadValue ambiguous) {
       if (surelyHeader) {
         throw problem(header, ambiguous.reason());
@@ -224,8 +222,8 @@ final class HeaderSearch {
     if (header.names.size() == 1) {
       refuseTitleOverOtherDelimiter(header);
     }
-    List<String> names = header.withRowNumbersNamed();
-    names.removeIf(String::isEmpty);
+    List<String> names = header.allNamed();
+
     Set<String> seen = new HashSet<>();
     for (String name : names) {
       if (!seen.add(name)) {

@@ -38,7 +38,7 @@ final class KeyBindings {
 
   private static int[] match(RecordType<?> type, List<String> names) throws BadValue {
     int[] indexes = Names.bind(type.fields(), names);
-    if (Arrays.stream(indexes).anyMatch(index -> index == Names.ABSENT)) {
+    if (names.stream().anyMatch(name -> name.contains("/"))) {
       bindUnqualified(type, names, indexes);
     }
     if (!names.isEmpty() && indexes.length > 0 && !anyBound(indexes)) {

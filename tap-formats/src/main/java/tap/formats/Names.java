@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 import tap.format.FormatException;
 import tap.type.AvroNames;
 import tap.type.Field;
@@ -34,7 +35,7 @@ final class Names {
     return indexes;
   }
 
-  /** Binds the fields that are still absent, and says whether none is left. */
+  /** Binds the fields that are still absent, and says whether no field or no name is left. */
   private static boolean match(
       List<Field> fields,
       List<String> keys,
@@ -70,7 +71,7 @@ final class Names {
         }
       }
     }
-    return complete;
+    return complete || IntStream.range(0, taken.length).allMatch(i -> taken[i]);
   }
 
   /** Only the letters and digits of a name, in lower case. */

@@ -19,6 +19,12 @@ final class Shape {
   /** Objects with more distinct keys than this are data, such as counts by word, not records. */
   private static final int MOST_FIELDS = 1_000;
 
+  /** The same holds for the keys of all inner objects together. */
+  private static final int MOST_INNER_FIELDS = 10_000;
+
+  /** Deeper values are of any type, since a type may not nest as deep as a value may. */
+  private static final int DEEPEST = 32;
+
   private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
   private static final Set<Class<?>> NUMBERS =
       Set.of(Long.class, BigInteger.class, Double.class, BigDecimal.class);
@@ -32,10 +38,28 @@ final class Shape {
   private boolean hasNotFiniteText;
   private boolean beyondDouble;
 
+  private final Shape top;
+  private final int depth;
+
+  /** Counted at the top. */
+  private int innerFields;
+
+  Shape() {
+    this.top = this;
+    this.depth = 0;
+  }
+
+  private Shape(Shape outer) {
+    this.top = outer.top;
+    this.depth = outer.depth + 1;
+  }
+
   void add(Node node) {
-    if (node instanceof Node.Items items) {
+    if (depth == DEEPEST) {
+      classes.add(Object.class);
+    } else if (node instanceof Node.Items items) {
       classes.add(items.isSet() ? Set.class : List.class);
-      element = element == null ? new Shape() : element;
+      element = element == null ? new Shape(this) : element;
       items.items().forEach(element::add);
     } else if (node instanceof Node.Entries entries) {
       classes.add(Map.class);
@@ -49,13 +73,21 @@ final class Shape {
     for (int i = 0; i < entries.keys().size() && !isMap; i++) {
       if (entries.keys().get(i) instanceof Node.Scalar key
           && key.form() == Form.TEXT
-          && fields.size() <= MOST_FIELDS) {
-        fields.computeIfAbsent(key.text(), unused -> new Shape()).add(entries.values().get(i));
+          && (fields.containsKey(key.text()) || admitsField())) {
+        fields.computeIfAbsent(key.text(), unused -> new Shape(this)).add(entries.values().get(i));
       } else {
         isMap = true;
         fields.clear();
       }
     }
+  }
+
+  private boolean admitsField() {
+    if (fields.size() >= MOST_FIELDS || (depth > 0 && top.innerFields == MOST_INNER_FIELDS)) {
+      return false;
+    }
+    top.innerFields += depth > 0 ? 1 : 0;
+    return true;
   }
 
   private void addScalar(Node.Scalar scalar) {
@@ -89,7 +121,7 @@ final class Shape {
     if (NUMBERS.containsAll(classes)) {
       return numberType();
     }
-    if (classes.size() > 1 || hasNotFiniteText) {
+    if (depth == DEEPEST || classes.size() > 1 || hasNotFiniteText) {
       return RecordType.any();
     }
     if (element != null) {

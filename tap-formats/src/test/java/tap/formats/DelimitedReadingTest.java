@@ -264,7 +264,8 @@ class DelimitedReadingTest {
 
   @Test
   void withoutAClassOnlyEmptyColumnsMayLackAName() throws IOException {
-    assertThat(cat(CSV, ",,a,,b\n,,1,,2\n")).isEqualTo("{\"a\":\"1\",\"b\":\"2\"}\n");
+    assertThat(cat(CSV, ",a,,b\n0,1,,2\n"))
+        .isEqualTo("{\"column0\":\"0\",\"a\":\"1\",\"column2\":null,\"b\":\"2\"}\n");
     assertThatThrownBy(() -> cat(CSV, "a,,b\n1,,2\n1,x,2\n"))
         .hasMessageContaining("line 3: \"x\" is in column 2, which has no name");
   }

@@ -21,6 +21,7 @@ import tap.format.FormatException;
 import tap.format.InputFile;
 import tap.format.ReadContext;
 import tap.format.Rejected;
+import tap.type.Kind;
 import tap.type.RecordType;
 
 class JsonFormatTest {
@@ -138,5 +139,22 @@ class JsonFormatTest {
         .containsExactly("big_integer", "double", "decimal", "any", "record", "boolean");
     assertThat(cat(LINES, "[1,2]\n[3]\n")).isEqualTo("[1,2]\n[3]\n");
     assertThat(cat(LINES, "[{\"a\":1},{\"a\":2}]")).isEqualTo("{\"a\":1}\n{\"a\":2}\n");
+  }
+
+  @Test
+  void withoutAClassValuesMayNestUpToTheLimit() throws IOException {
+    String deep = "{\"a\":[".repeat(125) + "1" + "]}".repeat(125) + "\n";
+    assertThat(InMemory.cat(new JsonLinesFormat(), deep)).isEqualTo(deep);
+  }
+
+  @Test
+  void withoutAClassTheTypeDoesNotGrowWithKeysThatAreData() throws IOException {
+    StringBuilder text = new StringBuilder();
+    for (int i = 0; i < 12_000; i++) {
+      text.append("{\"user").append(i % 20).append("\":{\"day").append(i / 20).append("\":1}}\n");
+    }
+    assertThat(new JsonLinesFormat().typeOf(InMemory.file(text.toString())).fields())
+        .hasSize(20)
+        .allMatch(user -> user.type().kind() == Kind.MAP);
   }
 }
