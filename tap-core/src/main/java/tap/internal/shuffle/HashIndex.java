@@ -159,11 +159,8 @@ public final class HashIndex implements Closeable {
     return entryOf(search(key, 0, length, Bytes.hash(key, 0, length)));
   }
 
-  /**
-   * The slot of each key or {@link #NONE}, where a key ends at the start of the next. Slots depend
-   * on the entries and their order alone.
-   */
-  public long[] slotOfEach(byte[] keys, int[] starts) {
+  /** The last entry of each key, where a key ends at the start of the next. */
+  public long[] lastOfEach(byte[] keys, int[] starts) {
     int count = starts.length - 1;
     long[] hashes = new long[count];
     for (int i = 0; i < count; i++) {
@@ -171,8 +168,7 @@ public final class HashIndex implements Closeable {
     }
     long[] found = prefetch(hashes, count);
     for (int i = 0; i < count; i++) {
-      long slot = search(keys, starts[i], starts[i + 1] - starts[i], hashes[i]);
-      found[i] = second(slot) == 0 ? NONE : slot;
+      found[i] = entryOf(search(keys, starts[i], starts[i + 1] - starts[i], hashes[i]));
     }
     return found;
   }
@@ -277,8 +273,7 @@ public final class HashIndex implements Closeable {
     return slot + 1 == slotCount ? 0 : slot + 1;
   }
 
-  /** The last entry of the key in a slot. */
-  public long entryOf(long slot) {
+  private long entryOf(long slot) {
     long second = second(slot);
     return second >>> 60 == 0 ? second - 1 : IN_SLOT | slot;
   }

@@ -81,15 +81,7 @@ final class SideIndex<P, T> implements StepContext.Index<P, T> {
 
   @Override
   public List<Iterable<T>> matchesOfEach(List<P> probes) {
-    List<Iterable<T>> matches = new ArrayList<>(probes.size());
-    for (long slot : numbersOf(probes)) {
-      matches.add(slot == HashIndex.NONE ? List.of() : endingAt(index.entryOf(slot)));
-    }
-    return matches;
-  }
-
-  public long[] numbersOf(List<P> probes) {
-    task.holdsBack |= probes.size() > 1;
+    task.holdsBack = true;
     int[] starts = new int[probes.size() + 1];
     bytes.clear();
     for (int i = 0; i < probes.size(); i++) {
@@ -97,7 +89,11 @@ final class SideIndex<P, T> implements StepContext.Index<P, T> {
       starts[i + 1] = bytes.size();
     }
     bytes.ensure(16);
-    return index.slotOfEach(bytes.array(), starts);
+    List<Iterable<T>> matches = new ArrayList<>(probes.size());
+    for (long last : index.lastOfEach(bytes.array(), starts)) {
+      matches.add(endingAt(last));
+    }
+    return matches;
   }
 
   private Iterable<T> endingAt(long last) {

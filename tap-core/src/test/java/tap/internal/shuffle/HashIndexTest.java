@@ -47,9 +47,9 @@ class HashIndexTest {
       for (int i = 1; i < starts.length; i++) {
         starts[i] = keys.append(key(i - 1, keyLengths)).length();
       }
-      long[] slots = index.slotOfEach(padded(keys.toString()), starts);
-      for (int i = 0; i < slots.length; i++) {
-        long last = slots[i] == HashIndex.NONE ? HashIndex.NONE : index.entryOf(slots[i]);
+      long[] lasts = index.lastOfEach(padded(keys.toString()), starts);
+      for (int i = 0; i < lasts.length; i++) {
+        long last = lasts[i];
         String key = key(i, keyLengths);
         assertThat(values(index, last)).isEqualTo(oracle.getOrDefault(key, List.of()));
         assertThat(index.last(padded(key), key.length())).isEqualTo(last);
