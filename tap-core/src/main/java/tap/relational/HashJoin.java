@@ -1,11 +1,8 @@
 package tap.relational;
 
-import java.util.List;
 import tap.Phase;
 import tap.Pipe;
-import tap.type.KeyPart;
-import tap.type.RecordType;
-import tap.type.Row;
+import tap.type.BoundKey;
 
 /**
  * The plans that index a join's small side and shuffle nothing of the other.
@@ -26,7 +23,7 @@ final class HashJoin {
     Side<R> small = pairing.right();
     Phase shortcut = probing(new Phase(), large, small, pairing);
     if (pairing.kind().keepsUnmatchedRight) {
-      Probe.Handler<R, Row, O> unmatched =
+      Probe.Handler<R, Object, O> unmatched =
           (record, matches, out) -> {
             if (!matches.hasNext()) {
               pairing.unmatchedRight(record, out);
@@ -43,7 +40,7 @@ final class HashJoin {
       offerRight(join, pairing.swapped(), maxBytes);
     } else if (maxBytes >= 0) {
       Side<L> small = pairing.left();
-      Probe.Handler<L, Row, O> filter =
+      Probe.Handler<L, Object, O> filter =
           (record, matches, out) -> pairing.alone(record, matches.hasNext(), out);
       Phase shortcut = probing(new Phase(), small, matched(small, pairing.right()), filter);
       join.whenSmall(small.pipe(), maxBytes, shortcut);
@@ -51,19 +48,17 @@ final class HashJoin {
   }
 
   /** The keys that both sides have, each once. */
-  private static <S, B> Side<Row> matched(Side<S> small, Side<B> large) {
-    KeyRows keys = KeyRows.of(large);
-    RecordType<Row> type = keys.type();
-    List<KeyPart<B>> parts = large.bound().parts();
-    Probe.Handler<B, S, Row> keyOfMatch =
+  private static <S, B> Side<Object> matched(Side<S> small, Side<B> large) {
+    BoundKey<B, Object> key = Erased.cast(large.bound());
+    Probe.Handler<B, S, Object> keyOfMatch =
         (record, matches, out) -> {
           if (matches.hasNext()) {
-            out.write(Projection.pick(record, parts, type));
+            out.write(key.apply(record));
           }
         };
-    Pipe<Row> hits = Pipe.of(type);
+    Pipe<Object> hits = Pipe.of(key.type());
     probing(new Phase(), large, small, keyOfMatch).writes(hits);
-    return Side.of("join", Relation.of(hits).distinct(), keys.key(), true);
+    return Side.of("join", Relation.of(hits).distinct(), large.keyOfKeys(), true);
   }
 
   private static <L, R, O> Phase probing(

@@ -2,8 +2,8 @@ package tap.relational;
 
 import java.util.List;
 import tap.Phase;
+import tap.type.BoundKey;
 import tap.type.RecordType;
-import tap.type.Row;
 
 /** Declares a join: a sort-merge phase, and hash joins that replace it when a side is small. */
 final class Join {
@@ -32,14 +32,13 @@ final class Join {
     On<L, R> on = Erased.cast(given);
     Side<R> rightSide = Side.of(kind.step, right, on.right, on.nullsMatch);
     Side.of(kind.step, left, on.left, on.nullsMatch).requireComparable(kind.step, rightSide);
-    KeyRows columns = KeyRows.of(rightSide);
-    Relation<Row> keys =
-        Projection.pick(
-            right,
+    BoundKey<R, Object> key = Erased.cast(rightSide.bound());
+    Relation<Object> keys =
+        right.each(
             "(keys of " + Declared.label(right.type()) + ")",
-            rightSide.bound().parts(),
-            columns.type());
-    On<L, Row> onKeys = On.keys(on.left, columns.key());
+            key.type(),
+            (record, out) -> out.write(key.apply(record)));
+    On<L, Object> onKeys = On.keys(on.left, rightSide.keyOfKeys());
     return of(
             kind,
             left,

@@ -56,16 +56,17 @@ final class Projection {
   }
 
   /** Records whose fields are the values of the parts. */
-  static <T, O> Relation<O> pick(
+  private static <T, O> Relation<O> pick(
       Relation<T> input, String name, List<KeyPart<T>> parts, RecordType<O> result) {
-    return input.each(name, result, (record, out) -> out.write(pick(record, parts, result)));
-  }
-
-  static <T, O> O pick(T record, List<KeyPart<T>> parts, RecordType<O> result) {
-    @Nullable Object[] values = new Object[parts.size()];
-    for (int i = 0; i < values.length; i++) {
-      values[i] = parts.get(i).get(record);
-    }
-    return result.create(values);
+    return input.each(
+        name,
+        result,
+        (record, out) -> {
+          @Nullable Object[] values = new Object[parts.size()];
+          for (int i = 0; i < values.length; i++) {
+            values[i] = parts.get(i).get(record);
+          }
+          out.write(result.create(values));
+        });
   }
 }

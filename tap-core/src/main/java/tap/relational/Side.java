@@ -1,6 +1,7 @@
 package tap.relational;
 
 import java.io.Serializable;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tap.Pipe;
 import tap.TapException;
@@ -39,6 +40,18 @@ record Side<T>(Pipe<T> pipe, RecordType<T> type, Key<T, ?> key, BoundKey<T, ?> b
                   + " parts, and convert one to the other's type")
               .formatted(step, type, bound, other.type, other.bound));
     }
+  }
+
+  /** For the keys alone, as {@link BoundKey#apply} gives them: a key equal to this side's. */
+  <K> Key<K, ?> keyOfKeys() {
+    List<KeyPart<T>> parts = bound.parts();
+    Key<K, ?> all = Key.none();
+    for (int i = 0; i < parts.size(); i++) {
+      Key<K, ?> part =
+          parts.size() == 1 ? Key.<K>whole() : Key.<K>field(bound.type().fields().get(i).name());
+      all = all.then(parts.get(i).isDescending() ? part.descending() : part);
+    }
+    return all;
   }
 
   /** Whether a null in its key keeps a record from matching any other. */
