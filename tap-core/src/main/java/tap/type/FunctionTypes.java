@@ -35,9 +35,14 @@ public final class FunctionTypes {
   public static void requireTakes(Object function, int position, RecordType<?> records) {
     Class<?> taken = parameter(function, position);
     Class<?> held = MethodType.methodType(records.javaClass()).wrap().returnType();
-    if (!taken.isAssignableFrom(held) && !held.isAssignableFrom(taken)) {
+    // A generated class is a GenericRecord too, but generic records are never read as one.
+    boolean generic = records.kind() == Kind.RECORD && held.isInterface();
+    boolean narrows =
+        held.isAssignableFrom(taken)
+            && (!generic || taken.getPackageName().equals(held.getPackageName()));
+    if (!taken.isAssignableFrom(held) && !narrows) {
       String fix =
-          held == Row.class
+          held == Row.class || generic
               ? "To read files as that class, make their pipe with Pipe.of(%s.class).at(path)"
                   .formatted(taken.getSimpleName())
               : "Make the two agree";

@@ -94,6 +94,24 @@ class JoinTest extends RelationFixture {
     assertThat(tap().produces(out).run().counter("seen")).isEqualTo(5);
   }
 
+  @ParameterizedTest
+  @MethodSource("joinStrategies")
+  void eachInputRecordIsCountedOnce(Rewrites strategy) throws IOException {
+    Relation<Long> computed = numbers(strategy, LongStream.of(1, 2, 3));
+    Relation<Long> stored = of(strategy, Long.class, List.of(3L, 4L));
+    On<Long, Long> on = On.keys(a -> a, b -> b);
+    List<Relation<Long>> joins =
+        List.of(
+            computed.join(stored, on, Long.class, (a, b) -> a),
+            computed.fullJoin(stored, on, Long.class, (a, b) -> 0L),
+            computed.antiJoin(stored, on));
+    for (Relation<Long> join : joins) {
+      Path report = folder.resolve("report.json");
+      tap().produces(join.pipe()).run().write(report);
+      assertThat(report).content().containsPattern("\"recordsIn\" ?: ?5,");
+    }
+  }
+
   @Test
   void keptWorkDoesNotHideAChangeInWhichKeysAreMatched() throws IOException {
     Path large = Files.createDirectory(folder.resolve("large"));

@@ -13,6 +13,7 @@ import org.apache.avro.generic.GenericRecordBuilder;
 import org.junit.jupiter.api.Test;
 import tap.Phase;
 import tap.Pipe;
+import tap.generated.Line;
 import tap.type.Pair;
 import tap.type.RecordType;
 import tap.type.Row;
@@ -36,6 +37,16 @@ class NaturalUseTest extends RelationFixture {
     assertRefused(() -> untyped.groupBy(Event::user)).hasMessageContaining(message);
     assertRefused(() -> events.crossJoin(untyped, Event.class, (a, b) -> b))
         .hasMessageContaining(message);
+  }
+
+  @Test
+  void avroFilesAreNotTakenForAGeneratedClassThatThePipeDoesNotName() {
+    String path = folder.resolve("lines.avro").toString();
+    Pipe<Line> written = Pipe.of(Line.class).at(path);
+    of(Line.class, new Line("tea", null)).writes(written);
+    tap().produces(written).run();
+    assertRefused(() -> Relation.of(new Pipe<Line>(path)).groupBy(Line::getItem))
+        .hasMessageContaining("Pipe.of(Line.class).at(path)");
   }
 
   @Test
