@@ -106,7 +106,9 @@ public record PartFiles<T>(
   <S> RecordWriter<S> create(
       String subfolder, int part, String mark, RecordType<S> stored, WriteContext context)
       throws IOException {
-
+    if (!subfolder.isEmpty()) {
+      createPartition(subfolder);
+    }
     String name =
         "part-"
             + number(part)
@@ -121,6 +123,19 @@ public record PartFiles<T>(
       try (out) {
         throw failure;
       }
+    }
+  }
+
+  private void createPartition(String name) throws IOException {
+    String path = PathNames.child(folder, name);
+    Storage storage = storages.of(path);
+    storage.createFolder(path);
+    String stored = PathNames.name(storage.real(path));
+    if (!stored.equals(name) && stored.equalsIgnoreCase(name)) {
+      throw new IOException(
+          ("the partitions %s and %s would share a folder, as this file system ignores letter case."
+                  + " Give the values one case, or write to another file system")
+              .formatted(stored, name));
     }
   }
 

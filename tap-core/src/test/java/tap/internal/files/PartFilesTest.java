@@ -99,6 +99,22 @@ class PartFilesTest {
   }
 
   @Test
+  void valuesThatTheFileSystemCannotTellApartAreRefused() throws IOException {
+    PartFiles<Sale> parts = parts("out", SALE, null, "shop");
+    Sale first = new Sale("US", LocalDate.EPOCH, 1);
+    write(parts, 0, List.of(first));
+    Path otherCase = dir.resolve("out/shop=us");
+    if (!Files.exists(otherCase)) {
+      // Two names for one folder, as where letter case is ignored.
+      Files.createSymbolicLink(otherCase, Path.of("shop=US"));
+    }
+
+    assertThatThrownBy(() -> write(parts, 0, List.of(new Sale("us", LocalDate.EPOCH, 2))))
+        .hasMessageContaining("shop=US and shop=us would share a folder");
+    assertThat(read("out/shop=US", SALE, null, 1000)).containsExactly(first);
+  }
+
+  @Test
   void noValueLeavesTheFolderAndEachIsRestored() throws IOException {
     List<Sale> sales =
         Arrays.asList(
