@@ -11,11 +11,14 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
 import org.junit.jupiter.api.Test;
@@ -29,6 +32,8 @@ class StaticStateTest extends PipelineFixture {
   private static final Names LEFT = new Names();
   private static final List<String> PASSED = new ArrayList<>();
   private static final List<String> MIXED = new ArrayList<>();
+  private static final Iterator<Integer> NUMBERS = List.of(1, 2).iterator();
+  private static String lazyFile;
   private static String table;
   private static String holderFile;
 
@@ -132,6 +137,8 @@ class StaticStateTest extends PipelineFixture {
     static final Random DICE = new Random(7);
     static final BitSet BITS = new BitSet();
     static final LongAdder SUM = new LongAdder();
+    static final AtomicLongArray SLOTS = new AtomicLongArray(1);
+    static final Optional<List<String>> INNER = Optional.of(new ArrayList<>());
     static boolean loaded;
     String own;
 
@@ -146,9 +153,10 @@ class StaticStateTest extends PipelineFixture {
       CELL[0] = CELL[0] == null ? value : CELL[0];
       ONE.own = ONE.own == null ? value : ONE.own;
       BITS.set(BITS.length());
-      SUM.add(1);
+      SUM.add(SLOTS.accumulateAndGet(0, 1, Long::sum));
+      INNER.get().add(value);
       return String.join("", ESCAPES)
-          + (VIEW.get("k") + BOX.get() + TEXT + CELL[0] + ONE.own)
+          + (VIEW.get("k") + BOX.get() + TEXT + CELL[0] + ONE.own + String.join("", INNER.get()))
           + (" " + ++COUNTS[0] + BITS.length() + SUM.sum() + " " + DICE.nextInt());
     }
   }
@@ -167,7 +175,7 @@ class StaticStateTest extends PipelineFixture {
       tap.run();
       for (int i = 0; i < values.size(); i++) {
         assertThat(rows(Pipe.of(String.class).at(path(i + ".txt"))))
-            .containsExactly(values.get(i).repeat(6) + rest);
+            .containsExactly(values.get(i).repeat(7) + rest);
       }
     }
   }
@@ -206,16 +214,56 @@ class StaticStateTest extends PipelineFixture {
     assertThat(written()).containsExactly("[z, a]");
   }
 
+  @Test
+  void anIteratorThatTasksHaveUsedFailsTheRerun() {
+    phase((line, context) -> context.write(line + NUMBERS.next()));
+    Tap tap = tap().produces(out);
+    tap.run();
+    assertThat(tap.run().ran()).isEmpty();
+
+    file("in/a.txt", "bb\n");
+    assertThatThrownBy(tap::run).hasMessageContaining("StaticStateTest.NUMBERS");
+    assertThat(written()).containsExactly("a1");
+  }
+
+  private static String read(String path) {
+    try {
+      return Files.readString(Path.of(path));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static final class Lazy {
+    static final ThreadLocal<String> OF_THREAD = ThreadLocal.withInitial(() -> read(lazyFile));
+    static String text;
+
+    static String text() {
+      if (text == null) {
+        text = read(lazyFile);
+      }
+      return text;
+    }
+  }
+
+  @Test
+  void aDeclaredFileIsReadAgainUnlessTheProgramFilledTheFieldFirst() {
+    lazyFile = file("lazy.txt", "1");
+    phase((line, context) -> context.write(Lazy.text() + Lazy.OF_THREAD.get())).dependsOn(lazyFile);
+    Tap tap = tap().produces(out);
+    tap.run();
+    file("lazy.txt", "22");
+    tap.run();
+    assertThat(written()).containsExactly("2222");
+
+    Lazy.text = "as the program read it";
+    tap.run();
+    file("lazy.txt", "333");
+    assertThatThrownBy(tap::run).hasMessageContainingAll("Lazy.text", "lazy.txt");
+  }
+
   static final class Holder {
     static final String TEXT = read(holderFile);
-
-    static String read(String path) {
-      try {
-        return Files.readString(Path.of(path));
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    }
   }
 
   @Test

@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -77,8 +79,44 @@ abstract class Cell {
     };
   }
 
+  /** One value behind a getter and a setter. */
+  static <T extends @Nullable Object> Cell of(Supplier<T> getter, Consumer<T> setter) {
+    return Cell.<T>of(1, slot -> getter.get(), (slot, value) -> setter.accept(value));
+  }
+
+  static <T extends @Nullable Object> Cell of(
+      int size, IntFunction<T> getter, BiConsumer<Integer, T> setter) {
+    return new Slots(size) {
+      @Override
+      @Nullable Object get(int slot) {
+        return getter.apply(slot);
+      }
+
+      @Override
+      @SuppressWarnings({"unchecked", "NullAway"}) // The value came from the getter.
+      void set(int slot, @Nullable Object value) {
+        setter.accept(slot, (T) value);
+      }
+    };
+  }
+
+  /** An object that use changes for good and out of sight, for as long as a field holds it. */
+  static Cell ofSpent(Field field, Object object) {
+    return new Cell() {
+      @Override
+      List<?> state() {
+        return List.of(new Object());
+      }
+
+      @Override
+      boolean undo(List<?> before, List<?> left) throws IllegalAccessException {
+        return field.get(null) != object;
+      }
+    };
+  }
+
   /** A fixed number of places, each of which changes on its own. */
-  abstract static class Slots extends Cell {
+  private abstract static class Slots extends Cell {
     private final int size;
 
     Slots(int size) {
@@ -107,22 +145,6 @@ abstract class Cell {
       }
       return true;
     }
-  }
-
-  /** One value behind a getter and a setter. */
-  static <T extends @Nullable Object> Cell of(Supplier<T> getter, Consumer<T> setter) {
-    return new Slots(1) {
-      @Override
-      @Nullable Object get(int slot) {
-        return getter.get();
-      }
-
-      @Override
-      @SuppressWarnings({"unchecked", "NullAway"}) // The value came from the getter.
-      void set(int slot, @Nullable Object value) {
-        setter.accept((T) value);
-      }
-    };
   }
 
   static Cell ofMembers(Collection<Object> members) {

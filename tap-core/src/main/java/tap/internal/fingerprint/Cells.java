@@ -12,12 +12,19 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.concurrent.atomic.DoubleAdder;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiConsumer;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -77,11 +84,18 @@ final class Cells {
     return base == type || (base != Object.class && !Modifier.isAbstract(base.getModifiers()));
   }
 
+  /** Such as Guava's multimaps and tables. */
+  private static boolean isOtherContainer(Class<?> type) {
+    return type.getPackageName().endsWith(".collect")
+        && !Map.class.isAssignableFrom(type)
+        && !Collection.class.isAssignableFrom(type);
+  }
+
   private List<Field> fieldsOf(Class<?> type) {
     List<Field> found = new ArrayList<>();
-    boolean supplies = Supplier.class.isAssignableFrom(type);
+    boolean isPlain = Supplier.class.isAssignableFrom(type) || isOtherContainer(type);
     for (Class<?> each = type;
-        each.getClassLoader() != null && (supplies || isUsers.test(each));
+        each.getClassLoader() != null && (isPlain || isUsers.test(each));
         each = each.getSuperclass()) {
       for (Field field : each.getDeclaredFields()) {
         if (!Modifier.isStatic(field.getModifiers()) && field.trySetAccessible()) {
@@ -95,7 +109,7 @@ final class Cells {
   @SuppressWarnings({"unchecked", "JdkObsolete"})
   private static List<Cell> jdkCell(Object object) {
     if (object instanceof Object[] array) {
-      return List.of(elements(array));
+      return slots(array.length, i -> array[i], (i, old) -> array[i] = old);
     } else if (object.getClass().isArray()) {
       return List.of(Cell.of(() -> new Cell.Numbers(object), old -> old.copyTo(object)));
     } else if (object instanceof AtomicInteger number) {
@@ -109,6 +123,17 @@ final class Cells {
       return List.of(Cell.<@Nullable Object>of(reference::get, reference::set));
     } else if (object instanceof LongAdder sum) {
       return List.of(Cell.of(sum::sum, old -> sum.add(old - sum.sum())));
+    } else if (object instanceof DoubleAdder sum) {
+      return List.of(Cell.of(sum::sum, old -> restore(sum, old)));
+    } else if (object instanceof AtomicIntegerArray numbers) {
+      return slots(numbers.length(), numbers::get, (i, old) -> numbers.set(i, old));
+    } else if (object instanceof AtomicLongArray numbers) {
+      return slots(numbers.length(), numbers::get, (i, old) -> numbers.set(i, old));
+    } else if (object instanceof AtomicReferenceArray<?> any) {
+      AtomicReferenceArray<Object> references = (AtomicReferenceArray<Object>) any;
+      return slots(references.length(), references::get, references::set);
+    } else if (object instanceof Optional<?> optional) {
+      return List.of(Cell.<@Nullable Object>of(() -> optional.orElse(null), unchanging -> {}));
     } else if (object instanceof StringBuilder text) {
       return List.of(Cell.of(text::toString, old -> text.replace(0, text.length(), old)));
     } else if (object instanceof StringBuffer text) {
@@ -122,18 +147,14 @@ final class Cells {
     return List.of();
   }
 
-  private static Cell elements(@Nullable Object[] array) {
-    return new Cell.Slots(array.length) {
-      @Override
-      @Nullable Object get(int slot) {
-        return array[slot];
-      }
+  private static <T> List<Cell> slots(
+      int size, IntFunction<T> getter, BiConsumer<Integer, T> setter) {
+    return List.of(Cell.of(size, getter, setter));
+  }
 
-      @Override
-      void set(int slot, @Nullable Object value) {
-        array[slot] = value;
-      }
-    };
+  private static void restore(DoubleAdder sum, double old) {
+    sum.reset();
+    sum.add(old);
   }
 
   private static void restore(BitSet bits, Cell.Numbers words) {

@@ -6,8 +6,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** The state of the objects that a static field leads to, from which a change can be taken back. */
@@ -25,7 +28,7 @@ final class FieldSnapshot {
   private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Deque<Object> pending = new ArrayDeque<>();
 
-  /** With {@code assigned}, the field itself may be given another object. */
+  /** With {@code assigned}, the code plainly changes the field or its object. */
   FieldSnapshot(Field field, boolean assigned, Cells cells) {
     this.cells = cells;
     Cell root = Cell.ofFields(null, List.of(field));
@@ -33,6 +36,12 @@ final class FieldSnapshot {
     if (state != null) {
       if (assigned) {
         saved.add(new Saved(root, state));
+        Object held = state.get(0);
+        if (held instanceof Iterator<?>
+            || held instanceof SplittableRandom
+            || (held instanceof Future<?> future && !future.isDone())) {
+          saved.add(new Saved(Cell.ofSpent(field, held), List.of()));
+        }
       }
       saveAll(state, saved);
     }

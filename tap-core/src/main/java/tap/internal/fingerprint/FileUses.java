@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.objectweb.asm.Opcodes;
 import tap.internal.fingerprint.Undeclared.Kind;
 
 /** The calls with which some code uses files, and whether its declared files account for them. */
@@ -55,7 +56,7 @@ final class FileUses {
       for (int i = 0; i < method.instructions.size(); i++) {
         Instruction each = method.instructions.get(i);
         Instruction call = each.isCall() ? each : PathFlow.bodyOf(each);
-        if (call == null || !call.isCall()) {
+        if (call == null || !call.isCall() || (!each.isCall() && isForLater(method, i))) {
           continue;
         }
         ClassCode target = program.code(Program.resolve(call.owner, method.owner.type));
@@ -78,5 +79,15 @@ final class FileUses {
       }
     }
     return false;
+  }
+
+  /** Whether a lambda is handed to something that runs it when it is first asked for a value. */
+  private static boolean isForLater(MethodCode method, int lambda) {
+    Instruction taker = method.instructions.get(method.stack().consumerOf(lambda));
+    return taker.opcode == Opcodes.PUTSTATIC
+        || taker.name.equals("withInitial")
+        || taker.name.startsWith("memoize")
+        || taker.owner.contains("Cache")
+        || taker.owner.endsWith("Caffeine");
   }
 }

@@ -134,8 +134,11 @@ public final class Fingerprinter {
     return program.ownerOf(type) == Ownership.Owner.USER;
   }
 
-  /** Whether the statements that first gave a static field its value may have read a path. */
-  synchronized boolean initialiserMayRead(Field field, String path) {
+  /**
+   * Whether a static field may have its value from a path, by code that will not run again: its
+   * initialiser or, if it {@code isSet} already, a method that fills it only while it is null.
+   */
+  synchronized boolean mayBeFilledOnceFrom(Field field, boolean isSet, String path) {
     try {
       ClassCode code = program.code(field.getDeclaringClass());
       if (code == null) {
@@ -144,6 +147,11 @@ public final class Fingerprinter {
       Initialiser initialiser = Initialiser.of(program, code);
       Set<MethodCode> statements = new HashSet<>(initialiser.effects);
       statements.addAll(initialiser.buildersOf(field.getName()));
+      for (StaticFields.Configurer each : fields.configurers(field)) {
+        if (isSet && each.surely() && StaticUse.testsForNull(each.method(), field.getName())) {
+          statements.add(each.method());
+        }
+      }
       return FileUses.mayUse(program, statements, path);
     } finally {
       program.classPath.release();

@@ -76,7 +76,7 @@ final class JdkCalls {
         Kind.FILE,
         "java/nio/",
         "file/Files file/Path.toRealPath file/FileSystems.newFileSystem channels/FileChannel.open"
-            + " channels/AsynchronousFileChannel.open");
+            + " channels/AsynchronousFileChannel.open file/spi/FileSystemProvider");
     add(Kind.FILE, "java/util/", "zip/ZipFile.<init> jar/JarFile.<init>");
   }
 

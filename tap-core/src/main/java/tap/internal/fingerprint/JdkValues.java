@@ -8,6 +8,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -76,6 +77,8 @@ final class JdkValues {
       return List.of();
     } else if (object instanceof Optional<?> optional) {
       return optional.isPresent() ? List.of(optional.get()) : List.of();
+    } else if (object instanceof InheritableThreadLocal<?> inherited) {
+      return Collections.singletonList(inherited.get());
     } else if (object instanceof Map.Entry<?, ?> entry) {
       return Arrays.asList(entry.getKey(), entry.getValue());
     } else if (object instanceof Pattern pattern) {

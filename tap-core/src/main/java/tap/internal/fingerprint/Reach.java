@@ -122,7 +122,6 @@ final class Reach {
     }
     if (code.type.isEnum()) {
       method(code.methods.get("<clinit>()V"));
-      statics.accessConstants(code.type);
     } else {
       statements(
           "the static initialiser of " + code.label(), Initialiser.of(program, code).effects);

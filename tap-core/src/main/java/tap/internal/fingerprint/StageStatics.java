@@ -18,7 +18,7 @@ public final class StageStatics {
    * @param methods those that use it
    * @param fills its bytecode plainly changes the field or its object
    * @param shared it carries data from one stage of the run to another
-   * @param value the digest by which it counts; empty if it counts by its code
+   * @param value the digest by which it counts; empty if it is null, or counts by its code
    */
   record Use(Field field, Set<String> methods, boolean fills, boolean shared, String value) {}
 
@@ -48,13 +48,11 @@ public final class StageStatics {
         synchronized (FieldHistory.LOCK) {
           older = FieldHistory.of(use.field).isOlderThan(use.value, file.getKey(), file.getValue());
         }
-        if (older && run.initialiserMayRead(use.field, file.getKey())) {
+        if (older && run.mayBeFilledOnceFrom(use.field, !use.value.isEmpty(), file.getKey())) {
           outdated =
-              ("the static initialiser of %s reads %s, which has changed since, and Java runs an"
-                      + " initialiser only once. Start the program again, or read the file in"
-                      + " setup()")
-                  .formatted(
-                      ClassCode.label(use.field.getDeclaringClass().getName()), file.getKey());
+              ("the static field %s was filled once, before any task ran, from %s, which has"
+                      + " changed since. Start the program again, or read the file in setup()")
+                  .formatted(StaticReads.name(use.field), file.getKey());
         }
       }
     }

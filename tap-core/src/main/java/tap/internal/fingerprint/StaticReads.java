@@ -69,22 +69,6 @@ final class StaticReads {
     }
   }
 
-  /** An enum's constants come in records and from {@code values()}, with no field in sight. */
-  void accessConstants(Class<?> type) {
-    boolean mayChange = false;
-    for (Field field : type.getDeclaredFields()) {
-      int modifiers = field.getModifiers();
-      mayChange |=
-          !Modifier.isStatic(modifiers)
-              && (!Modifier.isFinal(modifiers) || isContainer(field.getType()));
-    }
-    for (Field field : type.getDeclaredFields()) {
-      if (mayChange && field.isEnumConstant()) {
-        access(field, StaticUse.READ, false);
-      }
-    }
-  }
-
   void usedIn(MethodCode method, Field field) {
     methods.putIfAbsent(field, new HashSet<>());
     methodsUsing(field).add(method.owner.type.getName() + "." + method.name + method.descriptor);
@@ -248,7 +232,7 @@ final class StaticReads {
       boolean fills = changed.contains(field);
       remembers |= fills && recalled.contains(field);
       if (!Inert.is(field.getType()) && !isGeneratedMachinery(field)) {
-        String digest = value == null ? "" : value.hash.hex();
+        String digest = value == null || value.isNull ? "" : value.hash.hex();
         uses.add(
             new StageStatics.Use(
                 field, methodsUsing(field), fills, shared.contains(field), digest));

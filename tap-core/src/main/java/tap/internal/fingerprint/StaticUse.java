@@ -63,7 +63,8 @@ record StaticUse(
     if (use.owner.equals("java/lang/ThreadLocal")) {
       return READ;
     }
-    if (use.owner.equals("java/util/Random") && use.name.startsWith("next")) {
+    if (use.owner.startsWith("java/util/")
+        && (use.name.startsWith("next") || use.name.equals("complete"))) {
       return new StaticUse(true, true, false, true, true);
     }
     boolean container =
@@ -85,6 +86,19 @@ record StaticUse(
   /** Whether a method that assigns a static field has no record in hand to carry over. */
   private static boolean setsUp(MethodCode method) {
     return method.descriptor.startsWith("()") || method.descriptor.startsWith("(Ltap/TapContext;)");
+  }
+
+  static boolean testsForNull(MethodCode method, String field) {
+    List<Instruction> code = method.instructions;
+    for (int i = 1; i < code.size(); i++) {
+      int test = code.get(i).opcode;
+      if ((test == Opcodes.IFNULL || test == Opcodes.IFNONNULL)
+          && code.get(i - 1).isStaticAccess()
+          && code.get(i - 1).name.equals(field)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static boolean isBareIncrement(List<Instruction> code, int index) {

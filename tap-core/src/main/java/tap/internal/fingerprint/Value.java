@@ -34,6 +34,8 @@ final class Value {
   /** The user's lambdas that are not serializable, and so do not say which they are. */
   final Set<String> opaqueLambdas = new HashSet<>();
 
+  boolean isNull;
+
   /** Whether it holds more than plain data, so that the code that built it should count too. */
   boolean needsBuilder;
 

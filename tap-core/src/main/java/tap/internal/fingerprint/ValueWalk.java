@@ -52,6 +52,7 @@ final class ValueWalk {
     Node top = new Node();
     nodes.add(top);
     add(top, root);
+    value.isNull = root == null;
     for (Object next = pending.poll(); next != null; next = pending.poll()) {
       try {
         expand(Objects.requireNonNull(seen.get(next)), next);

@@ -36,6 +36,11 @@ class StaticFieldsTest {
             enum Level { LOW, HIGH; int limit; }
             static Fn root() { Level.HIGH.limit = «1¦2»; return x -> Level.valueOf(x).limit; }"""),
         arguments(
+            "static field Main.TENANT changed",
+            """
+            static final ThreadLocal<String> TENANT = new InheritableThreadLocal<>();
+            static Fn root() { TENANT.set("«a¦b»"); return x -> TENANT.get(); }"""),
+        arguments(
             "static field Main.STOP changed",
             """
             static final Set<String> STOP = new HashSet<>();

@@ -64,6 +64,7 @@ class UndeclaredTest {
         Files.readString(Path.of(x)) => FILE Files.readString
         new FileReader(x) => FILE new FileReader
         new Scanner(new File(x)) => FILE new Scanner
+        FileSystems.getDefault().provider().newInputStream(null) => FILE FileSystemProvider.newInputStream
         new Sub().exists() => FILE File.exists
         """,
         UndeclaredTest::calls);
