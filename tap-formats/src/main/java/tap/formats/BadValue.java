@@ -1,6 +1,7 @@
 package tap.formats;
 
 import tap.format.FormatException;
+import tap.type.RecordType;
 
 /**
  * A value that does not fit its field. It gathers the field's path on its way out, and the reader
@@ -20,6 +21,17 @@ final class BadValue extends Exception {
   /** {@code problem} follows the value: "is not a number". */
   BadValue(String value, String problem) {
     this(FormatException.quote(value) + " " + problem);
+  }
+
+  /** Refuses a null for a type that cannot hold one. */
+  static void checkNullable(RecordType<?> type) throws BadValue {
+    if (!type.isNullable()) {
+      throw new BadValue("null is given, but this " + type.kind().label() + " cannot be null");
+    }
+  }
+
+  static BadValue nullKey() {
+    return new BadValue("a map's key cannot be null");
   }
 
   /** Notes that the value was found in this field, or at this {@code [index]}. */

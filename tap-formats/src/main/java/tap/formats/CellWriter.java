@@ -34,7 +34,7 @@ final class CellWriter {
   boolean write(RecordType<?> type, @Nullable Object value) throws BadValue {
     Kind kind = type.kind();
     if (value == null) {
-      ValueWriter.checkNullable(type);
+      BadValue.checkNullable(type);
       return false;
     }
     if (value instanceof String text && (kind == Kind.STRING || kind == Kind.ANY)) {
@@ -62,7 +62,7 @@ final class CellWriter {
     boolean confusing =
         !ScalarReader.unpadded(name).equals(name)
             || name.equals("sep=")
-            || name.chars().anyMatch(c -> HeaderSearch.USUAL_DELIMITERS.indexOf(c) >= 0);
+            || name.chars().anyMatch(c -> FileTop.USUAL_DELIMITERS.indexOf(c) >= 0);
     writeText(name, options.guard, confusing && options.quoting);
   }
 

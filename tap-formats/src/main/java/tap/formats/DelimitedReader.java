@@ -135,14 +135,14 @@ final class DelimitedReader<T> implements RecordReader<T> {
           "is in column "
               + (cell + 1)
               + ", which has no name in the header. Give it one. "
-              + HeaderSearch.TITLE_ADVICE);
+              + Header.TITLE_ADVICE);
     }
   }
 
   private String widthAdvice(int count) {
     if (count > table.width()) {
       return ". Quote any value that holds the delimiter"
-          + (options.header ? ". " + HeaderSearch.TITLE_ADVICE : "");
+          + (options.header ? ". " + Header.TITLE_ADVICE : "");
     }
     String missing =
         type.fields().stream()
@@ -156,7 +156,7 @@ final class DelimitedReader<T> implements RecordReader<T> {
     }
     return missing
         + ". If it is a note or a total, remove it or name a pipe for rejects(...). "
-        + HeaderSearch.TITLE_ADVICE;
+        + Header.TITLE_ADVICE;
   }
 
   private Object readFields() throws IOException, BadValue {

@@ -61,7 +61,7 @@ final class EdnWriter extends ValueWriter {
     String separator = "";
     for (Map.Entry<?, ?> entry : map.entrySet()) {
       if (entry.getKey() == null) {
-        throw new BadValue("a map's key cannot be null");
+        throw BadValue.nullKey();
       }
       out.append(separator);
       separator = entrySeparator();

@@ -42,7 +42,7 @@ final class JsonWriter extends ValueWriter {
     for (Map.Entry<?, ?> entry : map.entrySet()) {
       Object key = entry.getKey();
       if (key == null) {
-        throw new BadValue("a map's key cannot be null");
+        throw BadValue.nullKey();
       }
       out.append(separator);
       separator = ",";
@@ -51,7 +51,7 @@ final class JsonWriter extends ValueWriter {
         writeName(scalarText(own, plain(keyType, own, key)));
         write(type.mapValue(), entry.getValue(), depth + 1);
       } else {
-        checkDepth(depth + 1);
+        nesting.check(depth + 1);
         out.append('[');
         write(keyType, key, depth + 2);
         out.append(',');

@@ -41,7 +41,9 @@ final class KeyBindings {
     if (names.stream().anyMatch(name -> name.contains("/"))) {
       bindUnqualified(type, names, indexes);
     }
-    if (!names.isEmpty() && indexes.length > 0 && !anyBound(indexes)) {
+    if (!names.isEmpty()
+        && indexes.length > 0
+        && Arrays.stream(indexes).allMatch(index -> index == Names.ABSENT)) {
 
       throw new BadValue(
           "none of the keys "
@@ -59,9 +61,8 @@ final class KeyBindings {
    */
   private static void bindUnqualified(RecordType<?> type, List<String> names, int[] indexes)
       throws BadValue {
-    List<String> free = new ArrayList<>();
-    names.forEach(
-        name -> free.add(name.contains("/") ? name.substring(name.indexOf('/') + 1) : ""));
+    List<String> free = new ArrayList<>(names);
+    free.replaceAll(name -> name.contains("/") ? name.substring(name.indexOf('/') + 1) : "");
     Arrays.stream(indexes)
         .filter(index -> index != Names.ABSENT)
         .forEach(index -> free.set(index, ""));
@@ -81,9 +82,5 @@ final class KeyBindings {
       }
       indexes[field.index()] = found.isEmpty() ? Names.ABSENT : found.get(0);
     }
-  }
-
-  private static boolean anyBound(int[] indexes) {
-    return Arrays.stream(indexes).anyMatch(index -> index != Names.ABSENT);
   }
 }

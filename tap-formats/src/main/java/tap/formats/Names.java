@@ -74,13 +74,17 @@ final class Names {
     return complete || IntStream.range(0, taken.length).allMatch(i -> taken[i]);
   }
 
+  /** Whether any of the names is a spelling of this one. */
+  static boolean includes(List<String> names, String name) {
+    return names.stream().map(Names::loose).anyMatch(loose(name)::equals);
+  }
+
   /** Only the letters and digits of a name, in lower case. */
   static String loose(String name) {
     String composed = Normalizer.normalize(name, Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
     StringBuilder kept = new StringBuilder();
     for (int i = 0; i < composed.length(); i++) {
-      // A name in single quotes means values in them too, which would be read as a part of the
-      // text.
+      // An opening single quote stays: the values would have them too, and be misread.
       if (Character.isLetterOrDigit(composed.charAt(i)) || (i == 0 && composed.matches("'.*'"))) {
         kept.append(composed.charAt(i));
       }

@@ -30,9 +30,7 @@ final class NodeBinder {
 
   @Nullable Object bind(RecordType<?> type, Node node) throws BadValue {
     if (node instanceof Node.Scalar scalar && scalar.form() == Form.NULL) {
-      if (!type.isNullable()) {
-        throw new BadValue("null is given, but this " + type.kind().label() + " cannot be null");
-      }
+      BadValue.checkNullable(type);
       return null;
     }
     return switch (type.kind()) {
@@ -113,7 +111,7 @@ final class NodeBinder {
       try {
         Object boundKey = bind(keyType, key);
         if (boundKey == null) {
-          throw new BadValue("a map's key cannot be null");
+          throw BadValue.nullKey();
         }
         map.put(boundKey, bind(valueType, entries.values().get(i)));
         if (map.size() == i) {

@@ -11,6 +11,9 @@ final class NumberText {
   /** Reading digits takes quadratic time. */
   static final int MOST_DIGITS = 10_000;
 
+  /** Room for any double that is spelled without an exponent. */
+  private static final int LONGEST_DOUBLE = 400;
+
   private static final Pattern GROUPED =
       Pattern.compile("[+-]?\\d{1,3}(_\\d{2,3}){0,99}_\\d{3}([.,]\\d*)?");
   private static final Pattern WHOLE_OR_THOUSANDS = Pattern.compile("[+-]?[1-9]\\d{0,2}[.,]000");
@@ -53,8 +56,11 @@ final class NumberText {
     if (!isPlain(text) || (text.length() < 16 && text.indexOf('e') < 0 && text.indexOf('E') < 0)) {
       return true;
     }
+    if (text.length() > LONGEST_DOUBLE) {
+      return false;
+    }
     try {
-      BigDecimal exact = new BigDecimal(text.length() > 400 ? "" : text);
+      BigDecimal exact = new BigDecimal(text);
       return new BigDecimal(Double.parseDouble(text))
                   .round(new MathContext(exact.precision()))
                   .compareTo(exact)

@@ -1,7 +1,6 @@
 package tap.formats;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
 import tap.format.Format;
@@ -93,13 +92,7 @@ public final class ProtobufFormat implements Format {
   @Override
   public <T> void join(List<InputFile> parts, OutputStream out, RecordType<T> type)
       throws IOException {
-    try (out) {
-      for (InputFile part : parts) {
-        try (InputStream in = part.open(0)) {
-          in.transferTo(out);
-        }
-      }
-    }
+    Concatenation.write(parts, out);
   }
 
   @Override

@@ -21,7 +21,7 @@ final class RowScanner implements Closeable {
   private static final long LOW_BITS = 0x7F7F7F7F7F7F7F7FL;
   private static final long QUOTES = ByteSearch.repeat((byte) '"');
   private static final long ABOVE_CONTROLS = ByteSearch.repeat((byte) (0x80 - ('\r' + 1)));
-  private static final int INCOMPLETE = -1;
+  private static final int IN_QUOTES = -1;
 
   /** Bounds the memory that a row of nothing but delimiters takes. */
   private static final int MOST_CELLS = 1 << 20;
@@ -118,7 +118,7 @@ final class RowScanner implements Closeable {
     plain = false;
     while (next < window.limit() || !window.atEnd()) {
       int end = scanCells();
-      boolean inQuotes = end == INCOMPLETE;
+      boolean inQuotes = end == IN_QUOTES;
       if ((inQuotes ? window.limit() : end) - next > options.maxRecordBytes()) {
         throw window.problem(next, options.tooLong() + (inQuotes ? ". Or else " + unclosed() : ""));
       }
@@ -143,7 +143,7 @@ final class RowScanner implements Closeable {
         + " is never closed. If quotes are plain text in this file, use withoutQuoting()";
   }
 
-  /** Returns the index at which the row or the window ends, or INCOMPLETE inside quotes. */
+  /** Returns the index at which the row or the window ends, or IN_QUOTES. */
   private int scanCells() throws FormatException {
     cells = 0;
     textAfterQuote = false;
@@ -158,7 +158,7 @@ final class RowScanner implements Closeable {
         starts[cells] = i + 1;
         int close = closingQuote(i + 1);
         if (close == window.limit()) {
-          return INCOMPLETE;
+          return IN_QUOTES;
         }
         ends[cells] = close;
         i = cellEnd(close + 1);

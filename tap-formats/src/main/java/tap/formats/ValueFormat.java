@@ -1,11 +1,11 @@
 package tap.formats;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tap.format.Format;
 import tap.format.FormatException;
@@ -16,6 +16,7 @@ import tap.format.RecordWriter;
 import tap.format.WriteContext;
 import tap.format.text.TextOptions;
 import tap.format.text.TextOutput;
+import tap.type.Field;
 import tap.type.Kind;
 import tap.type.RecordType;
 
@@ -28,6 +29,9 @@ public abstract sealed class ValueFormat implements Format, Cloneable
     permits JsonFormat, JsonLinesFormat, EdnFormat {
   private static final long serialVersionUID = 1;
 
+  /** How many records {@link #hasField} looks at. */
+  private static final int RECORDS_SEARCHED = 100;
+
   private TextOptions text = TextOptions.DEFAULT;
   private Nesting nesting = Nesting.DEFAULT;
   private Spelling spelling = Spelling.STANDARD;
@@ -36,37 +40,27 @@ public abstract sealed class ValueFormat implements Format, Cloneable
 
   /** The charset, in place of UTF-8. Files in other charsets are not split. */
   public final ValueFormat charset(Charset charset) {
-    ValueFormat copy = copy();
-    copy.text = text.withCharset(charset);
-    return copy;
+    return with(copy -> copy.text = text.withCharset(charset));
   }
 
   /** The longest record, in place of 16 MiB. */
   public final ValueFormat maxRecordBytes(int bytes) {
-    ValueFormat copy = copy();
-    copy.text = text.withMaxRecordBytes(bytes);
-    return copy;
+    return with(copy -> copy.text = text.withMaxRecordBytes(bytes));
   }
 
   /** The deepest nesting, in place of 250 levels; at most 1,000. */
   public final ValueFormat maxDepth(int levels) {
-    ValueFormat copy = copy();
-    copy.nesting = new Nesting(levels);
-    return copy;
+    return with(copy -> copy.nesting = new Nesting(levels));
   }
 
   /** How dates that are not in ISO 8601 are read: a {@code DateTimeFormatter} pattern. */
   public final ValueFormat datePattern(String pattern) {
-    ValueFormat copy = copy();
-    copy.spelling = spelling.withDatePattern(pattern);
-    return copy;
+    return with(copy -> copy.spelling = spelling.withDatePattern(pattern));
   }
 
   /** The time zone of times that are read into an instant but name no zone. */
   public final ValueFormat zone(ZoneId zone) {
-    ValueFormat copy = copy();
-    copy.spelling = spelling.withZone(zone);
-    return copy;
+    return with(copy -> copy.spelling = spelling.withZone(zone));
   }
 
   @Override
@@ -74,9 +68,11 @@ public abstract sealed class ValueFormat implements Format, Cloneable
     return extensions().get(0);
   }
 
-  private ValueFormat copy() {
+  private ValueFormat with(Consumer<ValueFormat> change) {
     try {
-      return (ValueFormat) clone();
+      ValueFormat copy = (ValueFormat) clone();
+      change.accept(copy);
+      return copy;
     } catch (CloneNotSupportedException e) {
       throw new AssertionError(e);
     }
@@ -159,16 +155,10 @@ public abstract sealed class ValueFormat implements Format, Cloneable
   @Override
   public <T> void join(List<InputFile> parts, OutputStream out, RecordType<T> type)
       throws IOException {
-    if (!text.isUtf8()) {
+    if (text.isUtf8()) {
+      Concatenation.write(parts, out);
+    } else {
       Format.super.join(parts, out, type);
-      return;
-    }
-    try (out) {
-      for (InputFile part : parts) {
-        try (InputStream in = part.open(0)) {
-          in.transferTo(out);
-        }
-      }
     }
   }
 
@@ -195,11 +185,10 @@ public abstract sealed class ValueFormat implements Format, Cloneable
   @Override
   public final boolean hasField(InputFile file, String name) throws IOException {
     Shape shape = new Shape();
-    gather(file, shape, 100);
+    gather(file, shape, RECORDS_SEARCHED);
     RecordType<?> type = shape.type();
     return type.kind() == Kind.RECORD
-        && type.fields().stream()
-            .anyMatch(field -> Names.loose(field.name()).equals(Names.loose(name)));
+        && Names.includes(type.fields().stream().map(Field::name).toList(), name);
   }
 
   private void gather(InputFile file, Shape shape, long most) throws IOException {

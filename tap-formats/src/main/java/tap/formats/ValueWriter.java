@@ -18,7 +18,7 @@ import tap.type.TypeException;
 /** Walks a value by its type and spells it on one line. Subclasses give a syntax's signs. */
 abstract class ValueWriter {
   final StringBuilder out = new StringBuilder();
-  private final Nesting nesting;
+  final Nesting nesting;
 
   ValueWriter(Nesting nesting) {
     this.nesting = nesting;
@@ -50,7 +50,7 @@ abstract class ValueWriter {
 
   final void write(RecordType<?> type, @Nullable Object value, int depth) throws BadValue {
     if (value == null) {
-      checkNullable(type);
+      BadValue.checkNullable(type);
       writeNull();
       return;
     }
@@ -107,16 +107,6 @@ abstract class ValueWriter {
       }
     }
     out.append('}');
-  }
-
-  final void checkDepth(int depth) throws BadValue {
-    nesting.check(depth);
-  }
-
-  static void checkNullable(RecordType<?> type) throws BadValue {
-    if (!type.isNullable()) {
-      throw new BadValue("null is given, but this " + type.kind().label() + " cannot be null");
-    }
   }
 
   /** A scalar in its type's own class: under any(), it may come as Avro's Utf8 or ByteBuffer. */
