@@ -11,18 +11,13 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.FileChecksum;
 import org.apache.hadoop.fs.FileContext;
@@ -32,7 +27,6 @@ import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.ParentNotDirectoryException;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.PathIsNotEmptyDirectoryException;
-import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
@@ -41,7 +35,6 @@ import tap.internal.storage.FileEntry;
 import tap.internal.storage.Lock;
 import tap.internal.storage.PathNames;
 import tap.internal.storage.Storage;
-import tap.internal.storage.Storages;
 
 /** One of Hadoop's file systems. */
 final class HadoopStorage implements Storage {
@@ -49,54 +42,18 @@ final class HadoopStorage implements Storage {
   static final String ATOMIC_SCHEMES = "tap.atomic.schemes";
 
   private static final Set<String> ATOMIC = Set.of("hdfs", "webhdfs", "swebhdfs", "file");
-  private static final Pattern OF_FILE_SYSTEMS =
-      Pattern.compile("(fs|dfs|hadoop|ipc|io|tap\\.atomic|tap\\.lease)\\.");
-  // A client holds threads and sockets, so runs with the same settings share one.
-  private static final Map<List<Object>, HadoopStorage> OPEN = new HashMap<>();
 
   private final FileSystem fs;
 
-  private HadoopStorage(FileSystem fs) {
+  HadoopStorage(FileSystem fs) {
     this.fs = fs;
-  }
-
-  static synchronized HadoopStorage at(String root, Map<String, String> settings)
-      throws IOException {
-    Map<String, String> relevant = new TreeMap<>(settings);
-    relevant.keySet().removeIf(key -> !OF_FILE_SYSTEMS.matcher(key).lookingAt());
-    List<Object> key = List.of(root, relevant);
-    HadoopStorage storage = OPEN.get(key);
-    if (storage == null) {
-      Configuration conf = Configurations.with(settings);
-      if (root.matches("hdfs:/*") && !"hdfs".equals(FileSystem.getDefaultUri(conf).getScheme())) {
-        throw new IOException(
-            "An hdfs: path names no host, and the default file system is not HDFS. Set HADOOP_CONF_DIR, or write hdfs://HOST:PORT/path.");
-      }
-      try {
-        storage = new HadoopStorage(FileSystem.newInstance(new Path(root + "/").toUri(), conf));
-      } catch (UnsupportedFileSystemException | RuntimeException e) {
-        boolean unknown =
-            e instanceof UnsupportedFileSystemException
-                || e.getCause() instanceof ClassNotFoundException;
-        String fix = unknown ? ". Put its Hadoop connector on the class path." : "";
-        throw new IOException("Cannot open " + root + ": " + e.getMessage() + fix, e);
-      }
-      OPEN.put(key, storage);
-    }
-    return storage;
-  }
-
-  /** The storage of a path that is not local, without any decorator. */
-  static HadoopStorage of(String path, Storages storages, Map<String, String> settings)
-      throws IOException {
-    return at(PathNames.root(storages.of(path).absolute(path)), settings);
   }
 
   /** The hosts that hold a byte of a file; none if the store is not on the cluster's nodes. */
   List<String> hosts(String path, long offset) throws IOException {
     BlockLocation[] blocks =
         fs instanceof DistributedFileSystem
-            ? at(path, file -> fs.getFileBlockLocations(file, offset, 1))
+            ? perform(path, file -> fs.getFileBlockLocations(file, offset, 1))
             : new BlockLocation[0];
     return blocks.length == 0 ? List.of() : List.of(blocks[0].getHosts());
   }
@@ -110,7 +67,7 @@ final class HadoopStorage implements Storage {
   }
 
   /** Runs an operation, and reports its failure as the JDK would. */
-  private <T> T at(String path, Operation<T> operation) throws IOException {
+  private <T> T perform(String path, Operation<T> operation) throws IOException {
     try {
       return operation.on(fs.makeQualified(new Path(path.isEmpty() ? "." : path)));
     } catch (FileNotFoundException e) {
@@ -136,13 +93,13 @@ final class HadoopStorage implements Storage {
 
   @Override
   public String absolute(String path) throws IOException {
-    return at(path, Path::toString);
+    return perform(path, Path::toString);
   }
 
   @Override
   public Optional<FileEntry> stat(String path) throws IOException {
     try {
-      return Optional.of(entry(path, at(path, fs::getFileStatus)));
+      return Optional.of(entry(path, perform(path, fs::getFileStatus)));
     } catch (NoSuchFileException absent) {
       return Optional.empty();
     }
@@ -150,9 +107,9 @@ final class HadoopStorage implements Storage {
 
   @Override
   public List<FileEntry> list(String folder) throws IOException {
-    String self = at(folder, path -> path.toUri().getPath());
+    String self = perform(folder, path -> path.toUri().getPath());
     List<FileEntry> entries = new ArrayList<>();
-    for (FileStatus child : at(folder, fs::listStatus)) {
+    for (FileStatus child : perform(folder, fs::listStatus)) {
       if (child.getPath().toUri().getPath().equals(self)) {
         throw new NotDirectoryException(folder);
       }
@@ -174,13 +131,14 @@ final class HadoopStorage implements Storage {
 
   @Override
   public SeekableByteChannel read(String path) throws IOException {
-    return at(path, file -> new HadoopChannel(fs, file));
+    return perform(path, file -> new HadoopChannel(fs, file));
   }
 
   /** The data nodes hold checksums, so the bytes need not come to the client. */
   @Override
   public String digest(String path) throws IOException {
-    FileChecksum sum = fs instanceof DistributedFileSystem ? at(path, fs::getFileChecksum) : null;
+    FileChecksum sum =
+        fs instanceof DistributedFileSystem ? perform(path, fs::getFileChecksum) : null;
     // The other kind is a single CRC, which is too short to tell outputs apart.
     return sum != null && sum.getAlgorithmName().startsWith("MD5")
         ? HexFormat.of().formatHex(sum.getBytes(), sum.getLength() - 16, sum.getLength())
@@ -189,17 +147,17 @@ final class HadoopStorage implements Storage {
 
   @Override
   public OutputStream create(String path) throws IOException {
-    return at(path, fs::create);
+    return perform(path, fs::create);
   }
 
   /** Creates a file that only its owner can read, from its first byte. */
   OutputStream createPrivate(String path) throws IOException {
-    return at(path, file -> FileSystem.create(fs, file, new FsPermission("600")));
+    return perform(path, file -> FileSystem.create(fs, file, new FsPermission("600")));
   }
 
   @Override
   public void createFolder(String path) throws IOException {
-    if (!at(path, fs::mkdirs)) {
+    if (!perform(path, fs::mkdirs)) {
       throw new IOException("Cannot create the folder " + path);
     }
   }
@@ -210,13 +168,13 @@ final class HadoopStorage implements Storage {
 
   @Override
   public void rename(String from, String to) throws IOException {
-    Path target = at(to, path -> path);
+    Path target = perform(to, path -> path);
     FileEntry present = stat(to).orElse(null);
     if (present != null && present.isFolder()) {
       throw new FileAlreadyExistsException(to);
     }
     Options.Rename mode = present == null ? Options.Rename.NONE : Options.Rename.OVERWRITE;
-    at(
+    perform(
         from,
         source -> {
           // FileSystem's own rename replaces nothing, and hides why it failed.
@@ -235,8 +193,8 @@ final class HadoopStorage implements Storage {
 
   @Override
   public void copyPermissions(String from, String to) throws IOException {
-    FileStatus wanted = at(from, fs::getFileStatus);
-    Path target = at(to, path -> path);
+    FileStatus wanted = perform(from, fs::getFileStatus);
+    Path target = perform(to, path -> path);
     fs.setPermission(target, wanted.getPermission());
     try {
       if (!wanted.getGroup().equals(fs.getFileStatus(target).getGroup())) {
@@ -259,14 +217,14 @@ final class HadoopStorage implements Storage {
 
   @Override
   public void delete(String path) throws IOException {
-    at(path, doomed -> fs.delete(doomed, true));
+    perform(path, doomed -> fs.delete(doomed, true));
   }
 
   @Override
   public void deleteIfEmpty(String folder) throws IOException {
     try {
       if (list(folder).isEmpty()) {
-        at(folder, empty -> fs.delete(empty, false));
+        perform(folder, empty -> fs.delete(empty, false));
       }
     } catch (NoSuchFileException | NotDirectoryException | PathIsNotEmptyDirectoryException stays) {
       // It is gone, or no longer empty.
@@ -293,7 +251,7 @@ final class HadoopStorage implements Storage {
 
   /** Like {@link #tryLock}, for a caller that will not try again. */
   Optional<Lock> tryLease(String path, String holder, long termMillis) throws IOException {
-    return at(path, folder -> Lease.tryTake(this, folder, holder, termMillis));
+    return perform(path, folder -> Lease.tryTake(this, folder, holder, termMillis));
   }
 
   @Override

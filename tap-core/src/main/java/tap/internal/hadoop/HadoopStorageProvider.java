@@ -9,7 +9,7 @@ import tap.internal.storage.StorageProvider;
 public final class HadoopStorageProvider implements StorageProvider {
   @Override
   public Storage open(String root, Map<String, String> properties) throws IOException {
-    return HadoopStorage.at(root, properties);
+    return HadoopStorages.at(root, properties);
   }
 
   @Override

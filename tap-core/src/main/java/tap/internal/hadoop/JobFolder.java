@@ -93,7 +93,7 @@ record JobFolder(String path, Storages storages, Map<String, String> settings)
 
   private OutputStream createPrivate(String file) throws IOException {
     if (!storages.isLocal(file)) {
-      return HadoopStorage.of(file, storages, settings).createPrivate(file);
+      return HadoopStorages.of(file, storages, settings).createPrivate(file);
     }
     Path local = LocalStorage.toPath(file);
     if (local.getFileSystem().supportedFileAttributeViews().contains("posix")) {

@@ -47,7 +47,7 @@ final class RunFolder implements Closeable {
     String area = stagingArea(Configurations.with(settings));
     String root = PathNames.root(area);
     HadoopStorage storage =
-        HadoopStorage.at(root.isEmpty() ? Configurations.defaultRoot(settings) : root, settings);
+        HadoopStorages.at(root.isEmpty() ? Configurations.defaultRoot(settings) : root, settings);
     for (FileEntry other : storage.list(area)) {
       if (other.name().startsWith(PREFIX)) {
         removeIfDead(storage, other.path());

@@ -9,7 +9,7 @@ import tap.internal.task.Job;
 
 /** How many tasks a job gets. This decides only who does the work, never which parts it gives. */
 final class Sizing {
-  static final String MAP_BYTES = "mapreduce.input.fileinputformat.split.maxsize";
+  private static final String MAP_BYTES = "mapreduce.input.fileinputformat.split.maxsize";
 
   private static final long BYTES_FOR_A_MAP = 128L << 20;
   private static final long BYTES_FOR_A_REDUCER = 512L << 20;

@@ -46,7 +46,7 @@ final class UnitInputFormat extends InputFormat<IntWritable, NullWritable> {
     Split<?> middle = units.get(units.size() / 2).slices().get(0).split();
     for (FilePosition file : Serial.files(middle)) {
       if (!job.output().storages().isLocal(file.path())) {
-        return HadoopStorage.of(file.path(), job.output().storages(), job.settings())
+        return HadoopStorages.of(file.path(), job.output().storages(), job.settings())
             .hosts(file.path(), file.offset());
       }
     }
