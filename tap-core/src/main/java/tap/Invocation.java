@@ -2,11 +2,9 @@ package tap;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -18,7 +16,7 @@ import tap.internal.launch.Backfill;
 import tap.internal.launch.UsageException;
 import tap.internal.plan.Plan;
 import tap.internal.report.Account;
-import tap.internal.report.FailureText;
+import tap.internal.report.Mermaid;
 import tap.internal.report.ReportFile;
 import tap.internal.report.Summary;
 import tap.internal.report.Words;
@@ -28,16 +26,16 @@ import tap.internal.time.Slot;
 /** One command line of a {@link TapApp}: a run or a backfill, once or watched, and its reports. */
 final class Invocation {
   /** A pipeline as {@code define} left it, and what {@code define} threw, if anything. */
-  private record Defined(Tap tap, @Nullable Exception failure) {
+  private record Defined(Launch launch, @Nullable Exception failure) {
     Account run(String period) {
-      return failure == null ? tap.attempt() : tap.launch().refused(period, failure);
+      return failure == null ? launch.run() : launch.refused(period, failure);
     }
 
-    Tap sound() {
+    Launch sound() {
       if (failure != null) {
         throw new TapException(failure);
       }
-      return tap;
+      return launch;
     }
   }
 
@@ -58,16 +56,16 @@ final class Invocation {
 
   RunReport run() {
     checkReports();
-    Defined pipeline = define(first());
+    Defined pipeline = define(arguments.firstDate());
     if (arguments.graph) {
-      System.out.print(pipeline.sound().graph());
+      System.out.print(Mermaid.of(pipeline.sound().plan()));
       return new RunReport(List.of());
     }
     if (arguments.showKept || arguments.clearKept) {
       System.out.println(keptWork(pipeline.sound().keptFolder()));
       return new RunReport(List.of());
     }
-    Launch launch = pipeline.tap().launch();
+    Launch launch = pipeline.launch();
     if (pipeline.failure() == null && launch.outputs.isEmpty() && launch.wasRead) {
       return new RunReport(List.of()); // It only reads pipes, and has done so.
     }
@@ -78,7 +76,7 @@ final class Invocation {
   RunReport update(UnaryOperator<Storage> view) {
     this.view = view;
     try {
-      return run(define(first()));
+      return run(define(arguments.firstDate()));
     } finally {
       this.view = null;
       updated = true;
@@ -87,22 +85,22 @@ final class Invocation {
 
   /** The pipeline's plan for each period. */
   List<Plan> plans() {
-    Defined pipeline = define(first());
-    Tap tap = pipeline.sound();
+    Defined pipeline = define(arguments.firstDate());
+    Launch launch = pipeline.sound();
     List<Plan> plans = new ArrayList<>();
     for (Slot period : backfillPeriods(pipeline)) {
       plans.add(define(period.toString()).sound().plan());
     }
-    return plans.isEmpty() ? List.of(tap.plan()) : plans;
+    return plans.isEmpty() ? List.of(launch.plan()) : plans;
   }
 
   private RunReport run(Defined pipeline) {
-    Launch launch = pipeline.tap().launch();
+    Launch launch = pipeline.launch();
     List<Slot> periods = backfillPeriods(pipeline);
     if (!periods.isEmpty()) {
       return conclude(backfill(periods, launch.quiet));
     }
-    Account run = pipeline.run(Objects.requireNonNullElse(first(), ""));
+    Account run = pipeline.run(Objects.requireNonNullElse(arguments.firstDate(), ""));
     if (arguments.watch && run.waiting()) {
       tell(run, launch);
     } else if (!updated || !run.upToDate()) {
@@ -111,37 +109,11 @@ final class Invocation {
     return conclude(List.of(run));
   }
 
-  /** The date that the command line starts with. */
-  private @Nullable String first() {
-    return arguments.from != null ? arguments.from : arguments.date;
-  }
-
-  /** Whether the periods go on to the last complete one. */
-  private boolean catchesUp() {
-    return arguments.from != null && arguments.to == null;
-  }
-
-  /** The periods asked for; none if that is just the first, or if the pipeline has no dates. */
   private List<Slot> backfillPeriods(Defined pipeline) {
-    String first = first();
-    if (first == null) {
-      return List.of();
-    }
-    Launch launch = pipeline.tap().launch();
-    ChronoUnit unit = launch.schedule.unit(launch.outputs);
-    if (unit == null && pipeline.failure() != null) {
-      // Only the first period may be at fault, so its date stands in for the paths.
-      unit = Slot.parse(first, launch.schedule.zone).unit();
-    }
-    if (unit == null) {
-      return List.of();
-    }
+    Launch launch = pipeline.launch();
     try {
-      List<Slot> periods =
-          Backfill.periods(
-              first, arguments.from == null ? first : arguments.to, unit, launch.schedule);
-      boolean justFirst = periods.size() == 1 && periods.get(0).toString().equals(first);
-      return justFirst && !catchesUp() ? List.of() : periods;
+      return Backfill.periods(
+          arguments, launch.schedule, launch.outputs, pipeline.failure() != null);
     } catch (UsageException e) {
       throw new TapException(e);
     }
@@ -155,7 +127,7 @@ final class Invocation {
       Defined pipeline = define(period.toString());
       Account run = pipeline.run(period.toString());
       runs.add(run);
-      news |= tell(run, pipeline.tap().launch());
+      news |= tell(run, pipeline.launch());
       if (run.interrupted() || TapException.isWrongUsage(run.refusal())) {
         return runs;
       }
@@ -185,10 +157,10 @@ final class Invocation {
     try {
       app.define(tap);
     } catch (Exception e) {
-      return new Defined(tap, e);
+      return new Defined(tap.launch(), e);
     }
     configure(tap, date);
-    return new Defined(tap, null);
+    return new Defined(tap.launch(), null);
   }
 
   private void configure(Tap tap, @Nullable String date) {
@@ -201,30 +173,10 @@ final class Invocation {
       launch.forceAll |= arguments.forceAll;
       launch.forced.addAll(arguments.forced);
     }
-    for (Map.Entry<String, String> setting : arguments.settings.entrySet()) {
-      tap.set(setting.getKey(), setting.getValue());
-    }
     if (date != null) {
       tap.date(date);
     }
-    if (arguments.zone != null) {
-      tap.zone(arguments.zone);
-    }
-    if (arguments.engine != null) {
-      tap.engine(arguments.engine);
-    }
-    if (arguments.threads > 0) {
-      tap.threads(arguments.threads);
-    }
-    if (arguments.memory > 0) {
-      tap.memory(arguments.memory);
-    }
-    if (arguments.keep != null) {
-      tap.keep(arguments.keep);
-    }
-    if (arguments.workDir != null) {
-      tap.workDir(arguments.workDir);
-    }
+    CommandOptions.apply(arguments, tap);
   }
 
   private String keptWork(Path folder) {
@@ -250,22 +202,15 @@ final class Invocation {
     }
   }
 
-  /** Writes the reports, also of a failure. One that cannot be written is a failure itself. */
+  /** Writes the reports, also of a failure, and then throws if anything went wrong. */
   private RunReport conclude(List<Account> runs) {
     List<Account> all = new ArrayList<>(runs);
     for (Path report : arguments.reports) {
-      try {
-        ReportFile.write(report, runs);
-      } catch (IOException e) {
-        Account last = runs.get(runs.size() - 1);
-        IOException problem =
-            new IOException("Cannot write the report " + report + ": " + FailureText.of(e), e);
-        all.add(Account.refused(last.pipeline(), "", last.dryRun(), problem, last.started()));
-      }
+      ReportFile.tryWrite(report, runs).ifPresent(all::add);
     }
     for (int i = 0; i < all.size(); i++) {
       // Whoever names a period expects its output. The newest of a catch-up may rightly come later.
-      boolean mayWait = arguments.watch || (catchesUp() && i == runs.size() - 1);
+      boolean mayWait = arguments.watch || (arguments.catchesUp() && i == runs.size() - 1);
       if (all.get(i).failed() || (all.get(i).waiting() && !mayWait)) {
         throw new TapException(all);
       }

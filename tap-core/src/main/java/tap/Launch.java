@@ -17,6 +17,7 @@ import tap.internal.declare.PipeSpec;
 import tap.internal.declare.Planner;
 import tap.internal.files.KnownTypes;
 import tap.internal.launch.HadoopJar;
+import tap.internal.launch.Interceptable;
 import tap.internal.launch.Interception;
 import tap.internal.launch.Replacements;
 import tap.internal.launch.RunSurroundings;
@@ -56,21 +57,23 @@ final class Launch {
   /** How the run sees the storage, if not as it is. */
   @Nullable UnaryOperator<Storage> view;
 
+  private final Interceptable tap;
   private final Class<?> mainClass;
   private final PhaseNames names = new PhaseNames(outputs);
   private @Nullable TemporaryFolder temporaryFolder;
 
-  Launch(Class<?> mainClass) {
+  Launch(Interceptable tap, Class<?> mainClass) {
+    this.tap = tap;
     this.mainClass = mainClass;
     name = mainClass.getSimpleName().isEmpty() ? mainClass.getName() : mainClass.getSimpleName();
     AsDeclared.follow(this);
   }
 
   /** Runs the pipeline. Whatever goes wrong is in the account. */
-  Account run(Interception interception) {
+  Account run() {
     String period = schedule.date == null ? "" : schedule.date;
     try {
-      RunSurroundings surroundings = surroundings(outputs, interception);
+      RunSurroundings surroundings = surroundings(outputs);
       period = label(surroundings.slot());
       Plan plan = planOutputs(surroundings);
       settings.forceAll(forceAll).forced(forced).reading(false);
@@ -97,13 +100,13 @@ final class Launch {
   }
 
   @SuppressWarnings("unchecked")
-  <T> Stream<T> read(PipeSpec pipe, Interception interception) {
+  <T> Stream<T> read(PipeSpec pipe) {
     List<PipeSpec> targets = new ArrayList<>(outputs);
     targets.add(pipe);
     wasRead = true;
     Account run;
     try {
-      RunSurroundings surroundings = surroundings(targets, interception);
+      RunSurroundings surroundings = surroundings(targets);
       Plan plan = planTargets(List.of(), List.of(pipe), surroundings);
       settings.forceAll(false).forced(Set.of()).reading(true);
       RunResult result = execute(plan, surroundings);
@@ -122,17 +125,17 @@ final class Launch {
     throw new TapException(List.of(run));
   }
 
-  Plan plan(Interception interception) {
+  Plan plan() {
     try {
-      return planOutputs(surroundings(outputs, interception));
+      return planOutputs(surroundings(outputs));
     } catch (RuntimeException e) {
       throw new TapException(e);
     }
   }
 
-  Path keptFolder(Interception interception) {
+  Path keptFolder() {
     try {
-      RunSurroundings surroundings = surroundings(outputs, interception);
+      RunSurroundings surroundings = surroundings(outputs);
       return Run.keptFolder(planOutputs(surroundings), settings(surroundings));
     } catch (RuntimeException e) {
       throw new TapException(e);
@@ -145,11 +148,15 @@ final class Launch {
     return view == null ? storages : storages.decorated(view);
   }
 
-  private RunSurroundings surroundings(List<PipeSpec> targets, Interception interception) {
+  private RunSurroundings surroundings(List<PipeSpec> targets) {
     Storages storages = storages();
     RunSurroundings surroundings =
         new RunSurroundings(
-            schedule.slot(targets), replacements, interception, storages, new KnownTypes(storages));
+            schedule.slot(targets),
+            replacements,
+            Interception.of(tap),
+            storages,
+            new KnownTypes(storages));
     surroundings.types().keepIn(() -> workDir(surroundings));
     return surroundings;
   }

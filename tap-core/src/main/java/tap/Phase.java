@@ -38,7 +38,7 @@ public final class Phase {
   public Phase reads(Pipe<?> pipe, Pipe<?>... more) {
     spec.reads.add(new PhaseSpec.Read(pipe.spec(), null));
     for (Pipe<?> another : more) {
-      spec.reads.add(new PhaseSpec.Read(another.spec(), null));
+      reads(another);
     }
     return this;
   }

@@ -57,7 +57,7 @@ public final class Pipe<T> extends PipeReference {
       pipe.spec().generic = type.getName().equals(PipeSpec.GENERIC_RECORD);
       pipe.spec().type = pipe.spec().generic ? null : RecordType.of(type);
     } catch (TypeException e) {
-      pipe.spec().problems.add(pipe.spec().site, "Pipe.of: " + e.getMessage());
+      pipe.refuse(pipe.spec().site, "Pipe.of: " + e.getMessage());
     }
     return pipe;
   }
@@ -84,11 +84,8 @@ public final class Pipe<T> extends PipeReference {
     List<T> all = new ArrayList<>();
     values.forEach(all::add);
     if (all.isEmpty() || all.get(0) == null) {
-      spec()
-          .problems
-          .add(
-              spec().site,
-              "Pipe.from: no first record tells the schema. Give RecordType.of(schema)");
+      refuse(
+          spec().site, "Pipe.from: no first record tells the schema. Give RecordType.of(schema)");
     } else {
       spec().type = RecordType.any().typeOf(all.get(0)).nonNull();
     }
@@ -111,9 +108,7 @@ public final class Pipe<T> extends PipeReference {
         copies.add(value == null ? null : type.copy(value));
       }
     } catch (TypeException | ClassCastException e) {
-      spec()
-          .problems
-          .add(spec().site, "Pipe.from: value " + (copies.size() + 1) + ": " + e.getMessage());
+      refuse(spec().site, "Pipe.from: value " + (copies.size() + 1) + ": " + e.getMessage());
     }
     return this;
   }
@@ -125,7 +120,7 @@ public final class Pipe<T> extends PipeReference {
    */
   public Pipe<T> at(String path) {
     if (path.isBlank()) {
-      spec().problems.add(CallSite.here(), "a pipe's path is empty. Give a file or a folder");
+      refuse(CallSite.here(), "a pipe's path is empty. Give a file or a folder");
     } else {
       spec().path = path;
     }
@@ -138,15 +133,10 @@ public final class Pipe<T> extends PipeReference {
    */
   public Pipe<T> span(int first, int last) {
     if (first > last || first < -MAX_SPAN || last > MAX_SPAN) {
-      spec()
-          .problems
-          .add(
-              CallSite.here(),
-              "span("
-                  + first
-                  + ", "
-                  + last
-                  + ") must go from earlier to later, within 100,000 periods of the run's, as in span(-6, 0)");
+      refuse(
+          CallSite.here(),
+          "span(%s, %s) must go from earlier to later, within 100,000 periods of the run's, as in span(-6, 0)"
+              .formatted(first, last));
     } else {
       spec().firstPeriod = first;
       spec().lastPeriod = last;
@@ -160,13 +150,9 @@ public final class Pipe<T> extends PipeReference {
    */
   public Pipe<T> waitFor(String marker) {
     if (!marker.startsWith("_") && !marker.startsWith(".")) {
-      spec()
-          .problems
-          .add(
-              CallSite.here(),
-              "the marker \""
-                  + marker
-                  + "\" would be read as data. Start its name with _ or a dot");
+      refuse(
+          CallSite.here(),
+          "the marker \"" + marker + "\" would be read as data. Start its name with _ or a dot");
     }
     spec().marker = marker;
     return this;
@@ -242,6 +228,11 @@ public final class Pipe<T> extends PipeReference {
   /** The path as declared, with any date pattern still in it; empty if there is none. */
   public Optional<String> path() {
     return Optional.ofNullable(spec().path);
+  }
+
+  /** Keeps a mistake for the run, which reports them all. */
+  private void refuse(CallSite site, String problem) {
+    spec().problems.add(site, problem);
   }
 
   Handle handle() {

@@ -1,6 +1,5 @@
 package tap;
 
-import java.nio.file.Path;
 import java.time.Clock;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -11,7 +10,6 @@ import java.util.stream.Stream;
 import tap.internal.launch.Arguments;
 import tap.internal.launch.HadoopJar;
 import tap.internal.launch.Interceptable;
-import tap.internal.plan.Plan;
 import tap.internal.report.Account;
 import tap.internal.report.Mermaid;
 import tap.internal.report.RunLog;
@@ -40,7 +38,7 @@ public final class Tap extends Interceptable {
   public Tap(Class<?> mainClass) {
     HadoopJar.isolate();
     RunLog.tolerateNoProvider();
-    launch = new Launch(mainClass);
+    launch = new Launch(this, mainClass);
   }
 
   /** Names the pipeline in reports and in the path of its work folder. */
@@ -232,7 +230,7 @@ public final class Tap extends Interceptable {
    *     marker file
    */
   public RunReport run() {
-    Account run = attempt();
+    Account run = launch.run();
     launch.summarize(run);
     if (!run.succeeded()) {
       throw new TapException(List.of(run));
@@ -246,7 +244,7 @@ public final class Tap extends Interceptable {
    * @throws TapException if the pipe cannot be built; the stream throws it if it cannot be read
    */
   public <T> Stream<T> read(Pipe<T> pipe) {
-    return launch.read(pipe.spec(), interception);
+    return launch.read(pipe.spec());
   }
 
   /**
@@ -255,20 +253,7 @@ public final class Tap extends Interceptable {
    * @throws TapException with every mistake in the declaration
    */
   public String graph() {
-    return Mermaid.of(plan());
-  }
-
-  Path keptFolder() {
-    return launch.keptFolder(interception);
-  }
-
-  Plan plan() {
-    return launch.plan(interception);
-  }
-
-  /** Runs, and returns failure like success. */
-  Account attempt() {
-    return launch.run(interception);
+    return Mermaid.of(launch.plan());
   }
 
   Launch launch() {

@@ -40,6 +40,16 @@ public final class Arguments {
   /** Help was asked for and has been printed. */
   public boolean help;
 
+  /** The date that the command line starts with. */
+  public @Nullable String firstDate() {
+    return from != null ? from : date;
+  }
+
+  /** Whether the periods go on to the last complete one. */
+  public boolean catchesUp() {
+    return from != null && to == null;
+  }
+
   /** Takes one use of an option; the value is empty for a flag. */
   void accept(StandardOption option, String value) {
     try {

@@ -4,6 +4,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tap.internal.declare.PipeSpec;
 import tap.internal.time.Slot;
 
 /** The periods that a range of dates stands for. */
@@ -13,11 +14,37 @@ public final class Backfill {
   private Backfill() {}
 
   /**
+   * The periods that a command line asks for; none if that is just its first date, or if the
+   * pipeline has no dates.
+   *
+   * @param broken whether the declaration failed for the first date
+   */
+  public static List<Slot> periods(
+      Arguments arguments, Schedule schedule, List<PipeSpec> outputs, boolean broken) {
+    String first = arguments.firstDate();
+    if (first == null) {
+      return List.of();
+    }
+    ChronoUnit unit = schedule.unit(outputs);
+    if (unit == null && broken) {
+      // Only the first period may be at fault, so its date stands in for the paths.
+      unit = Slot.parse(first, schedule.zone).unit();
+    }
+    if (unit == null) {
+      return List.of();
+    }
+    List<Slot> periods =
+        between(first, arguments.from == null ? first : arguments.to, unit, schedule);
+    boolean justFirst = periods.size() == 1 && periods.get(0).toString().equals(first);
+    return justFirst && !arguments.catchesUp() ? List.of() : periods;
+  }
+
+  /**
    * Lists the periods in order, both ends included. For an hourly pipeline a day is all its hours.
    *
    * @param to null for the last complete period
    */
-  public static List<Slot> periods(
+  private static List<Slot> between(
       String from, @Nullable String to, ChronoUnit unit, Schedule schedule) {
     Slot first = bound(from, unit, schedule).first(unit);
     Slot last =

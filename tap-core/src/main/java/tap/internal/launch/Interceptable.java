@@ -2,7 +2,7 @@ package tap.internal.launch;
 
 /** The part of a {@code Tap} that the test kit reaches, and users do not. */
 public abstract class Interceptable {
-  protected Interception interception = Interception.NONE;
+  Interception interception = Interception.NONE;
 
   protected Interceptable() {}
 }

@@ -14,6 +14,11 @@ public interface Interception {
     tap.interception = interception;
   }
 
+  /** What was last installed on a {@code Tap}. */
+  static Interception of(Interceptable tap) {
+    return tap.interception;
+  }
+
   /** The path to use for one that the user gave. */
   default String path(String path) {
     return path;

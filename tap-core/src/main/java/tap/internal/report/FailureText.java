@@ -54,6 +54,7 @@ public final class FailureText {
           "tap.TapContext",
           "tap.BaseMapper",
           "tap.BaseReducer",
+          "tap.Tap",
           "tap.Pipe",
           "tap.Phase",
           "tap.TimePeriod",
@@ -167,8 +168,7 @@ public final class FailureText {
     return !generated
         && !startsWithAny(type, PLATFORM)
         && !startsWithAny(type, OWN_PACKAGES)
-        && !OWN_CLASSES.contains(outer)
-        && !outer.equals("tap.Tap");
+        && !OWN_CLASSES.contains(outer);
   }
 
   private static String show(StackTraceElement frame) {

@@ -9,7 +9,7 @@ import java.util.List;
  * that it never runs through a node.
  */
 final class GraphLayout {
-  static final int NODE_WIDTH = 270;
+  private static final int NODE_WIDTH = 270;
   private static final int LANE_WIDTH = 8;
   private static final int PHASE_HEIGHT = 62;
   private static final int DATA_HEIGHT = 32;

@@ -147,7 +147,7 @@ final class HtmlReport {
         <th class="n">Records in<th class="n">Records out<th class="n">Read<th class="n">Written<th class="n">Time</thead><tbody>
         """);
     for (PhaseResult phase : run.phases()) {
-      Tally tally = phase.tally();
+
       page.add(
           "<tr><td><b>{}</b><small>{}</small><td><span class=\"badge {}\">{}</span><td class=\"why\">{}",
           phase.name(),
@@ -155,17 +155,10 @@ final class HtmlReport {
           style(phase),
           Words.status(phase.status()),
           Summary.why(phase));
-      boolean counted = phase.status() == Status.RAN || phase.status() == Status.SKIPPED;
-      for (String amount :
-          List.of(
-              Words.count(tally.recordsIn()),
-              Words.count(tally.recordsOut()),
-              Words.bytes(tally.bytesIn()),
-              Words.bytes(tally.bytesOut()))) {
-        page.add("<td class=\"n\">{}", counted ? amount : "–");
+      for (String figure : Summary.figures(phase, "–")) {
+        page.add("<td class=\"n\">{}", figure);
       }
-      page.add(
-          "<td class=\"n\">{}\n", Account.wasStarted(phase) ? Words.time(phase.elapsed()) : "–");
+      page.add("\n");
     }
     page.add("</tbody></table></div></section>\n");
   }

@@ -1,7 +1,6 @@
 package tap.internal.report;
 
 import java.util.List;
-import java.util.Locale;
 
 /** How a run, or a whole backfill, ended. */
 enum Outcome {
@@ -31,6 +30,6 @@ enum Outcome {
   }
 
   String word() {
-    return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    return Words.status(this);
   }
 }

@@ -62,6 +62,20 @@ public final class ReportFile {
     }
   }
 
+  /** The same, but a report that cannot be written comes back as one more failed run. */
+  public static Optional<Account> tryWrite(Path file, List<Account> runs) {
+    try {
+      write(file, runs);
+      return Optional.empty();
+    } catch (IOException e) {
+      Account last = runs.get(runs.size() - 1);
+      IOException problem =
+          new IOException("Cannot write the report " + file + ": " + FailureText.of(e), e);
+      return Optional.of(
+          Account.refused(last.pipeline(), "", last.dryRun(), problem, last.started()));
+    }
+  }
+
   /** Standard output may be redirected to a regular file, which must not be replaced. */
   private static boolean isStream(Path file) {
     return file.startsWith("/dev/stdout")

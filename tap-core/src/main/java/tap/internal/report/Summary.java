@@ -25,18 +25,10 @@ public final class Summary {
     Table table = new Table("LLRRRRRL");
     table.add("Phase", "Result", "Records in", "Records out", "Read", "Written", "Time", "Why");
     for (PhaseResult phase : run.phases()) {
-      Tally tally = phase.tally();
-      boolean counted = phase.status() == Status.RAN || phase.status() == Status.SKIPPED;
-      boolean timed = Account.wasStarted(phase);
-      table.add(
-          phase.name(),
-          Words.status(phase.status()),
-          counted ? Words.count(tally.recordsIn()) : "-",
-          counted ? Words.count(tally.recordsOut()) : "-",
-          counted ? Words.bytes(tally.bytesIn()) : "-",
-          counted ? Words.bytes(tally.bytesOut()) : "-",
-          timed ? Words.time(phase.elapsed()) : "-",
-          why(phase));
+      List<String> row = new ArrayList<>(List.of(phase.name(), Words.status(phase.status())));
+      row.addAll(figures(phase, "-"));
+      row.add(why(phase));
+      table.add(row.toArray(new String[0]));
     }
     String outcome =
         run.succeeded()
@@ -110,6 +102,18 @@ public final class Summary {
     return periods.isEmpty()
         ? ""
         : ", " + periods.size() + " " + fate + " (" + String.join(", ", periods) + ")";
+  }
+
+  /** A phase's records in and out, bytes in and out, and time; {@code none} for what it lacks. */
+  static List<String> figures(PhaseResult phase, String none) {
+    Tally tally = phase.tally();
+    boolean counted = phase.status() == Status.RAN || phase.status() == Status.SKIPPED;
+    return List.of(
+        counted ? Words.count(tally.recordsIn()) : none,
+        counted ? Words.count(tally.recordsOut()) : none,
+        counted ? Words.bytes(tally.bytesIn()) : none,
+        counted ? Words.bytes(tally.bytesOut()) : none,
+        Account.wasStarted(phase) ? Words.time(phase.elapsed()) : none);
   }
 
   /** A phase's reason, and what else there is to say about how it ran. */

@@ -53,8 +53,8 @@ public final class Words {
         : seconds / 3600 + " h " + seconds / 60 % 60 + " min";
   }
 
-  /** {@code ran}, {@code would run}. */
-  static String status(Status status) {
+  /** {@code would run}, {@code up to date}. */
+  static String status(Enum<?> status) {
     return status.name().toLowerCase(Locale.ROOT).replace('_', ' ');
   }
 
