@@ -99,7 +99,7 @@ final class CqlTypes {
     return cql instanceof UserDefinedType user ? user.getFieldTypes() : List.of();
   }
 
-  static List<String> partNames(DataType cql) {
+  private static List<String> partNames(DataType cql) {
     return cql instanceof UserDefinedType user
         ? user.getFieldNames().stream().map(CqlIdentifier::asInternal).toList()
         : IntStream.rangeClosed(1, parts(cql).size()).mapToObj(i -> "_" + i).toList();

@@ -3,10 +3,10 @@ package tap.query;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import tap.query.plan.Term.Variable;
+import tap.type.FieldBinding;
 import tap.type.RecordType;
 import tap.type.Row;
 
@@ -87,6 +87,6 @@ final class Variables {
 
   /** What {@code ?doc-id}, {@code doc_id} and {@code docId} have in common. */
   static String loosely(String name) {
-    return bare(name).replace("-", "").replace("_", "").replace(" ", "").toLowerCase(Locale.ROOT);
+    return FieldBinding.loose(bare(name));
   }
 }

@@ -125,7 +125,7 @@ public final class FieldBinding {
 
   /** A name without what its spellings differ in: letter case, underscores, hyphens and spaces. */
   public static String loose(String name) {
-    return name.replaceAll("[_ -]", "").toLowerCase(Locale.ROOT);
+    return name.replace("_", "").replace("-", "").replace(" ", "").toLowerCase(Locale.ROOT);
   }
 
   private void addDefault(Field field, Schema.Field declared, List<String> names) {

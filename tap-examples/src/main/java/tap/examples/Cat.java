@@ -52,6 +52,7 @@ public final class Cat extends AnyFileApp {
     }
   }
 
+  /** Runs the example. */
   public static void main(String[] args) {
     new Cat().runAndExit(args);
   }

@@ -73,6 +73,7 @@ public final class Convert extends AnyFileApp {
     }
   }
 
+  /** Runs the example. */
   public static void main(String[] args) {
     new Convert().runAndExit(args);
   }

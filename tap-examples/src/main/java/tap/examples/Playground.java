@@ -30,34 +30,6 @@ public final class Playground {
           "emily", "george", "emily", "gary", "george", "gary", "harold", "bob", "luanne", "harold",
           "luanne", "gary");
 
-  /** A person and their full name. */
-  public static final List<List<@Nullable Object>> FULL_NAMES =
-      rows(2, "alice", "Alice Okafor", "bob", "Robert van der Meer", "kumar", "Kumar");
-
-  /** A person, their country, and their state and city, either of which may be null. */
-  public static final List<List<@Nullable Object>> LOCATION =
-      rows(
-          4,
-          "alice",
-          "australia",
-          "victoria",
-          "geelong",
-          "bob",
-          "netherlands",
-          null,
-          "delft",
-          "emily",
-          "brazil",
-          "bahia",
-          null,
-          "gary",
-          "iceland",
-          null,
-          null);
-
-  /** One number. */
-  public static final List<List<@Nullable Object>> INTEGER = rows(1, -2L, 0L, 1L, 2L, 3L, 5L, 8L);
-
   /** One sentence. */
   public static final List<List<@Nullable Object>> SENTENCE =
       rows(

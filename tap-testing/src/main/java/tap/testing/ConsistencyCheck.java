@@ -70,7 +70,7 @@ public final class ConsistencyCheck {
       trial.compare(expected, regrouping.blame());
     }
     for (long size : SPLIT_SIZES) {
-      long bytes = Math.max(size, plain.inputBytes() / MAX_SPLITS);
+      long bytes = Math.max(size, InputSize.of(plain.plan) / MAX_SPLITS);
       compare(
           expected,
           tap -> tap.splitSize(bytes).threads(3),
@@ -132,10 +132,6 @@ public final class ConsistencyCheck {
           throw new AssertionError(blame + "\nAgainst a plain run:" + difference);
         }
       }
-    }
-
-    long inputBytes() {
-      return InputSize.of(plan);
     }
 
     @Override

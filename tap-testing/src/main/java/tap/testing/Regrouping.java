@@ -10,6 +10,7 @@ import tap.internal.plan.Plan;
 import tap.internal.plan.Recipe;
 import tap.internal.plan.Stage;
 import tap.internal.plan.Step;
+import tap.type.RecordType;
 
 /**
  * Another lawful way to apply one step's combiner or aggregate, and what it means if the rows then
@@ -36,8 +37,7 @@ record Regrouping(Step step, Grouping grouping, String blame) {
     if (combiner == null) {
       return;
     }
-    String culprit =
-        "The combiner " + nameOf(combiner) + "of phase " + step.name() + " (" + step.site() + ")";
+    String culprit = describe("combiner", combiner, step);
     Recipe<Operator<?, ?>> finisher = grouping.reducer() == null ? combiner : grouping.reducer();
     for (Recombining.Way way : Recombining.Way.values()) {
       all.add(
@@ -53,26 +53,20 @@ record Regrouping(Step step, Grouping grouping, String blame) {
     if (aggregation == null) {
       return;
     }
-    String culprit =
-        "The aggregate "
-            + nameOf(aggregation.fold())
-            + "of phase "
-            + step.name()
-            + " ("
-            + step.site()
-            + ")";
+    String culprit = describe("aggregate", aggregation.fold(), step);
     for (Remerging.Way way : Remerging.Way.values()) {
       Recipe<Fold> fold = new Remerging(aggregation.fold(), way);
       Grouping.Aggregation other =
-          new Grouping.Aggregation(fold, Remerging.accumulator(grouping.type()));
+          new Grouping.Aggregation(fold, RecordType.listOf(grouping.type()));
       all.add(new Regrouping(step, with(grouping, grouping.reducer(), other), culprit + way.blame));
     }
   }
 
-  private static String nameOf(Recipe<?> recipe) {
+  private static String describe(String role, Recipe<?> recipe, Step step) {
     Object code = recipe.code().get(0);
     Class<?> type = code instanceof Class<?> given ? given : code.getClass();
-    return type.isSynthetic() || type.isAnonymousClass() ? "" : type.getSimpleName() + " ";
+    String name = type.isSynthetic() || type.isAnonymousClass() ? "" : " " + type.getSimpleName();
+    return "The " + role + name + " of phase " + step.name() + " (" + step.site() + ")";
   }
 
   private static Grouping with(

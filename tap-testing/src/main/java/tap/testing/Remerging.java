@@ -6,7 +6,6 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tap.internal.plan.Fold;
 import tap.internal.plan.Recipe;
-import tap.type.RecordType;
 
 /** An aggregate that only collects its group, and at the end folds it in a chosen shape. */
 record Remerging(Recipe<Fold> aggregate, Way way) implements Recipe<Fold> {
@@ -24,10 +23,6 @@ record Remerging(Recipe<Fold> aggregate, Way way) implements Recipe<Fold> {
     Way(String blame) {
       this.blame = blame;
     }
-  }
-
-  static RecordType<?> accumulator(RecordType<?> records) {
-    return RecordType.listOf(records);
   }
 
   @Override

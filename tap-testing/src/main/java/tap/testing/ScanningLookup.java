@@ -40,6 +40,6 @@ final class ScanningLookup<P, T> implements Lookup<P, T> {
   private static <R> byte[] bytes(KeyWriter<R> writer, R record) {
     ByteSink sink = new ByteSink(32);
     writer.write(record, sink);
-    return Arrays.copyOf(sink.array(), sink.size());
+    return sink.toByteArray();
   }
 }

@@ -8,7 +8,6 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -19,6 +18,7 @@ import tap.RunReport;
 import tap.Tap;
 import tap.TapApp;
 import tap.internal.launch.Interception;
+import tap.internal.storage.LocalStorage;
 import tap.relational.Relation;
 
 /**
@@ -138,10 +138,8 @@ public final class Workspace implements AutoCloseable {
   /** Removes the folder. Links in it are not followed. */
   @Override
   public void close() {
-    try (Stream<Path> paths = Files.walk(root)) {
-      for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(path);
-      }
+    try {
+      new LocalStorage().delete(root.toString());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

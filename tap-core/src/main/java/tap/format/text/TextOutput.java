@@ -101,11 +101,6 @@ public final class TextOutput implements Closeable {
       throw new FormatException(options.tooLong());
     }
     ascii('\n');
-    endRecord();
-  }
-
-  /** Keeps what was added since {@link #startRecord}, without ending the line. */
-  public void endRecord() throws IOException {
     recordStart = size;
     if (size >= FLUSH_BYTES) {
       flush();

@@ -36,8 +36,6 @@ import tap.type.Values;
  * </pre>
  */
 final class AnyValues {
-  private AnyValues() {}
-
   private static final List<Class<?>> MEMBERS =
       List.of(
           Void.class,
@@ -51,6 +49,8 @@ final class AnyValues {
   private static final int VALUE = MEMBERS.size();
   private static final String ROW = "row";
   private static final Map<String, RecordType<?>> LABELLED = labelled();
+
+  private AnyValues() {}
 
   private static Map<String, RecordType<?>> labelled() {
     Map<String, RecordType<?>> types = new HashMap<>();

@@ -13,10 +13,10 @@ import tap.format.InputFile;
  * walked from the start.
  */
 final class BlockSearch {
-  private BlockSearch() {}
-
   private static final int BUFFER = 1 << 13;
   private static final long PROOF_BYTES = 4 << 20;
+
+  private BlockSearch() {}
 
   /** The position of the first block that starts at or after an offset, or else the file's end. */
   static long firstAt(InputFile file, Header header, long offset) throws IOException {

@@ -78,7 +78,7 @@ public final class DatumDecoder {
   public void reset(byte[] array, int size) {
     bytes = array;
     length = size;
-    in.reset(array, 0, size);
+    in.reset(array, size);
   }
 
   /** Whether every byte was read. */

@@ -16,10 +16,10 @@ import tap.type.RecordType;
  * org.apache.avro.Schema} takes longer to initialize than a small pipeline takes to run.
  */
 final class FlatSchema {
-  private FlatSchema() {}
-
   private static final Set<Kind> PRIMITIVES =
       EnumSet.of(Kind.BOOLEAN, Kind.INT, Kind.LONG, Kind.FLOAT, Kind.DOUBLE, Kind.STRING);
+
+  private FlatSchema() {}
 
   /** The text of any type's schema. */
   static String textOf(RecordType<?> type) {

@@ -44,16 +44,16 @@ public final class Input {
     this.trusted = trusted;
   }
 
-  void reset(byte[] bytes, int from, int to) {
+  void reset(byte[] bytes, int size) {
     block = bytes;
-    position = from;
-    length = to;
+    position = 0;
+    length = size;
   }
 
   /** The input for a record that is stored as bytes inside this one. */
   Input nested(byte[] bytes) {
     Input nested = new Input(maxDepth - depth, trusted);
-    nested.reset(bytes, 0, bytes.length);
+    nested.reset(bytes, bytes.length);
     nested.startRecord();
     return nested;
   }
@@ -69,7 +69,7 @@ public final class Input {
 
   /** Goes back to the start of a record. */
   void rewind(int position) {
-    reset(block, position, length);
+    this.position = position;
     startRecord();
   }
 

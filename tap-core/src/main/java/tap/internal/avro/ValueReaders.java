@@ -74,7 +74,7 @@ final class ValueReaders {
     return in -> members[in.readIndex(members.length)].read(in);
   }
 
-  static ValueReader failing(String problem) {
+  private static ValueReader failing(String problem) {
     return in -> {
       throw new BadValue(problem);
     };
@@ -102,22 +102,7 @@ final class ValueReaders {
     RecordType<?> best = null;
     int bestScore = 0;
     for (RecordType<?> branch : union.branches()) {
-      int score = 0;
-      if (branch.kind() == Kind.RECORD || branch.kind() == Kind.ENUM) {
-        Schema schema = branch.schema();
-        boolean renamed =
-            schema.getName().equals(written.getName())
-                || schema.getAliases().contains(written.getFullName());
-        score =
-            schema.getType() != written.getType()
-                ? 0
-                : isNamed(written, schema.getFullName()) ? 4 : renamed ? 3 : 0;
-      } else if (branch.kind() == own.kind()) {
-        score = 2;
-      } else if (ScalarCasts.canCast(own.kind(), branch.kind())
-          && branch.kind().compareTo(own.kind()) > 0) {
-        score = 1;
-      }
+      int score = fit(written, own.kind(), branch);
       if (score > bestScore) {
         best = branch;
         bestScore = score;
@@ -127,6 +112,25 @@ final class ValueReaders {
       throw mismatch(written, union);
     }
     return best;
+  }
+
+  /** How well a branch suits a written schema of some kind: the higher the better, 0 not at all. */
+  private static int fit(Schema written, Kind kind, RecordType<?> branch) {
+    if (branch.kind() == Kind.RECORD || branch.kind() == Kind.ENUM) {
+      Schema schema = branch.schema();
+      if (schema.getType() != written.getType()) {
+        return 0;
+      } else if (isNamed(written, schema.getFullName())) {
+        return 4;
+      }
+      boolean renamed =
+          schema.getName().equals(written.getName())
+              || schema.getAliases().contains(written.getFullName());
+      return renamed ? 3 : 0;
+    } else if (branch.kind() == kind) {
+      return 2;
+    }
+    return ScalarCasts.canCast(kind, branch.kind()) && branch.kind().compareTo(kind) > 0 ? 1 : 0;
   }
 
   private static boolean isNamed(Schema written, String name) {

@@ -93,24 +93,29 @@ public final class FileSource<T> implements Source<T> {
       RecordType<?> own = known.typeOf(listing.path(), group.getKey(), group.getValue(), contents);
       if (type == null) {
         type = own;
-        continue;
-      }
-      for (Field field : own.fields()) {
-        Field earlier = type.field(field.name()).orElse(null);
-        if (earlier == null
-            || (field.type().kind() == Kind.STRING && earlier.type().kind().isNumber())) {
-          throw new FormatException(
-              group.getValue().get(0).path(),
-              "",
-              "its field "
-                  + field.name()
-                  + (earlier == null ? " is not" : " is text, but a number")
-                  + " in the files before it, which have another format. Read them separately, or with a class");
-        }
+      } else {
+        checkAddsNothing(own, type, group.getValue().get(0).path());
       }
     }
     return PartitionFields.addedTo(
         Objects.requireNonNull(type), listing.files().stream().map(listing::name).toList());
+  }
+
+  private static void checkAddsNothing(RecordType<?> later, RecordType<?> first, String path)
+      throws FormatException {
+    for (Field field : later.fields()) {
+      Field earlier = first.field(field.name()).orElse(null);
+      if (earlier == null
+          || (field.type().kind() == Kind.STRING && earlier.type().kind().isNumber())) {
+        throw new FormatException(
+            path,
+            "",
+            "its field "
+                + field.name()
+                + (earlier == null ? " is not" : " is text, but a number")
+                + " in the files before it, which have another format. Read them separately, or with a class");
+      }
+    }
   }
 
   /** The same as {@link #recordType}, as Avro's generic records. */
@@ -173,7 +178,7 @@ public final class FileSource<T> implements Source<T> {
   }
 
   private InputFile content(FileEntry file, FormatChoice choice) {
-    InputFile stored = new StoredFile(storages.of(file.path()), file.path(), file.size());
-    return choice.gzip() ? new GunzippedFile(stored) : stored;
+    return new StoredFile(storages.of(file.path()), file.path(), file.size())
+        .content(choice.gzip());
   }
 }

@@ -34,9 +34,8 @@ record FileSplit<T>(
 
   @Override
   public RecordReader<T> open(ReadContext context) throws IOException {
-    InputFile stored =
-        new StoredFile(storages.of(path), path, size, new StoredFile.Progress(context, start, end));
-    InputFile file = choice.gzip() ? new GunzippedFile(stored) : stored;
+    StoredFile.Progress progress = new StoredFile.Progress(context, start, end);
+    InputFile file = new StoredFile(storages.of(path), path, size, progress).content(choice.gzip());
     long stop = end == size ? Long.MAX_VALUE : end;
     return PartitionFields.read(choice.format(), file, start, stop, type, context);
   }

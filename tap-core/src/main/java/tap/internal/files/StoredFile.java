@@ -29,6 +29,11 @@ record StoredFile(Storage storage, String path, long size, @Nullable Progress pr
     this(storage, path, size, null);
   }
 
+  /** What a format reads: this file, or what it holds under gzip. */
+  InputFile content(boolean gzip) {
+    return gzip ? new GunzippedFile(this) : this;
+  }
+
   @Override
   public InputStream open(long offset) throws IOException {
     SeekableByteChannel channel = storage.read(path);

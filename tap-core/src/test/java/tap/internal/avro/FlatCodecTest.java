@@ -80,7 +80,7 @@ class FlatCodecTest {
 
       Input in =
           new Input(1, new TrustedClasses(ALL, new AvroOptions("null", 1, 1, List.of(), false)));
-      in.reset(direct.bytes.array(), 0, direct.bytes.size());
+      in.reset(direct.bytes.array(), direct.bytes.size());
       assertThat(flat.read(in)).isEqualTo(record);
       assertThat(in.position()).isEqualTo(direct.bytes.size());
     }
