@@ -174,7 +174,7 @@ class CommandLineTest {
         "in out --threads 0 | --threads: \"0\" is not a number from 1",
         "in out --memory 512 | not a size such as 512m",
         "in out --engine spark | Use local or hadoop",
-        "in out --zone Mars/Olympus | --zone: Unknown time-zone ID",
+        "in out --zone Mars/Olympus | --zone: \"Mars/Olympus\" is no time zone",
         "in out -Dkey | key=value",
         "in out --date 12/30/2026 | not a day such as",
         "in out --to 2026-12-30 | --to needs --from",
