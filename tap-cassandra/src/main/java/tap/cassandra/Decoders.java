@@ -60,6 +60,17 @@ final class Decoders {
     return value;
   }
 
+  /** A record of these values. A constructor that refuses them makes the row a bad one. */
+  static <T> T record(RecordType<T> type, @Nullable Object[] values) {
+    try {
+      return type.create(values);
+    } catch (TypeException explained) {
+      throw explained;
+    } catch (RuntimeException e) {
+      throw new TypeException("the constructor of " + type + " threw " + e, e);
+    }
+  }
+
   /** A row does not say which branch it was written from, so the choice must be clear. */
   private static Decoder branch(DataType cql, RecordType<?> union) {
     Kind natural = CqlTypes.natural(cql).kind();
@@ -141,7 +152,7 @@ final class Decoders {
         ByteBuffer part = positions[i] < parts.size() ? parts.get(positions[i]) : null;
         values[i] = cell(decoders.get(i), part, type.fields().get(i).type());
       }
-      return type.create(values);
+      return record(type, values);
     };
   }
 

@@ -62,7 +62,7 @@ final class SliceReader<T> implements RecordReader<T> {
       row = rows.next();
       number++;
       if (decode(row)) {
-        record = slice.selection().type().create(values);
+
         return true;
       }
     }
@@ -74,23 +74,26 @@ final class SliceReader<T> implements RecordReader<T> {
         .toArray(Decoder[]::new);
   }
 
-  /** Fills the values, or rejects the row. */
+  /** Makes the record of a row, or rejects the row. */
   private boolean decode(Row cells) throws IOException {
-    for (int i = 0; i < values.length; i++) {
-      ByteBuffer bytes = cells.getBytesUnsafe(i);
-      if (bytes == null && items.get(i).emptyWhenNull()) {
-        bytes = NO_ELEMENTS;
-      }
-      try {
+    int i = 0;
+    try {
+      for (; i < values.length; i++) {
+        ByteBuffer bytes = cells.getBytesUnsafe(i);
+        if (bytes == null && items.get(i).emptyWhenNull()) {
+          bytes = NO_ELEMENTS;
+        }
         values[i] = Decoders.cell(decoders[i], bytes, types[i]);
-      } catch (TypeException e) {
-        String reason = "column " + items.get(i).column() + ": " + e.getMessage();
-        context.reject(
-            new FormatException(slice.path(), position(), reason, e), cells.getFormattedContents());
-        return false;
       }
+      record = Decoders.record(slice.selection().type(), values);
+      return true;
+    } catch (TypeException e) {
+      String column = i < values.length ? "column " + items.get(i).column() + ": " : "";
+      context.reject(
+          new FormatException(slice.path(), position(), column + e.getMessage(), e),
+          cells.getFormattedContents());
+      return false;
     }
-    return true;
   }
 
   @Override

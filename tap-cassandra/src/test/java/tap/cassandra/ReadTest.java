@@ -131,6 +131,26 @@ class ReadTest {
         .containsExactly("the row with id = 7");
   }
 
+  record Lucky(int id) {
+    Lucky {
+      if (id == 7) {
+        throw new IllegalArgumentException("seven is taken");
+      }
+    }
+  }
+
+  @Test
+  void aRowThatTheConstructorRefusesIsRejected(Workspace workspace) {
+    Pipe<Rejected> rejects = Pipe.of(Rejected.class).at("rejects");
+    Pipe<Lucky> rest = Pipe.of(Lucky.class);
+    new Phase().reads(items.pipe(Lucky.class).rejects(rejects, 1)).writes(rest);
+
+    assertThat(workspace.rows(rest)).hasSize(999);
+    List<Rejected> refused = workspace.rows(rejects);
+    assertThat(refused).extracting(Rejected::position).containsExactly("the row with id = 7");
+    assertThat(refused.get(0).reason()).contains("seven is taken");
+  }
+
   private static Pipe<Item> copyOf(CassandraTable table) {
     Pipe<Item> copy = Pipe.of(Item.class).at("copy");
     new Phase().named("read").reads(table.pipe(Item.class)).writes(copy);
