@@ -28,7 +28,7 @@ enum StandardOption {
   KEPT("--kept", "", "Show where kept work is and its size, and do not run."),
   CLEAR_KEPT("--clear-kept", "", "Remove the kept work, and do not run."),
   REPORT("--report", "FILE", "Write a report: a page if FILE ends in .html, else JSON."),
-  QUIET("--quiet", "", "Print only errors and warnings."),
+  QUIET("--quiet", "", "Print only errors and notices."),
   SETTING("-D", "KEY=VALUE", "A setting for the phases' code, or for Hadoop."),
   HELP("--help", "", "Show this help.");
 
