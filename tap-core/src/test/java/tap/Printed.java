@@ -6,8 +6,8 @@ import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 
 /** What some code printed, without the lines of the tests' own logger. */
-record Printed(String out, String err) {
-  static Printed by(Runnable code) {
+public record Printed(String out, String err) {
+  public static Printed by(Runnable code) {
     PrintStream realOut = System.out;
     PrintStream realErr = System.err;
     ByteArrayOutputStream out = new ByteArrayOutputStream();

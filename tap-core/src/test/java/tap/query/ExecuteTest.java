@@ -1,12 +1,9 @@
 package tap.query;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -15,6 +12,7 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import tap.Pipe;
+import tap.Printed;
 import tap.RunReport;
 import tap.query.op.Count;
 import tap.query.op.Div;
@@ -49,15 +47,7 @@ class ExecuteTest extends QueryFixture {
   }
 
   private static String printed(Runnable program) {
-    PrintStream before = System.out;
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    System.setOut(new PrintStream(bytes, true, UTF_8));
-    try {
-      program.run();
-    } finally {
-      System.setOut(before);
-    }
-    return bytes.toString(UTF_8).replace(System.lineSeparator(), "\n");
+    return Printed.by(program).out().replace(System.lineSeparator(), "\n");
   }
 
   private static String block(String rows) {

@@ -1,14 +1,11 @@
 package tap.examples;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static tap.testing.TapAssertions.assertRows;
 import static tap.testing.TapAssertions.assertRun;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -67,17 +64,10 @@ class QueryExamplesTest {
     Queries queries = new Queries();
     queries.textPath = path("text");
     queries.outputPath = path("count");
-    PrintStream before = System.out;
-    ByteArrayOutputStream printed = new ByteArrayOutputStream();
-    System.setOut(new PrintStream(printed, true, UTF_8));
-    try {
-      queries.run();
-    } finally {
-      System.setOut(before);
-    }
+    String printed = StandardOut.of(queries);
 
     Map<String, List<String>> rows = new LinkedHashMap<>();
-    for (String section : printed.toString(UTF_8).strip().substring(2).split("\\R# ")) {
+    for (String section : printed.strip().substring(2).split("\\R# ")) {
       List<String> lines = section.strip().lines().toList();
       rows.put(lines.get(0), lines.subList(4, lines.size() - 1));
     }

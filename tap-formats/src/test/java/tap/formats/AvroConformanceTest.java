@@ -23,7 +23,6 @@ import org.junit.jupiter.api.TestFactory;
 import tap.format.Format;
 import tap.format.InputFile;
 import tap.format.ReadContext;
-import tap.format.WriteContext;
 import tap.format.avro.AvroFormat;
 import tap.type.RecordType;
 
@@ -50,14 +49,11 @@ class AvroConformanceTest {
     List<Object> records = read(AVRO, bytes, type);
     Object expected = plain(stock(bytes));
     assertThat(plain(records)).isEqualTo(expected);
-    assertThat(plain(stock(InMemory.write(AVRO, type, records, WriteContext.UNCOUNTED))))
+    assertThat(plain(stock(InMemory.write(AVRO, type, records))))
         .as("written again")
         .isEqualTo(expected);
     Format parquet = new ParquetFormat();
-    assertThat(
-            plain(
-                read(
-                    parquet, InMemory.write(parquet, type, records, WriteContext.UNCOUNTED), type)))
+    assertThat(plain(read(parquet, InMemory.write(parquet, type, records), type)))
         .as("through Parquet")
         .isEqualTo(expected);
   }
@@ -103,8 +99,7 @@ class AvroConformanceTest {
     Schema schema = new Schema.Parser().parse(FOLDER.resolve("apache-avro/interop.avsc").toFile());
     List<Object> records = new ArrayList<>();
     new RandomData(schema, 20, 1L).forEach(records::add);
-    byte[] bytes =
-        InMemory.write(AVRO, RecordType.of(schema).erased(), records, WriteContext.UNCOUNTED);
+    byte[] bytes = InMemory.write(AVRO, RecordType.of(schema).erased(), records);
     assertThat(stock(bytes)).isEqualTo(records);
     conforms(bytes);
   }

@@ -39,7 +39,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tap.format.InputFile;
 import tap.format.ReadContext;
-import tap.format.WriteContext;
 import tap.type.Pair;
 import tap.type.RecordType;
 import tap.type.ScalarText;
@@ -120,8 +119,7 @@ class DuckDbParquetTest {
           InMemory.write(
               PARQUET.codec(codec).microseconds().decimals(9, 2),
               RecordType.of(Sale.class),
-              sales(),
-              WriteContext.UNCOUNTED));
+              sales()));
       assertThat(query("FROM '" + file + "'")).isEqualTo(query(SALES));
     }
     RecordType<Pair<LocalDateTime, BigDecimal>> defaults =
@@ -131,8 +129,7 @@ class DuckDbParquetTest {
         InMemory.write(
             PARQUET,
             defaults,
-            List.of(Pair.of(LocalDateTime.of(2026, 1, 1, 0, 0, 0, 7), new BigDecimal("1.50"))),
-            WriteContext.UNCOUNTED));
+            List.of(Pair.of(LocalDateTime.of(2026, 1, 1, 0, 0, 0, 7), new BigDecimal("1.50")))));
     assertThat(query("SELECT first::VARCHAR, second FROM '" + file + "'"))
         .containsExactly(List.of("2026-01-01 00:00:00.000000007", "1.50"));
   }
@@ -163,7 +160,7 @@ class DuckDbParquetTest {
     } else {
       assertThat(rows).isNotEmpty().isEqualTo(query("FROM '" + file + "'"));
     }
-    Files.write(copy, InMemory.write(PARQUET, type, records, WriteContext.UNCOUNTED));
+    Files.write(copy, InMemory.write(PARQUET, type, records));
     assertThat(query("FROM '" + copy + "'")).as("written again").isEqualTo(rows);
   }
 

@@ -27,7 +27,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 import tap.format.Format;
 import tap.format.InputFile;
 import tap.format.ReadContext;
-import tap.format.WriteContext;
 import tap.type.RecordType;
 
 /** DuckDB and Tap read each other's text files to the rows of one table. */
@@ -128,7 +127,7 @@ class DuckDbTextTest {
     List<Sample> rows = new ArrayList<>(ROWS);
     rows.add(new Sample(null, null, null, null, null, null, null, null));
     Path file = dir.resolve("tap." + format.extensions().get(0));
-    Files.write(file, InMemory.write(format, SAMPLE, rows, WriteContext.UNCOUNTED));
+    Files.write(file, InMemory.write(format, SAMPLE, rows));
     execute("SET TimeZone = 'UTC'; CREATE OR REPLACE TABLE got AS FROM t LIMIT 0");
     execute("INSERT INTO got BY NAME FROM " + function.replace("%s", file.toString()));
     assertThat(rowsOf("FROM got")).isEqualTo(rowsOf("FROM t UNION ALL BY NAME SELECT NULL AS id"));

@@ -47,7 +47,11 @@ final class InMemory {
   }
 
   static <T> List<T> read(Format format, String text, RecordType<T> type) throws IOException {
-    return read(format, file(text), type, Integer.MAX_VALUE, ReadContext.STRICT);
+    return read(format, text.getBytes(UTF_8), type);
+  }
+
+  static <T> List<T> read(Format format, byte[] bytes, RecordType<T> type) throws IOException {
+    return read(format, InputFile.of("in", bytes), type, Integer.MAX_VALUE, ReadContext.STRICT);
   }
 
   /** Reads split by split, if the format allows. */
@@ -83,7 +87,11 @@ final class InMemory {
   }
 
   static <T> String text(Format format, RecordType<T> type, List<T> records) throws IOException {
-    return new String(write(format, type, records, WriteContext.UNCOUNTED), UTF_8);
+    return new String(write(format, type, records), UTF_8);
+  }
+
+  static <T> byte[] write(Format format, RecordType<T> type, List<T> records) throws IOException {
+    return write(format, type, records, WriteContext.UNCOUNTED);
   }
 
   static <T> byte[] write(Format format, RecordType<T> type, List<T> records, WriteContext context)

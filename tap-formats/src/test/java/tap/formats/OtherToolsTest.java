@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static tap.formats.InMemory.read;
+import static tap.formats.InMemory.write;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -23,9 +25,7 @@ import tap.Pipe;
 import tap.format.Format;
 import tap.format.FormatException;
 import tap.format.InputFile;
-import tap.format.ReadContext;
 import tap.format.Rejected;
-import tap.format.WriteContext;
 import tap.format.avro.AvroFormat;
 import tap.format.text.TextFormat;
 import tap.type.RecordType;
@@ -54,7 +54,7 @@ class OtherToolsTest {
             "workbook", zip.toByteArray(),
             "UTF-16LE", "name\nann\n".getBytes(UTF_16LE),
             "UTF-16BE", "name\nann\n".getBytes(UTF_16BE),
-            "not valid UTF-8", write(new AvroFormat(), STRING, "a"));
+            "not valid UTF-8", write(new AvroFormat(), STRING, List.of("a")));
     for (Format format :
         List.of(new TextFormat(), new CsvFormat(), new JsonLinesFormat(), new EdnFormat())) {
       files.forEach(
@@ -79,7 +79,7 @@ class OtherToolsTest {
     Call call =
         new Call(new UUID(1, 2), LocalTime.of(1, 2, 3), Instant.parse("9999-12-31T00:00:00Z"));
     Format parquet = new ParquetFormat();
-    byte[] bytes = write(parquet, type, call);
+    byte[] bytes = write(parquet, type, List.of(call));
     assertThat(read(parquet, bytes, type)).containsExactly(call);
     assertThat(read(parquet, bytes, RecordType.of(CallAsText.class)))
         .containsExactly(new CallAsText("00000000-0000-0001-0000-000000000002", "01:02:03"));
@@ -93,19 +93,9 @@ class OtherToolsTest {
     RecordType<Box> type = RecordType.of(Box.class);
     Box box = new Box(new Rejected("a", "b", "c", "d"));
     ParquetFormat parquet = new ParquetFormat();
-    byte[] bytes = write(parquet, type, box);
+    byte[] bytes = write(parquet, type, List.of(box));
     assertThatThrownBy(() -> read(parquet, bytes, type)).hasMessageContaining("trustPackage");
     assertThat(read(parquet.trustPackage("tap.format"), bytes, type)).containsExactly(box);
     assertThat(read(parquet.forOwnFiles(), bytes, type)).containsExactly(box);
-  }
-
-  private static <T> byte[] write(Format format, RecordType<T> type, T record) throws IOException {
-    return InMemory.write(format, type, List.of(record), WriteContext.UNCOUNTED);
-  }
-
-  private static <T> List<T> read(Format format, byte[] bytes, RecordType<T> type)
-      throws IOException {
-    return InMemory.read(
-        format, InputFile.of("in", bytes), type, Integer.MAX_VALUE, ReadContext.STRICT);
   }
 }

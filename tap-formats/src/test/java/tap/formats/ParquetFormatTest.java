@@ -3,6 +3,7 @@ package tap.formats;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static tap.formats.InMemory.write;
 
 import java.io.File;
 import java.io.IOException;
@@ -30,7 +31,6 @@ import tap.format.FormatException;
 import tap.format.InputFile;
 import tap.format.ReadContext;
 import tap.format.RecordReader;
-import tap.format.WriteContext;
 import tap.formats.RandomRecords.Everything;
 import tap.type.Field;
 import tap.type.RecordType;
@@ -51,11 +51,6 @@ class ParquetFormatTest {
         .toList();
   }
 
-  private static <T> byte[] write(Format format, RecordType<T> type, List<T> records)
-      throws IOException {
-    return InMemory.write(format, type, records, WriteContext.UNCOUNTED);
-  }
-
   private static <T> List<T> read(byte[] bytes, RecordType<T> type) throws IOException {
     return InMemory.read(
         PARQUET, InputFile.of("in", bytes), type, 1 + bytes.length / 9, ReadContext.STRICT);
@@ -64,19 +59,19 @@ class ParquetFormatTest {
   @Test
   void everyFieldTypeComesBackExactly() throws IOException {
     RecordType<Everything> everything = RecordType.of(Everything.class);
-    roundTrip(everything);
+    assertRandomRecordsComeBack(everything);
     for (Field field : everything.fields()) {
-      roundTrip(field.type());
+      assertRandomRecordsComeBack(field.type());
     }
-    roundTrip(RecordType.tuple(List.of(), List.of()));
+    assertRandomRecordsComeBack(RecordType.tuple(List.of(), List.of()));
   }
 
-  private static <T> void roundTrip(RecordType<T> type) throws IOException {
+  private static <T> void assertRandomRecordsComeBack(RecordType<T> type) throws IOException {
     List<T> records =
         new RandomRecords(new Random(1))
             .list(type, 60).stream().filter(record -> inNanosecondRange(type, record)).toList();
     assertThat(records).hasSizeGreaterThan(30);
-    exactly(type, records);
+    assertComesBack(type, records);
   }
 
   private static boolean inNanosecondRange(RecordType<?> type, Object value) {
@@ -89,7 +84,7 @@ class ParquetFormatTest {
   }
 
   /** Also after a copy that does not know the class. */
-  private static <T> void exactly(RecordType<T> type, List<T> records) throws IOException {
+  private static <T> void assertComesBack(RecordType<T> type, List<T> records) throws IOException {
     byte[] bytes = write(PARQUET, type, records);
     RecordType<Object> generic = PARQUET.typeOf(InputFile.of("in", bytes)).erased();
     for (byte[] file : List.of(bytes, write(PARQUET, generic, read(bytes, generic)))) {
@@ -98,13 +93,7 @@ class ParquetFormatTest {
   }
 
   private static Object[] parts(RecordType<?> type, List<?> records) {
-    return records.stream()
-        .map(
-            record ->
-                record instanceof Everything
-                    ? type.fields().stream().map(field -> field.get(record)).toArray()
-                    : record)
-        .toArray();
+    return records.stream().map(record -> RandomRecords.parts(type, record)).toArray();
   }
 
   @Test
@@ -113,11 +102,11 @@ class ParquetFormatTest {
         Stream.of(null, 1, 1L, 1.5, "a", new BigDecimal("1.50"), List.of(1, List.of()), new Id(4))
             .map(value -> Row.of(value, "x"))
             .toList();
-    exactly(
+    assertComesBack(
         RecordType.tuple(
             List.of("?value", "a.b c"), List.of(RecordType.any(), RecordType.of(String.class))),
         rows);
-    exactly(SALE, List.of());
+    assertComesBack(SALE, List.of());
   }
 
   @ParameterizedTest
@@ -171,8 +160,7 @@ class ParquetFormatTest {
       byte[] bytes = clean.clone();
       bytes[at] ^= (byte) (1 + random.nextInt(255));
       try {
-        InMemory.read(
-            PARQUET, InputFile.of("in", bytes), SALE, Integer.MAX_VALUE, ReadContext.STRICT);
+        InMemory.read(PARQUET, bytes, SALE);
       } catch (FormatException e) {
         assertThat(e.path()).isEqualTo("in");
         refused++;

@@ -2,6 +2,8 @@ package tap.formats;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static tap.formats.InMemory.read;
+import static tap.formats.InMemory.write;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
@@ -27,7 +29,6 @@ import tap.format.Format;
 import tap.format.InputFile;
 import tap.format.ReadContext;
 import tap.format.Rejected;
-import tap.format.WriteContext;
 import tap.format.avro.AvroFormat;
 import tap.generated.OldVisit;
 import tap.generated.Visit;
@@ -74,17 +75,6 @@ class ProtobufFormatTest {
     return out.toByteArray();
   }
 
-  private static <T> List<T> read(Format format, byte[] bytes, RecordType<T> type)
-      throws IOException {
-    return InMemory.read(
-        format, InputFile.of("in", bytes), type, Integer.MAX_VALUE, ReadContext.STRICT);
-  }
-
-  private static <T> byte[] write(Format format, RecordType<T> type, List<T> records)
-      throws IOException {
-    return InMemory.write(format, type, records, WriteContext.UNCOUNTED);
-  }
-
   @Test
   void filesAreThoseOfTheLibrary() throws IOException {
     assertThat(write(PROTOBUF, VISIT, visits(100))).isEqualTo(delimited(visits(100)));
@@ -98,9 +88,8 @@ class ProtobufFormatTest {
     assertThat(PROTOBUF.cuts(whole, VISIT, 1)).hasSize(visits(100).size() - 1);
     InputFile truncated = InputFile.of("in", Arrays.copyOf(bytes, bytes.length - 1));
     for (int split : new int[] {1, 500}) {
-      assertThat(InMemory.read(PROTOBUF, whole, VISIT, split, ReadContext.STRICT))
-          .isEqualTo(visits(100));
-      assertThatThrownBy(() -> InMemory.read(PROTOBUF, truncated, VISIT, split, ReadContext.STRICT))
+      assertThat(read(PROTOBUF, whole, VISIT, split, ReadContext.STRICT)).isEqualTo(visits(100));
+      assertThatThrownBy(() -> read(PROTOBUF, truncated, VISIT, split, ReadContext.STRICT))
           .hasMessageContainingAll("at byte", "truncated");
     }
   }
@@ -146,9 +135,7 @@ class ProtobufFormatTest {
         .sortBy("large desc")
         .reads(Pipe.of(Visit.class).at(input.toString()))
         .writes(output);
-    Tap pipeline = new Tap(getClass());
-    pipeline.produces(output);
-    pipeline.run();
+    new Tap(getClass()).quiet(true).produces(output).run();
     List<Visit> sorted =
         visits.stream().sorted((a, b) -> Long.compareUnsigned(b.getLarge(), a.getLarge())).toList();
     assertThat(
@@ -177,7 +164,7 @@ class ProtobufFormatTest {
   void aBadMessageCanBeRejected() throws IOException {
     byte[] bytes = {2, 10, 5, 0, 2, 8, 1};
     InMemory.Recording run = new InMemory.Recording();
-    assertThat(InMemory.read(PROTOBUF, InputFile.of("in", bytes), VISIT, 100, run))
+    assertThat(read(PROTOBUF, InputFile.of("in", bytes), VISIT, 100, run))
         .containsExactly(Visit.getDefaultInstance());
     assertThat(run.rejects)
         .map(Rejected::position)
@@ -214,10 +201,10 @@ class ProtobufFormatTest {
         .hasMessageContainingAll("field name", "surrogate");
     assertThatThrownBy(() -> PROTOBUF.check(RecordType.of(String.class)))
         .hasMessageContaining("generated message class");
-    assertThatThrownBy(() -> InMemory.read(new JsonLinesFormat(), "{\"small\": -1}", VISIT))
+    assertThatThrownBy(() -> read(new JsonLinesFormat(), "{\"small\": -1}", VISIT))
         .hasMessageContaining("unsigned");
     assertThatThrownBy(
-            () -> InMemory.read(new JsonLinesFormat(), "{\"link\": \"\", \"earlier\": {}}", VISIT))
+            () -> read(new JsonLinesFormat(), "{\"link\": \"\", \"earlier\": {}}", VISIT))
         .hasMessageContaining("both link and earlier");
   }
 }

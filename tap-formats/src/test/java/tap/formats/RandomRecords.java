@@ -91,6 +91,13 @@ final class RandomRecords {
     return (List<T>) values(type, size, 0);
   }
 
+  /** A record's equals does not look inside arrays. */
+  static Object[] parts(RecordType<?> type, Object record) {
+    return record instanceof Everything
+        ? type.fields().stream().map(field -> field.get(record)).toArray()
+        : new Object[] {record};
+  }
+
   private List<Object> values(RecordType<?> type, int size, int depth) {
     List<Object> values = new ArrayList<>();
     while (values.size() < size) {

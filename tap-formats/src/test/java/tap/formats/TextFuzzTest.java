@@ -14,7 +14,6 @@ import tap.format.Format;
 import tap.format.FormatException;
 import tap.format.InputFile;
 import tap.format.ReadContext;
-import tap.format.WriteContext;
 import tap.type.RecordType;
 
 /**
@@ -69,9 +68,7 @@ class TextFuzzTest {
     RecordType<RandomRecords.Everything> type = RecordType.of(RandomRecords.Everything.class);
     int refused = 0;
     for (int round = 0; round < ROUNDS; round++) {
-      byte[] bytes =
-          InMemory.write(
-              format, type, new RandomRecords(random).list(type, 2), WriteContext.UNCOUNTED);
+      byte[] bytes = InMemory.write(format, type, new RandomRecords(random).list(type, 2));
       for (int edits = 1 + random.nextInt(3); edits > 0; edits--) {
         bytes = damage(bytes, random);
       }

@@ -2,6 +2,7 @@ package tap.formats;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
+import static tap.formats.RandomRecords.parts;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -14,7 +15,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 import tap.format.Format;
 import tap.format.InputFile;
 import tap.format.ReadContext;
-import tap.format.WriteContext;
 import tap.formats.RandomRecords.Everything;
 import tap.type.Field;
 import tap.type.Kind;
@@ -74,7 +74,7 @@ class TextRoundTripTest {
     List<InputFile> parts = new ArrayList<>();
     for (int count : new int[] {0, size / 2, 1, 0, size / 2}) {
       List<T> part = new RandomRecords(random).list(type, count);
-      parts.add(InputFile.of("part", InMemory.write(format, type, part, WriteContext.UNCOUNTED)));
+      parts.add(InputFile.of("part", InMemory.write(format, type, part)));
       records.addAll(part);
     }
     ByteArrayOutputStream joined = new ByteArrayOutputStream();
@@ -85,12 +85,5 @@ class TextRoundTripTest {
     for (int i = 0; i < read.size(); i++) {
       assertThat(parts(type, read.get(i))).as("%s", type).isEqualTo(parts(type, records.get(i)));
     }
-  }
-
-  /** A record's equals does not look inside arrays. */
-  private static Object[] parts(RecordType<?> type, Object record) {
-    return record instanceof Everything
-        ? type.fields().stream().map(field -> field.get(record)).toArray()
-        : new Object[] {record};
   }
 }

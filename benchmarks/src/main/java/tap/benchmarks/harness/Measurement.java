@@ -35,12 +35,16 @@ public record Measurement(double seconds, long peakKilobytes) {
     return new Measurement(seconds, peak);
   }
 
-  /** The median time and the highest peak. */
-  public static Measurement summarize(List<Measurement> runs) {
+  /** The median of the times, in seconds. */
+  public static double median(List<Measurement> runs) {
     double[] times = runs.stream().mapToDouble(Measurement::seconds).sorted().toArray();
+    return (times[(times.length - 1) / 2] + times[times.length / 2]) / 2;
+  }
+
+  /** The median time and the highest peak. */
+  static Measurement summarize(List<Measurement> runs) {
     return new Measurement(
-        (times[(times.length - 1) / 2] + times[times.length / 2]) / 2,
-        runs.stream().mapToLong(Measurement::peakKilobytes).max().orElseThrow());
+        median(runs), runs.stream().mapToLong(Measurement::peakKilobytes).max().orElseThrow());
   }
 
   private static long highWaterMark(Process process) {

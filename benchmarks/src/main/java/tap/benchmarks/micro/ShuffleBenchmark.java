@@ -56,11 +56,13 @@ public class ShuffleBenchmark {
     for (int i = 0; i < RECORDS; i++) {
       visits[i] = new Visit("u" + random.nextInt(30_000) * 32, random.nextInt(86_400));
     }
-    encodeAll();
+    encode();
     encoded.ensure(16);
   }
 
-  private int encodeAll() {
+  /** Writes both keys and the value. */
+  @Benchmark
+  public final int encode() {
     encoded.clear();
     for (int i = 0; i < RECORDS; i++) {
       group.write(visits[i], encoded);
@@ -71,12 +73,6 @@ public class ShuffleBenchmark {
       starts[3 * i + 3] = encoded.size();
     }
     return encoded.size();
-  }
-
-  /** Writes both keys and the value. */
-  @Benchmark
-  public int encode() {
-    return encodeAll();
   }
 
   /** Reads the group's fields and the record. */

@@ -124,7 +124,7 @@ public final class CassandraSuite implements Suite {
     String title = "Cassandra " + direction;
     bench.addTimes(title, "tap", tap);
     bench.addTimes(title, "driver", driver);
-    double ratio = Measurement.summarize(tap).seconds() / Measurement.summarize(driver).seconds();
+    double ratio = Measurement.median(tap) / Measurement.median(driver);
     bench.addRatio(title, "tap / driver", ratio, atMost);
   }
 }

@@ -28,7 +28,7 @@ final class Contenders {
     return Contender.of("spark-sql", Commands.spark("SqlPrograms"), job).slow();
   }
 
-  static Contender sparkTyped(Job job) {
+  private static Contender sparkTyped(Job job) {
     return Contender.of("spark-typed", Commands.spark("TypedPrograms"), job).slow();
   }
 

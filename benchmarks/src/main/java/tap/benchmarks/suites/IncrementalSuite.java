@@ -58,7 +58,7 @@ public final class IncrementalSuite implements Suite {
       cold.add(Measurement.of(example, project));
     }
     bench.addTimes(title, "one more file, new JVM", cold);
-    double added = Measurement.summarize(cold).seconds();
+    double added = Measurement.median(cold);
     bench.addRatio(
         title, "addition / full, new JVMs less start", (added - start) / (full - start), target);
 
@@ -75,12 +75,13 @@ public final class IncrementalSuite implements Suite {
     bench.addTimes(title, "full, running JVM", fulls);
     bench.addTimes(title, "first additions, running JVM", first);
     bench.addTimes(title, "200th additions, running JVM", last);
-    bench.addRatio(title, "addition / full, running JVM", seconds(first) / seconds(fulls), target);
-    bench.addRatio(title, "200th addition / first", seconds(last) / seconds(first), 2);
-  }
-
-  private static double seconds(List<Measurement> runs) {
-    return Measurement.summarize(runs).seconds();
+    bench.addRatio(
+        title,
+        "addition / full, running JVM",
+        Measurement.median(first) / Measurement.median(fulls),
+        target);
+    bench.addRatio(
+        title, "200th addition / first", Measurement.median(last) / Measurement.median(first), 2);
   }
 
   /** Deals the lines to 100 files in a folder and to one beside it, which it returns. */

@@ -44,9 +44,8 @@ public final class ManyFilesSuite implements Suite {
     bench.addTimes(TITLE, "tap", tap);
     bench.addTimes(TITLE, "tap, one file", start);
     bench.addTimes(TITLE, "find", stat);
-    double checking = Measurement.summarize(tap).seconds() - Measurement.summarize(start).seconds();
-    bench.addRatio(
-        TITLE, "(tap - start-up) / find", checking / Measurement.summarize(stat).seconds(), 5);
+    double checking = Measurement.median(tap) - Measurement.median(start);
+    bench.addRatio(TITLE, "(tap - start-up) / find", checking / Measurement.median(stat), 5);
   }
 
   private static Path project(Bench bench, int folders, int filesEach) throws IOException {
