@@ -19,7 +19,6 @@ import tap.type.RecordType;
  * options only on evidence: a row that names every field.
  */
 final class HeaderSearch {
-
   private static final int ROWS_SEARCHED = 30;
 
   private final DelimitedOptions options;

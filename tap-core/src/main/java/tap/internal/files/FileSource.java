@@ -97,7 +97,7 @@ public final class FileSource<T> implements Source<T> {
         checkAddsNothing(own, type, group.getValue().get(0).path());
       }
     }
-    return PartitionFields.addedTo(
+    return FolderValues.addedTo(
         Objects.requireNonNull(type), listing.files().stream().map(listing::name).toList());
   }
 

@@ -37,6 +37,6 @@ record FileSplit<T>(
     StoredFile.Progress progress = new StoredFile.Progress(context, start, end);
     InputFile file = new StoredFile(storages.of(path), path, size, progress).content(choice.gzip());
     long stop = end == size ? Long.MAX_VALUE : end;
-    return PartitionFields.read(choice.format(), file, start, stop, type, context);
+    return FolderValues.read(choice.format(), file, start, stop, type, context);
   }
 }

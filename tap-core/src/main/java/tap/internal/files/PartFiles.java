@@ -91,8 +91,7 @@ public record PartFiles<T>(
     }
     List<InputFile> parts = new ArrayList<>();
     for (FileEntry entry : entries) {
-      InputFile stored = new StoredFile(storage, entry.path(), entry.size());
-      parts.add(partsGzipped() ? new GunzippedFile(stored) : stored);
+      parts.add(new StoredFile(storage, entry.path(), entry.size()).content(partsGzipped()));
     }
     try (OutputStream out = stream(target, choice.gzip())) {
       choice.format().join(parts, out, type);
