@@ -12,6 +12,7 @@ import tap.type.RecordType;
 final class UserContext<Out> implements TapContext<Out> {
   private final StepContext<Out> task;
   private boolean usesPath;
+  private boolean usesSplit;
 
   UserContext(StepContext<Out> task) {
     this.task = task;
@@ -107,11 +108,20 @@ final class UserContext<Out> implements TapContext<Out> {
 
   @Override
   public String splitId() {
+    dependOnSplit();
     return task.splitId();
   }
 
   @Override
   public int splitIndex() {
+    dependOnSplit();
     return task.splitIndex();
+  }
+
+  private void dependOnSplit() {
+    if (!usesSplit) {
+      usesSplit = true;
+      task.get(Circumstance.SPLITS.key());
+    }
   }
 }

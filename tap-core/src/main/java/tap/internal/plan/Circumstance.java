@@ -6,7 +6,10 @@ package tap.internal.plan;
  */
 public enum Circumstance {
   /** How the inputs' paths are spelled. */
-  INPUT_PATHS("tap.input-paths", "it uses inputPath(), and its input has another path now");
+  INPUT_PATHS("tap.input-paths", "it uses inputPath(), and its input has another path now"),
+
+  /** How the inputs are cut. It has no value: asking for it keeps earlier phases' parts exact. */
+  SPLITS("tap.splits", "its input is cut into other splits now");
 
   private final String key;
   private final String reason;

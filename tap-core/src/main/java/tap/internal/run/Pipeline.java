@@ -13,6 +13,7 @@ import tap.internal.manifest.Build;
 import tap.internal.manifest.InputState;
 import tap.internal.manifest.Manifest;
 import tap.internal.manifest.Tally;
+import tap.internal.plan.Circumstance;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Location;
 import tap.internal.plan.Stage;
@@ -113,6 +114,40 @@ final class Pipeline {
   /** Returns the builds of a node that later outputs remember, the newest first. */
   List<Build> remembered(Node node) {
     return remembered.getOrDefault(node.stage.name(), List.of());
+  }
+
+  /**
+   * Returns whether the rows of a later node may depend on how this one's are cut into parts, as
+   * those of a sample do.
+   */
+  boolean partsMatter(Node node) {
+    Set<Node> later = new LinkedHashSet<>();
+    collectDownstream(node, later);
+    for (Node reader : later) {
+      List<Build> builds = new ArrayList<>(remembered(reader));
+      for (Inspection found : reader.inspections) {
+        if (found.manifest() != null) {
+          builds.add(found.manifest().build());
+        }
+      }
+      boolean asks = builds.isEmpty();
+      for (Build build : builds) {
+        asks |= build.settings().containsKey(Circumstance.SPLITS.key());
+        asks |= build.settings().containsKey(Circumstance.INPUT_PATHS.key());
+      }
+      if (asks) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static void collectDownstream(Node node, Set<Node> found) {
+    for (Node consumer : node.consumers) {
+      if (found.add(consumer)) {
+        collectDownstream(consumer, found);
+      }
+    }
   }
 
   /** Returns a node's inputs as they are now: its datasets, then the files it declares. */

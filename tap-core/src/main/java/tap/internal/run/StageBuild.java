@@ -52,6 +52,7 @@ final class StageBuild {
   private final List<List<Build>> lineages = new ArrayList<>();
   private final @Nullable Keeping keeping;
   private final Delivery delivery;
+  private final boolean partsMatter;
   private List<Manifest> published = List.of();
   private Tally tally = Tally.NONE;
   private StageResult counted = StageResult.NONE;
@@ -67,6 +68,7 @@ final class StageBuild {
     this.inputs = node.deliversOnly ? null : new StageInputs(pipeline, node);
     this.keeping = node.deliversOnly ? null : KeptWork.of(pipeline, node);
     this.delivery = new Delivery(context, stage, node.places, node.isRebuild || node.deliversOnly);
+    this.partsMatter = pipeline.partsMatter(node);
     for (Dataset output : node.deliversOnly ? List.<Dataset>of() : stage.outputs()) {
       outputs.add(new StagedOutput(context, output, node.places.get(node.indexOf(output)), id));
       lineages.add(pipeline.lineage(node, output));
@@ -137,7 +139,8 @@ final class StageBuild {
     unchanged = true;
     for (StagedOutput output : outputs) {
       output.finish(
-          outputs.size() == 1 ? OptionalLong.of(counted.recordsOut()) : OptionalLong.empty());
+          outputs.size() == 1 ? OptionalLong.of(counted.recordsOut()) : OptionalLong.empty(),
+          partsMatter);
       contents.add(output.content());
       bytesOut += output.bytes();
       unchanged &= output.isUnchanged();

@@ -58,8 +58,9 @@ final class StagedOutput {
    * Completes the staged files. If the output already holds these rows, drops them instead.
    *
    * @param records how many it has, if that is known
+   * @param partsMatter whether the same rows in other parts are a change
    */
-  void finish(OptionalLong records) throws IOException {
+  void finish(OptionalLong records, boolean partsMatter) throws IOException {
     if (place.shape() == Place.Shape.FILE) {
       parts.join(staging.result());
     }
@@ -72,7 +73,8 @@ final class StagedOutput {
         previous != null
             && present.condition() == Inspection.Condition.INTACT
             && (content.equals(previous.content())
-                || (layout.equals(previous.layout())
+                || (!partsMatter
+                    && layout.equals(previous.layout())
                     && (records.isEmpty()
                         || records.getAsLong() == previous.build().tally().recordsOut())
                     && hasRowsOf(present, dataset.type())));

@@ -22,6 +22,7 @@ import tap.Tap;
 import tap.TapContext;
 import tap.internal.run.ProjectFolder.Append;
 import tap.internal.run.ProjectFolder.Upper;
+import tap.relational.Relation;
 
 /** What a run leaves alone, and what it clears away. */
 class NoNeedlessWorkTest {
@@ -48,6 +49,26 @@ class NoNeedlessWorkTest {
     assertThat(tap.run().ran()).containsExactly("upper");
     assertThat(project.stamps("middle")).isEqualTo(before);
     assertThat(tap.run().ran()).isEmpty();
+  }
+
+  @Test
+  void aSampleDoesNotDependOnThePartsOfAnEarlierRun() throws IOException {
+    project.write("in/b.txt", String.join("\n", "bcdefghijklmnopqrstuvwxyz".split("")));
+    sampled("old").run();
+    project.write("in/0-one-more-part.txt", "# comment\n");
+    sampled("old").run();
+    sampled("new").run();
+    assertThat(project.lines("old/sample")).isNotEmpty().isEqualTo(project.lines("new/sample"));
+  }
+
+  private Tap sampled(String folder) {
+    Pipe<String> upper = project.text(folder + "/upper");
+    Pipe<String> marked = project.text(folder + "/marked");
+    Pipe<String> sample = project.text(folder + "/sample");
+    new Phase().reads(project.text("in")).map(Upper.class).writes(upper);
+    new Phase().reads(upper).map(new Append("!")).writes(marked);
+    Relation.of(marked).sample(0.5, 1).writes(sample);
+    return project.tap().produces(sample);
   }
 
   @Test
