@@ -1,6 +1,7 @@
 package tap.examples;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -10,12 +11,16 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import tap.Pipe;
+import tap.Tap;
 import tap.testing.Workspace;
 import tap.testing.WorkspaceExtension;
 
@@ -82,6 +87,40 @@ class ConvertAndCatTest {
           .as(format)
           .isEmpty();
     }
+  }
+
+  record Sale(long cents, double share, LocalDate day, Integer items) {}
+
+  @Test
+  void aClassThatReadsATableReadsItConvertedToo() throws IOException {
+    String header = "cents,share,day,items\n";
+    Path table = Files.writeString(workspace.path("a.csv"), header + "-7,0.1,2026-03-04,\n");
+    Path huge = Files.writeString(workspace.path("b.csv"), header + "1,1e999,2026-03-04,\n");
+    Path half = Files.writeString(workspace.path("c.csv"), header + "1.5,1,2026-03-04,\n");
+    Path none = Files.writeString(workspace.path("d.json"), "[]");
+    for (String format : FORMATS) {
+      assertThat(sales(convert(table, "a2." + format)))
+          .containsExactly(new Sale(-7, 0.1, LocalDate.of(2026, 3, 4), null));
+      assertThatThrownBy(() -> sales(convert(huge, "b2." + format)))
+          .hasMessageContainingAll("b2." + format, "share", "1e999");
+      assertThatThrownBy(() -> sales(convert(half, "c2." + format)))
+          .hasMessageContainingAll("c2." + format, "cents", "1.5");
+      assertThat(sales(convert(none, "d2." + format))).isEmpty();
+    }
+  }
+
+  private static List<Sale> sales(Path file) {
+    try (Stream<Sale> sales =
+        new Tap(ConvertAndCatTest.class).read(Pipe.of(Sale.class).at(file.toString()))) {
+      return sales.toList();
+    }
+  }
+
+  @Test
+  void aVeryWideTableGoesThroughJsonAndBack() throws IOException {
+    String row = IntStream.range(0, 1500).mapToObj(i -> "c" + i).collect(joining(",", "", "\n"));
+    Path wide = Files.writeString(workspace.path("wide.csv"), row.repeat(3));
+    assertThat(convert(convert(wide, "wide.jsonl"), "back.csv")).hasSameBinaryContentAs(wide);
   }
 
   @Test

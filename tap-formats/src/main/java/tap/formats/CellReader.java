@@ -87,7 +87,14 @@ final class CellReader {
       return scalars.read(type, text);
     }
     binder = binder == null ? new NodeBinder(options.spelling) : binder;
-    return binder.bind(type, JsonText.parse(text, options.nesting));
+    Node json;
+    try {
+      json = JsonText.parse(text, options.nesting);
+    } catch (BadValue e) {
+      throw new BadValue(
+          e.reason() + ". A cell holds a " + type + " as JSON; for other text, declare a String");
+    }
+    return binder.bind(type, json);
   }
 
   /** Quotes protect only text: {@code ""} is no number, so in a number's column it is null. */

@@ -19,7 +19,10 @@ final class Shape {
   /** Objects with more distinct keys than this are data, such as counts by word, not records. */
   private static final int MOST_FIELDS = 1_000;
 
-  /** The same holds for the keys of all inner objects together. */
+  /** But a table is as wide as its first row, up to this. */
+  private static final int MOST_COLUMNS = 20_000;
+
+  /** The most keys of all inner objects together. */
   private static final int MOST_INNER_FIELDS = 10_000;
 
   /** Deeper values are of any type, since a type may not nest as deep as a value may. */
@@ -32,6 +35,7 @@ final class Shape {
   private final Set<Class<?>> classes = new HashSet<>();
   private final Map<String, Shape> fields = new LinkedHashMap<>();
   private @Nullable Shape element;
+  private int mostFields = MOST_FIELDS;
   private boolean isMap;
   private boolean hasNull;
   private boolean hasNotFinite;
@@ -70,6 +74,9 @@ final class Shape {
   }
 
   private void addEntries(Node.Entries entries) {
+    if (depth == 0 && fields.isEmpty()) {
+      mostFields = Math.max(MOST_FIELDS, Math.min(entries.keys().size(), MOST_COLUMNS));
+    }
     for (int i = 0; i < entries.keys().size() && !isMap; i++) {
       if (entries.keys().get(i) instanceof Node.Scalar key
           && key.form() == Form.TEXT
@@ -83,7 +90,7 @@ final class Shape {
   }
 
   private boolean admitsField() {
-    if (fields.size() >= MOST_FIELDS || (depth > 0 && top.innerFields == MOST_INNER_FIELDS)) {
+    if (fields.size() >= mostFields || (depth > 0 && top.innerFields == MOST_INNER_FIELDS)) {
       return false;
     }
     top.innerFields += depth > 0 ? 1 : 0;

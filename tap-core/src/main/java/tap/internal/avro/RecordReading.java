@@ -52,12 +52,17 @@ final class RecordReading implements ValueReader {
         readers[field.pos()] =
             target == null
                 ? skipping(field.schema())
-                : resolver.reader(field.schema(), target.type());
+                : reading(field.schema(), target.type(), resolver);
       } catch (BadValue e) {
         mismatch = e.in(field.name()).describe();
         throw e;
       }
     }
+  }
+
+  private ValueReader reading(Schema field, RecordType<?> target, ValueReaders resolver) {
+    ValueReader parsing = TextColumn.reader(written, field, target, resolver);
+    return parsing != null ? parsing : resolver.reader(field, target);
   }
 
   private static ValueReader skipping(Schema schema) {

@@ -24,7 +24,14 @@ final class ValueReaders {
   private ValueReaders() {}
 
   static ValueReader of(Schema written, RecordType<?> type) {
-    return new ValueReaders().reader(written, type);
+    try {
+      return new ValueReaders().reader(written, type);
+    } catch (BadValue e) {
+      if (written.getType() == Schema.Type.RECORD && written.getFields().isEmpty()) {
+        return failing(e.describe()); // An empty input, converted without a class, has this schema.
+      }
+      throw e;
+    }
   }
 
   ValueReader reader(Schema written, RecordType<?> type) {
@@ -35,9 +42,7 @@ final class ValueReaders {
       return type.isNullable()
           ? in -> null
           : failing(
-              "the value is null, but a "
-                  + type
-                  + " is declared that cannot be."
+              "the value is null, but its declared type cannot be."
                   + " Declare a class such as Long in place of long");
     }
     if (type.kind() == Kind.ANY) {
