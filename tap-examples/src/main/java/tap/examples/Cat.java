@@ -2,8 +2,11 @@ package tap.examples;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.stream.Stream;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 import tap.Pipe;
 import tap.Tap;
@@ -13,7 +16,11 @@ import tap.format.WriteContext;
 import tap.formats.JsonLinesFormat;
 
 /** Prints the records of files in any format as JSON lines. */
+@Command(name = "cat", description = "Prints any file as JSON lines.")
 public final class Cat extends AnyFileApp {
+  private static final int FILE_KIND = 0xF000;
+  private static final int PIPE = 0x1000;
+
   @Parameters(index = "0", paramLabel = "PATH", description = "A file, folder or glob.")
   String path = "";
 
@@ -31,8 +38,18 @@ public final class Cat extends AnyFileApp {
         writer.write(each.next());
       }
     }
-    if (out.refused) {
+    if (out.refused && !printsToPipe()) {
       throw new TapException("Standard output is closed or full, so the rest was not printed");
+    }
+  }
+
+  /** A pipe refuses only when its reader has had enough, as {@code head} does. That is no error. */
+  private static boolean printsToPipe() {
+    try {
+      int mode = (Integer) Files.getAttribute(Path.of("/dev/stdout"), "unix:mode");
+      return (mode & FILE_KIND) == PIPE;
+    } catch (IOException | UnsupportedOperationException cannotTell) {
+      return false;
     }
   }
 

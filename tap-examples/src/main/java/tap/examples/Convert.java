@@ -1,6 +1,7 @@
 package tap.examples;
 
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import tap.BaseMapper;
@@ -16,6 +17,7 @@ import tap.type.Kind;
 import tap.type.RecordType;
 
 /** Copies records from any format to any other, in order. */
+@Command(name = "convert", description = "Copies records from any format to any other.")
 public final class Convert extends AnyFileApp {
   @Parameters(index = "0", paramLabel = "IN", description = "A file, folder or glob.")
   String in = "";

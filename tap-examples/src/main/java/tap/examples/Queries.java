@@ -120,11 +120,11 @@ public final class Queries implements Runnable {
     tour(Playground.AGE, Playground.GENDER, Playground.FOLLOWS, Playground.SENTENCE)
         .forEach(
             (title, query) -> {
-              System.out.print(System.lineSeparator() + "# " + title);
+              System.out.println(System.lineSeparator() + "# " + title);
               Api.execute(new StdoutTap(), query);
             });
     if (outputPath == null) {
-      System.out.print(System.lineSeparator() + "# lines");
+      System.out.println(System.lineSeparator() + "# lines");
     }
     Api.execute(
         outputPath == null ? new StdoutTap() : Api.hfsTextline(outputPath),

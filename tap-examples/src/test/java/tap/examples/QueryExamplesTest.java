@@ -69,7 +69,7 @@ class QueryExamplesTest {
     Map<String, List<String>> rows = new LinkedHashMap<>();
     for (String section : printed.strip().substring(2).split("\\R# ")) {
       List<String> lines = section.strip().lines().toList();
-      rows.put(lines.get(0), lines.subList(4, lines.size() - 1));
+      rows.put(lines.get(0), lines.subList(lines.indexOf("RESULTS") + 2, lines.size() - 1));
     }
     assertThat(rows).hasSize(11);
     assertRows(rows.get("aged 25")).are("david", "emily");

@@ -3,6 +3,7 @@ package tap.internal.declare;
 import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.ArrayList;
@@ -12,6 +13,14 @@ import org.jspecify.annotations.Nullable;
 /** A path as a list of names, with links and dots resolved, so that two spellings compare equal. */
 record PathName(String root, List<String> names) {
   static PathName of(String path) {
+    try {
+      return parse(path);
+    } catch (InvalidPathException e) {
+      return new PathName(path, List.of()); // Listing or writing the path will report it.
+    }
+  }
+
+  private static PathName parse(String path) {
     int scheme = path.indexOf("://");
     if (scheme > 0 && !path.startsWith("file:")) {
       int slash = path.indexOf('/', scheme + 3);

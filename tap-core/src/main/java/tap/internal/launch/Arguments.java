@@ -1,5 +1,6 @@
 package tap.internal.launch;
 
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.DateTimeException;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import tap.internal.storage.LocalStorage;
 import tap.internal.time.Slot;
 
 /** The standard options of one command line, checked. Null, false or 0 means not given. */
@@ -79,10 +81,18 @@ public final class Arguments {
       case KEEP -> keep = value.equals("0") ? 0 : size(value);
       case KEPT -> showKept = true;
       case CLEAR_KEPT -> clearKept = true;
-      case REPORT -> reports.add(Path.of(value));
+      case REPORT -> reports.add(path(value));
       case QUIET -> quiet = true;
       case SETTING -> setting(value);
       case HELP -> help = true;
+    }
+  }
+
+  private static Path path(String value) {
+    try {
+      return LocalStorage.toPath(value);
+    } catch (IOException e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
     }
   }
 

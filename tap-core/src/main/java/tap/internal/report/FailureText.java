@@ -2,7 +2,9 @@ package tap.internal.report;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -111,6 +113,12 @@ public final class FailureText {
       return failure + ". Give Java a larger heap with -Xmx, or lower --memory or --threads";
     }
     boolean bare = failure instanceof FileSystemException problem && problem.getReason() == null;
+    if (bare && failure instanceof AccessDeniedException) {
+      return message + ": permission denied";
+    }
+    if (bare && failure instanceof NoSuchFileException) {
+      return message + ": no such file or folder";
+    }
     boolean worded =
         failure instanceof IOException || failure.getClass().getName().startsWith("tap.");
     return message != null && worded && !bare ? message : failure.toString();

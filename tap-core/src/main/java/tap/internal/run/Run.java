@@ -94,7 +94,7 @@ public final class Run {
         bringUpToDate();
       } catch (InterruptedException e) {
         interrupted = true;
-      } catch (IOException | RuntimeException e) {
+      } catch (IOException | RuntimeException | OutOfMemoryError e) {
         refusal = e instanceof UncheckedIOException unchecked ? unchecked.getCause() : e;
       } finally {
         interrupted |= Thread.interrupted();

@@ -47,8 +47,12 @@ final class Sources {
   }
 
   @SuppressWarnings("unchecked") // A dataset's source is of the dataset's type.
-  private static <T> void check(Source<T> source, RecordType<?> type) {
-    source.check((RecordType<T>) type);
+  private static <T> void check(Source<T> source, RecordType<?> type) throws IOException {
+    try {
+      source.check((RecordType<T>) type);
+    } catch (IllegalArgumentException refusal) {
+      throw new IOException(refusal.getMessage(), refusal);
+    }
   }
 
   /** Returns the source of a plain input, or of a stored output. */
