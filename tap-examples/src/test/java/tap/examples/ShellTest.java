@@ -24,6 +24,18 @@ class ShellTest {
   @TempDir Path folder;
 
   @Test
+  void aFolderThatJavaCannotSpellIsRefusedAndNothingIsWrittenElsewhere() throws IOException {
+    String printed =
+        shell(
+            """
+            echo a > a.txt; mkdir "$name"
+            (cd "$name"; example wordcount ../a.txt out; example wordcount ../a.txt out --report r)
+            find . -mindepth 1 | wc -l; rm -r "$name"
+            """);
+    assertThat(printed).contains("LC_ALL=C.UTF-8").contains("exit 1\n").endsWith("exit 2\n2\n");
+  }
+
+  @Test
   void anArgumentThatJavaCannotSpellIsExplained() throws IOException {
     assertThat(shell("echo a > a.txt; example wordcount a.txt $name"))
         .contains("LC_ALL=C.UTF-8")

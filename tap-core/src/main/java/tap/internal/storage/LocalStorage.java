@@ -38,8 +38,16 @@ public final class LocalStorage implements Storage {
   /** Linux stamps files from a clock that moves at least 100 times a second. */
   private static final long FINE_TICK = 11_000_000L;
 
+  /** If the JVM could not decode this, it puts relative paths in a folder of another name. */
+  private static final String CURRENT_FOLDER = System.getProperty("user.dir", "");
+
   /** Returns the JDK's form of a plain path or a {@code file:} URI. */
   public static Path toPath(String path) throws IOException {
+    if (CURRENT_FOLDER.indexOf(UNDECODED) >= 0
+        && !path.startsWith("/")
+        && !path.startsWith("file:/")) {
+      throw unspellable(CURRENT_FOLDER, null);
+    }
     try {
       return Path.of(
           path.startsWith("file:/") ? path.substring(PathNames.root(path).length()) : path);
@@ -54,7 +62,7 @@ public final class LocalStorage implements Storage {
             + path
             + " cannot be spelled in this process's encoding, "
             + System.getProperty("sun.jnu.encoding")
-            + ". Run with LC_ALL=C.UTF-8, or rename the file.",
+            + ". Run with LC_ALL=C.UTF-8, or rename the file",
         cause);
   }
 
