@@ -123,7 +123,7 @@ public sealed class DelimitedFormat implements TableFormat permits CsvFormat, Ts
     return with(o -> o.text = o.text.withMaxRecordBytes(bytes));
   }
 
-  /** The deepest nesting of JSON in a cell, in place of 250 levels; at most 1,000. */
+  /** The deepest nesting of JSON in a cell, in place of 250 levels; at most 500. */
   public DelimitedFormat maxDepth(int levels) {
     return with(o -> o.nesting = new Nesting(levels));
   }

@@ -1,11 +1,12 @@
 package tap.formats;
 
 import java.io.Serializable;
+import tap.type.RecordType;
 
 /** The limit on lists, maps and records inside each other, which keeps recursion on the stack. */
 record Nesting(int maxDepth) implements Serializable {
   static final Nesting DEFAULT = new Nesting(250);
-  private static final int HIGHEST = 1_000;
+  private static final int HIGHEST = RecordType.MAX_DEPTH;
 
   Nesting {
     if (maxDepth < 1 || maxDepth > HIGHEST) {

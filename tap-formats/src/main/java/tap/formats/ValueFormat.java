@@ -48,7 +48,7 @@ public abstract sealed class ValueFormat implements Format, Cloneable
     return with(copy -> copy.text = text.withMaxRecordBytes(bytes));
   }
 
-  /** The deepest nesting, in place of 250 levels; at most 1,000. */
+  /** The deepest nesting, in place of 250 levels; at most 500. */
   public final ValueFormat maxDepth(int levels) {
     return with(copy -> copy.nesting = new Nesting(levels));
   }

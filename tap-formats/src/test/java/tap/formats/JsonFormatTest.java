@@ -111,8 +111,9 @@ class JsonFormatTest {
       assertThatThrownBy(() -> read(format, "[".repeat(100_000), RecordType.any()))
           .hasMessageContainingAll("250 levels", "maxDepth(");
     }
-    String deep = "[".repeat(1000) + "]".repeat(1000) + "\n";
-    assertThat(read(LINES.maxDepth(1000), deep, RecordType.any())).hasSize(1);
+    String deep = "[".repeat(500) + "]".repeat(500) + "\n";
+    assertThat(read(LINES.maxDepth(500), deep, RecordType.any())).hasSize(1);
+    assertThatThrownBy(() -> LINES.maxDepth(501)).hasMessageContaining("from 1 to 500");
     String array = "[" + "{\"docId\":1},".repeat(1000) + "{\"docId\":1}]";
     assertThat(read(JSON.maxRecordBytes(11), array, DOC)).hasSize(1001);
     assertThatThrownBy(() -> read(JSON.maxRecordBytes(10), array, DOC))
