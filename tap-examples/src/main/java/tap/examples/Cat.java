@@ -14,6 +14,7 @@ import tap.TapException;
 import tap.format.RecordWriter;
 import tap.format.WriteContext;
 import tap.formats.JsonLinesFormat;
+import tap.type.RecordType;
 
 /** Prints the records of files in any format as JSON lines. */
 @Command(name = "cat", description = "Prints any file as JSON lines.")
@@ -32,7 +33,7 @@ public final class Cat extends AnyFileApp {
     try (Stream<Object> records = tap.read(input);
         RecordWriter<Object> writer =
             json.maxRecordBytes(1 << 30)
-                .maxDepth(1000)
+                .maxDepth(RecordType.MAX_DEPTH)
                 .writer(out, input.type(), WriteContext.UNCOUNTED)) {
       for (Iterator<Object> each = records.iterator(); !out.refused && each.hasNext(); ) {
         writer.write(each.next());
