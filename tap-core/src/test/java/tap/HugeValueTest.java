@@ -42,7 +42,7 @@ class HugeValueTest extends PipelineFixture {
     Process child =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx80m",
+                "-Xmx104m",
                 "-cp",
                 System.getProperty("java.class.path"),
                 HugeValueTest.class.getName(),

@@ -209,17 +209,19 @@ final class CombiningCollector extends TableCollector {
     int room = room(slot);
     int repeats = repeats(slot);
     loadRun(slot);
-    listed.clear();
-    if (room != Rooms.NONE) {
-      listed.write(rooms.page(room), rooms.start(room), rooms.used(room));
+    byte[] page = room == Rooms.NONE ? runValue : rooms.page(room);
+    int start = room == Rooms.NONE ? 0 : rooms.start(room);
+    if (repeats < LONG_RUN) {
+      combiner.combine(combiner.values(key, page, start, rooms.used(room), runValue, repeats));
+      return;
     }
-    if (repeats >= LONG_RUN) {
-      // Equal pieces of a run combine to equal results, so one piece is combined for all of them.
-      int piece = (int) Math.sqrt(repeats);
-      combiner.combine(combiner.values(key, runValue, 0, 0, runValue, piece));
-      for (; repeats >= piece && combiner.combinedValues == 1; repeats -= piece) {
-        listed.write(combiner.combined.array(), 0, combiner.combined.size());
-      }
+    listed.clear();
+    listed.write(page, start, rooms.used(room));
+    // Equal pieces of a run combine to equal results, so one piece is combined for all of them.
+    int piece = (int) Math.sqrt(repeats);
+    combiner.combine(combiner.values(key, runValue, 0, 0, runValue, piece));
+    for (; repeats >= piece && combiner.combinedValues == 1; repeats -= piece) {
+      listed.write(combiner.combined.array(), 0, combiner.combined.size());
     }
     combiner.combine(combiner.values(key, listed.array(), 0, listed.size(), runValue, repeats));
   }
