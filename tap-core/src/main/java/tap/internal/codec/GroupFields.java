@@ -25,23 +25,23 @@ public final class GroupFields {
 
   GroupFields(RecordType<?> type, BoundKey<?, ?> key) {
     List<KeyPart<?>> held = new ArrayList<>();
+    int[] indexes = new int[key.parts().size()];
     for (KeyPart<?> part : key.parts()) {
-      boolean placed = part.isWhole() || (part.sameField().isPresent() && !type.isNullable());
+      int index = part.sameField().map(Field::index).orElse(-1);
+      boolean placed = part.isWhole() || (index >= 0 && !type.isNullable());
       if (!placed || !isExact(part.type().kind())) {
         break;
       }
+      indexes[held.size()] = index;
       held.add(part);
     }
     wholeRecord = !held.isEmpty() && held.get(0).isWhole();
     types = new RecordType<?>[held.size()];
     masks = new int[held.size()];
-    fields = new int[wholeRecord ? 0 : held.size()];
+    fields = Arrays.copyOf(indexes, wholeRecord ? 0 : held.size());
     for (int i = 0; i < types.length; i++) {
       types[i] = held.get(i).type();
       masks[i] = held.get(i).isDescending() ? 0xFF : 0;
-      if (!wholeRecord) {
-        fields[i] = held.get(i).sameField().orElseThrow().index();
-      }
     }
   }
 
