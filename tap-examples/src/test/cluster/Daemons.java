@@ -75,14 +75,15 @@ public final class Daemons {
     conf.set("yarn.app.mapreduce.am.staging-dir", "/staging");
     conf.set("mapreduce.application.classpath", jars + "/*");
     // Even with the checker off, a disk that is 90% full at the start would never be used.
-conf.set("yarn.nodemanager.disk-health-checker.enable", "false");
-conf.set("yarn.nodemanager.disk-health-checker.max-disk-utilization-per-disk-percentage", "100");
-// HDFS wants room for a whole block for each open file.
-conf.set("dfs.blocksize", "32m");
-// A file's last block is asked after sooner than by default, and for longer.
-conf.set("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "25");
-conf.set("dfs.client.block.write.locateFollowingBlock.retries", "12");
-conf.set("yarn.app.mapreduce.am.hard-kill-timeout-ms", "5000");
+    conf.set("yarn.nodemanager.disk-health-checker.enable", "false");
+    conf.set(
+        "yarn.nodemanager.disk-health-checker.max-disk-utilization-per-disk-percentage", "100");
+    // HDFS wants room for a whole block for each open file.
+    conf.set("dfs.blocksize", "32m");
+    // A file's last block is asked after sooner than by default, and for longer.
+    conf.set("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "25");
+    conf.set("dfs.client.block.write.locateFollowingBlock.retries", "12");
+    conf.set("yarn.app.mapreduce.am.hard-kill-timeout-ms", "5000");
 
     // Small containers that start and are noticed quickly.
     conf.set("yarn.minicluster.yarn.nodemanager.resource.memory-mb", "5120");
@@ -97,8 +98,8 @@ conf.set("yarn.app.mapreduce.am.hard-kill-timeout-ms", "5000");
       conf.set("mapreduce." + task + ".memory.mb", "512");
       conf.set("mapreduce." + task + ".java.opts", "-Xmx300m " + javaOptions);
       conf.set("mapreduce." + task + ".log.level", "WARN");
-// On a busy machine any task can seem slow, and a second attempt only adds to the load.
-conf.set("mapreduce." + task + ".speculative", "false");
+      // On a busy machine any task can seem slow, and a second attempt only adds to the load.
+      conf.set("mapreduce." + task + ".speculative", "false");
     }
     conf.set("mapreduce.task.io.sort.mb", "8");
     conf.set("mapreduce.job.reduce.slowstart.completedmaps", "1");
