@@ -1,7 +1,7 @@
 package tap;
 
 import java.util.Map;
-import tap.internal.launch.Arguments;
+import tap.internal.cli.Arguments;
 
 /** Gives a {@link Tap} the options of a command line that it has methods for. */
 final class CommandOptions {

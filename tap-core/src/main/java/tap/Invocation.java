@@ -10,24 +10,24 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import tap.internal.kept.KeptStore;
-import tap.internal.launch.Arguments;
-import tap.internal.launch.Backfill;
-import tap.internal.launch.UsageException;
+import tap.internal.cli.Arguments;
+import tap.internal.cli.Backfill;
+import tap.internal.cli.UsageException;
+import tap.internal.exec.reuse.KeptStore;
 import tap.internal.plan.Plan;
-import tap.internal.report.Account;
 import tap.internal.report.Mermaid;
 import tap.internal.report.ReportFile;
+import tap.internal.report.RunSummary;
 import tap.internal.report.Summary;
 import tap.internal.report.Words;
-import tap.internal.storage.Storage;
 import tap.internal.time.Slot;
+import tap.spi.Storage;
 
 /** One command line of a {@link TapApp}: a run or a backfill, once or watched, and its reports. */
 final class Invocation {
   /** A pipeline as {@code define} left it, and what {@code define} threw, if anything. */
   private record Defined(Launch launch, @Nullable Exception failure) {
-    Account run(String period) {
+    RunSummary run(String period) {
       return failure == null ? launch.run() : launch.refused(period, failure);
     }
 
@@ -100,7 +100,7 @@ final class Invocation {
     if (!periods.isEmpty()) {
       return conclude(backfill(periods, launch.quiet));
     }
-    Account run = pipeline.run(Objects.requireNonNullElse(arguments.firstDate(), ""));
+    RunSummary run = pipeline.run(Objects.requireNonNullElse(arguments.firstDate(), ""));
     if (arguments.watch && run.waiting()) {
       tell(run, launch);
     } else if (!updated || !run.upToDate()) {
@@ -120,12 +120,12 @@ final class Invocation {
   }
 
   /** Goes on past a period that fails, but not past what would stop every period. */
-  private List<Account> backfill(List<Slot> periods, boolean quiet) {
-    List<Account> runs = new ArrayList<>();
+  private List<RunSummary> backfill(List<Slot> periods, boolean quiet) {
+    List<RunSummary> runs = new ArrayList<>();
     boolean news = !updated;
     for (Slot period : periods) {
       Defined pipeline = define(period.toString());
-      Account run = pipeline.run(period.toString());
+      RunSummary run = pipeline.run(period.toString());
       runs.add(run);
       news |= tell(run, pipeline.launch());
       if (run.interrupted() || TapException.isWrongUsage(run.refusal())) {
@@ -139,7 +139,7 @@ final class Invocation {
   }
 
   /** Prints what is new about one of many runs, and returns whether anything is. */
-  private boolean tell(Account run, Launch launch) {
+  private boolean tell(RunSummary run, Launch launch) {
     boolean summed = run.waiting() ? run.didWork() : !run.upToDate();
     boolean unfinished = run.failed() || (run.waiting() && awaited.add(Summary.ofUnfinished(run)));
     if (summed) {
@@ -203,8 +203,8 @@ final class Invocation {
   }
 
   /** Writes the reports, also of a failure, and then throws if anything went wrong. */
-  private RunReport conclude(List<Account> runs) {
-    List<Account> all = new ArrayList<>(runs);
+  private RunReport conclude(List<RunSummary> runs) {
+    List<RunSummary> all = new ArrayList<>(runs);
     for (Path report : arguments.reports) {
       ReportFile.tryWrite(report, runs).ifPresent(all::add);
     }

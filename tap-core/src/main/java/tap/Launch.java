@@ -12,28 +12,28 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tap.format.RecordReader;
+import tap.internal.build.PhaseResult;
+import tap.internal.build.Run;
+import tap.internal.build.RunResult;
+import tap.internal.build.Settings;
+import tap.internal.cli.HadoopJar;
+import tap.internal.cli.Interceptable;
+import tap.internal.cli.Interception;
+import tap.internal.cli.Replacements;
+import tap.internal.cli.RunSurroundings;
+import tap.internal.cli.Schedule;
+import tap.internal.cli.TemporaryFolder;
 import tap.internal.declare.PhaseNames;
 import tap.internal.declare.PipeSpec;
 import tap.internal.declare.Planner;
 import tap.internal.files.KnownTypes;
-import tap.internal.launch.HadoopJar;
-import tap.internal.launch.Interceptable;
-import tap.internal.launch.Interception;
-import tap.internal.launch.Replacements;
-import tap.internal.launch.RunSurroundings;
-import tap.internal.launch.Schedule;
-import tap.internal.launch.TemporaryFolder;
 import tap.internal.plan.Plan;
-import tap.internal.report.Account;
 import tap.internal.report.ConsoleListener;
+import tap.internal.report.RunSummary;
 import tap.internal.report.Summary;
-import tap.internal.run.PhaseResult;
-import tap.internal.run.Run;
-import tap.internal.run.RunResult;
-import tap.internal.run.Settings;
-import tap.internal.storage.Storage;
 import tap.internal.storage.Storages;
 import tap.internal.time.Slot;
+import tap.spi.Storage;
 
 /** What a {@link Tap} has been told, and the way from there to a run. */
 final class Launch {
@@ -70,25 +70,25 @@ final class Launch {
   }
 
   /** Runs the pipeline. Whatever goes wrong is in the account. */
-  Account run() {
+  RunSummary run() {
     String period = schedule.date == null ? "" : schedule.date;
     try {
       RunSurroundings surroundings = surroundings(outputs);
       period = label(surroundings.slot());
       Plan plan = planOutputs(surroundings);
       settings.forceAll(forceAll).forced(forced).reading(false);
-      return Account.of(plan, period, dryRun, execute(plan, surroundings));
+      return RunSummary.of(plan, period, dryRun, execute(plan, surroundings));
     } catch (RuntimeException e) {
       return refused(period, e);
     }
   }
 
-  Account refused(String period, Throwable refusal) {
-    return Account.refused(name, period, dryRun, refusal, schedule.clock.instant());
+  RunSummary refused(String period, Throwable refusal) {
+    return RunSummary.refused(name, period, dryRun, refusal, schedule.clock.instant());
   }
 
   /** Prints the closing summary or, as the result of a dry run, the plan. */
-  void summarize(Account run) {
+  void summarize(RunSummary run) {
     if (quiet || run.refusal() != null) {
       return;
     }
@@ -104,13 +104,13 @@ final class Launch {
     List<PipeSpec> targets = new ArrayList<>(outputs);
     targets.add(pipe);
     wasRead = true;
-    Account run;
+    RunSummary run;
     try {
       RunSurroundings surroundings = surroundings(targets);
       Plan plan = planTargets(List.of(), List.of(pipe), surroundings);
       settings.forceAll(false).forced(Set.of()).reading(true);
       RunResult result = execute(plan, surroundings);
-      run = Account.of(plan, label(surroundings.slot()), dryRun, result);
+      run = RunSummary.of(plan, label(surroundings.slot()), dryRun, result);
       if (!run.names(PhaseResult.Status.WOULD_RUN).isEmpty()) {
         throw new IOException("A dry run cannot read " + pipe + ", which is stale");
       }

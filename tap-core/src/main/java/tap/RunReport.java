@@ -8,21 +8,21 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import tap.internal.report.Account;
+import tap.internal.build.PhaseResult;
+import tap.internal.build.PhaseResult.Status;
+import tap.internal.build.resolve.Reason;
 import tap.internal.report.ReportFile;
+import tap.internal.report.RunSummary;
 import tap.internal.report.Summary;
-import tap.internal.resolve.Reason;
-import tap.internal.run.PhaseResult;
-import tap.internal.run.PhaseResult.Status;
 
 /**
  * What a run did, and why. Phases are listed in dependency order. The report of a backfill lists a
  * phase once for each period and adds up its counters; {@link #periods} takes it apart.
  */
 public final class RunReport {
-  private final List<Account> runs;
+  private final List<RunSummary> runs;
 
-  RunReport(List<Account> runs) {
+  RunReport(List<RunSummary> runs) {
     this.runs = List.copyOf(runs);
   }
 
@@ -102,7 +102,7 @@ public final class RunReport {
   /** The report of each period, oldest first, by its date. Empty in a pipeline without dates. */
   public Map<String, RunReport> periods() {
     Map<String, RunReport> periods = new LinkedHashMap<>();
-    for (Account run : runs) {
+    for (RunSummary run : runs) {
       if (!run.period().isEmpty()) {
         periods.put(run.period(), new RunReport(List.of(run)));
       }
@@ -127,7 +127,7 @@ public final class RunReport {
   @Override
   public String toString() {
     StringBuilder text = new StringBuilder();
-    for (Account run : runs) {
+    for (RunSummary run : runs) {
       text.append(run.dryRun() ? Summary.ofDryRun(run) : Summary.of(run));
     }
     return text.toString();
@@ -139,7 +139,7 @@ public final class RunReport {
 
   private List<String> names(Status status) {
     List<String> names = new ArrayList<>();
-    for (Account run : runs) {
+    for (RunSummary run : runs) {
       names.addAll(run.names(status));
     }
     return List.copyOf(names);

@@ -7,12 +7,12 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import tap.internal.launch.Arguments;
-import tap.internal.launch.HadoopJar;
-import tap.internal.launch.Interceptable;
-import tap.internal.report.Account;
+import tap.internal.cli.Arguments;
+import tap.internal.cli.HadoopJar;
+import tap.internal.cli.Interceptable;
 import tap.internal.report.Mermaid;
 import tap.internal.report.RunLog;
+import tap.internal.report.RunSummary;
 import tap.internal.time.Slot;
 
 /**
@@ -230,7 +230,7 @@ public final class Tap extends Interceptable {
    *     marker file
    */
   public RunReport run() {
-    Account run = launch.run();
+    RunSummary run = launch.run();
     launch.summarize(run);
     if (!run.succeeded()) {
       throw new TapException(List.of(run));

@@ -2,11 +2,11 @@ package tap;
 
 import java.util.List;
 import java.util.function.Consumer;
-import tap.internal.launch.Arguments;
-import tap.internal.launch.CommandLineParser;
-import tap.internal.launch.HadoopJar;
-import tap.internal.launch.PlainCommandLine;
-import tap.internal.launch.UsageException;
+import tap.internal.cli.Arguments;
+import tap.internal.cli.CommandLineParser;
+import tap.internal.cli.HadoopJar;
+import tap.internal.cli.PlainCommandLine;
+import tap.internal.cli.UsageException;
 import tap.internal.report.RunLog;
 import tap.internal.report.Words;
 

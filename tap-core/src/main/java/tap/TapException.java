@@ -5,11 +5,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import tap.internal.launch.UsageException;
+import tap.internal.build.UnknownPhaseException;
+import tap.internal.cli.UsageException;
 import tap.internal.plan.CallSite;
-import tap.internal.report.Account;
 import tap.internal.report.FailureText;
-import tap.internal.run.UnknownPhaseException;
+import tap.internal.report.RunSummary;
 
 /**
  * A run was refused or failed. The message says what went wrong and where, for every mistake in the
@@ -35,7 +35,7 @@ public final class TapException extends RuntimeException {
     this(FailureText.of(cause), cause);
   }
 
-  TapException(List<Account> runs) {
+  TapException(List<RunSummary> runs) {
     super(message(runs), firstFailure(runs));
     this.report = new RunReport(runs);
   }
@@ -60,9 +60,9 @@ public final class TapException extends RuntimeException {
   }
 
   /** In a backfill each error is given once, after the periods that had it. */
-  private static String message(List<Account> runs) {
+  private static String message(List<RunSummary> runs) {
     Map<String, List<String>> periods = new LinkedHashMap<>();
-    for (Account run : runs) {
+    for (RunSummary run : runs) {
       if (!run.succeeded()) {
         periods.computeIfAbsent(run.error(), unused -> new ArrayList<>()).add(run.period());
       }
@@ -77,8 +77,8 @@ public final class TapException extends RuntimeException {
     return String.join("\n", errors);
   }
 
-  private static @Nullable Throwable firstFailure(List<Account> runs) {
-    for (Account run : runs) {
+  private static @Nullable Throwable firstFailure(List<RunSummary> runs) {
+    for (RunSummary run : runs) {
       if (run.failure() != null) {
         return run.failure();
       }

@@ -3,7 +3,7 @@ package tap;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tap.internal.plan.Circumstance;
+import tap.internal.plan.ImplicitSetting;
 import tap.internal.plan.StepContext;
 import tap.type.Key;
 import tap.type.RecordType;
@@ -101,7 +101,7 @@ final class UserContext<Out> implements TapContext<Out> {
     if (!usesPath) {
       usesPath = true;
       // Asking is what makes the phase depend on it.
-      task.get(Circumstance.INPUT_PATHS.key());
+      task.get(ImplicitSetting.INPUT_PATHS.key());
     }
     return task.inputPath();
   }
@@ -121,7 +121,7 @@ final class UserContext<Out> implements TapContext<Out> {
   private void dependOnSplit() {
     if (!usesSplit) {
       usesSplit = true;
-      task.get(Circumstance.SPLITS.key());
+      task.get(ImplicitSetting.SPLITS.key());
     }
   }
 }

@@ -2,10 +2,10 @@ package tap;
 
 import java.util.List;
 import java.util.function.UnaryOperator;
+import tap.internal.cli.watch.Watch;
 import tap.internal.plan.Plan;
 import tap.internal.report.Words;
-import tap.internal.storage.Storage;
-import tap.internal.watch.Watch;
+import tap.spi.Storage;
 
 /** A command line under {@code --watch}, where a failure is reported and then waited out. */
 final class Watching implements Watch.Subject {

@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import tap.internal.kept.KeptStore;
+import tap.internal.exec.reuse.KeptStore;
 
 /** Which files a rebuild reads. That its rows are right is the model test's job too. */
 class ReuseTest extends PipelineFixture {

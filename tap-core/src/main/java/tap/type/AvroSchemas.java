@@ -15,7 +15,7 @@ import org.apache.avro.generic.GenericContainer;
 import org.apache.avro.reflect.AvroAlias;
 import org.apache.avro.reflect.AvroDefault;
 import org.jspecify.annotations.Nullable;
-import tap.internal.gen.ClassLayout;
+import tap.internal.codec.gen.ClassLayout;
 
 /** Derives the Avro schema that holds every value of a type exactly. */
 final class AvroSchemas {

@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-import tap.internal.gen.ClassLayout;
-import tap.internal.gen.RecordAccess;
+import tap.internal.codec.gen.ClassLayout;
+import tap.internal.codec.gen.RecordAccess;
 
 /** A POJO or Java record, with the types that stand for its type parameters. */
 final class ClassModel<T> implements RecordModel<T> {

@@ -4,7 +4,7 @@ import java.lang.reflect.InaccessibleObjectException;
 import java.lang.reflect.Modifier;
 import java.util.HashSet;
 import java.util.Set;
-import tap.internal.gen.ClassLayout;
+import tap.internal.codec.gen.ClassLayout;
 
 /** Refuses the classes that cannot be stored field by field, and says what to do instead. */
 final class ClassRules {

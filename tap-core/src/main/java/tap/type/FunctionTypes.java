@@ -6,7 +6,7 @@ import java.lang.invoke.SerializedLambda;
 import java.lang.reflect.Method;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import tap.internal.gen.Getters;
+import tap.internal.codec.gen.Getters;
 
 /**
  * The classes that a serializable lambda or method reference takes and gives, as the compiler

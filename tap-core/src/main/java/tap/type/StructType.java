@@ -3,7 +3,7 @@ package tap.type;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tap.internal.gen.RecordAccess;
+import tap.internal.codec.gen.RecordAccess;
 
 /** A record of any family, which its {@link RecordModel} takes apart and builds. */
 final class StructType<T> extends RecordType<T> implements RecordAccess.FieldCopier {

@@ -17,7 +17,7 @@ import tap.Pipe;
 import tap.RunReport;
 import tap.Tap;
 import tap.TapApp;
-import tap.internal.launch.Interception;
+import tap.internal.cli.Interception;
 import tap.internal.storage.LocalStorage;
 import tap.relational.Relation;
 

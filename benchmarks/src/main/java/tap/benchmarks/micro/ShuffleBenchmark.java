@@ -19,10 +19,10 @@ import tap.internal.codec.ByteSink;
 import tap.internal.codec.ByteSource;
 import tap.internal.codec.GroupedCodec;
 import tap.internal.codec.KeyWriter;
-import tap.internal.shuffle.KeyTable;
-import tap.internal.shuffle.MemoryBudget;
-import tap.internal.shuffle.RecordCursor;
-import tap.internal.shuffle.Sorter;
+import tap.internal.exec.shuffle.KeyTable;
+import tap.internal.exec.shuffle.MemoryBudget;
+import tap.internal.exec.shuffle.RecordCursor;
+import tap.internal.exec.shuffle.Sorter;
 import tap.type.Key;
 import tap.type.RecordType;
 

@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
-import tap.internal.gen.ClassLayout;
+import tap.internal.codec.gen.ClassLayout;
 import tap.type.Field;
 import tap.type.Kind;
 import tap.type.RecordType;

@@ -2,9 +2,9 @@ package tap.internal.codec;
 
 import java.util.ArrayList;
 import java.util.List;
-import tap.internal.gen.ClassLayout;
-import tap.internal.gen.Code;
-import tap.internal.gen.Generator;
+import tap.internal.codec.gen.ClassLayout;
+import tap.internal.codec.gen.Code;
+import tap.internal.codec.gen.Generator;
 import tap.type.BoundKey;
 import tap.type.KeyFunction;
 import tap.type.KeyPart;

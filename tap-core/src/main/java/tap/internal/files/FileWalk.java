@@ -8,9 +8,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
-import tap.internal.storage.FileEntry;
 import tap.internal.storage.PathNames;
-import tap.internal.storage.Storage;
+import tap.spi.FileEntry;
+import tap.spi.Storage;
 
 /** Collects the files below folders and globs, and remembers what it skipped. */
 final class FileWalk {

@@ -9,9 +9,9 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import tap.internal.storage.FileEntry;
 import tap.internal.storage.PathNames;
-import tap.internal.storage.Storage;
+import tap.spi.FileEntry;
+import tap.spi.Storage;
 
 /**
  * The files of an input at one moment.

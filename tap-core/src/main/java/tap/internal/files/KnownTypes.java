@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 import tap.format.Format;
 import tap.format.InputFile;
 import tap.internal.storage.Checksum64;
-import tap.internal.storage.FileEntry;
 import tap.internal.storage.PathNames;
 import tap.internal.storage.Storages;
+import tap.spi.FileEntry;
 import tap.type.RecordType;
 
 /**

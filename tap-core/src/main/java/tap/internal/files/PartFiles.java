@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 import tap.format.InputFile;
 import tap.format.RecordWriter;
 import tap.format.WriteContext;
-import tap.internal.storage.FileEntry;
 import tap.internal.storage.PathNames;
-import tap.internal.storage.Storage;
 import tap.internal.storage.Storages;
+import tap.spi.FileEntry;
+import tap.spi.Storage;
 import tap.type.RecordType;
 
 /**

@@ -18,7 +18,7 @@ import tap.internal.codec.ByteSink;
 import tap.internal.codec.ByteSource;
 import tap.internal.codec.Codec;
 import tap.internal.storage.PathNames;
-import tap.internal.storage.Storage;
+import tap.spi.Storage;
 
 /**
  * Writes one part into a folder for each value of a field, with few files open however many values

@@ -7,7 +7,7 @@ import java.nio.channels.SeekableByteChannel;
 import org.jspecify.annotations.Nullable;
 import tap.format.InputFile;
 import tap.format.ReadContext;
-import tap.internal.storage.Storage;
+import tap.spi.Storage;
 
 /**
  * A file in a storage, up to the size it was listed with: what is appended later is left to the

@@ -10,10 +10,10 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.TaskInputOutputContext;
 import org.apache.hadoop.mapreduce.TaskType;
-import tap.internal.shuffle.MemoryBudget;
-import tap.internal.task.Job;
-import tap.internal.task.StageResult;
-import tap.internal.task.TaskHost;
+import tap.internal.exec.Job;
+import tap.internal.exec.StageResult;
+import tap.internal.exec.TaskHost;
+import tap.internal.exec.shuffle.MemoryBudget;
 
 /** One attempt at a map or reduce task: it leaves a receipt or a failure in the job's folder. */
 final class Attempt {
@@ -25,10 +25,10 @@ final class Attempt {
 
   private final TaskInputOutputContext<?, ?, ?, ?> context;
   private final Configuration conf;
-  private final Cargo cargo;
+  private final JobPayload cargo;
   private final JobFolder folder;
 
-  private Attempt(TaskInputOutputContext<?, ?, ?, ?> context, Cargo cargo) {
+  private Attempt(TaskInputOutputContext<?, ?, ?, ?> context, JobPayload cargo) {
     this.context = context;
     this.cargo = cargo;
     conf = context.getConfiguration();
@@ -56,7 +56,7 @@ final class Attempt {
       Configurations.adopt(conf);
       Secrets.receive(context.getCredentials());
       Thread.currentThread().setContextClassLoader(Attempt.class.getClassLoader());
-      Cargo cargo = Cargo.read(Files.readAllBytes(Path.of(Cargo.LINK)));
+      JobPayload cargo = JobPayload.read(Files.readAllBytes(Path.of(JobPayload.LINK)));
       new Attempt(context, cargo).runInContainer(work);
     }
   }

@@ -16,11 +16,11 @@ import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.security.TokenCache;
 import org.jspecify.annotations.Nullable;
+import tap.internal.exec.Job;
+import tap.internal.exec.Workspace;
 import tap.internal.files.FilePosition;
 import tap.internal.storage.PathNames;
 import tap.internal.storage.Storages;
-import tap.internal.task.Job;
-import tap.internal.task.Workspace;
 
 /** A cluster, whose tasks see neither this process's classes nor this machine's files. */
 final class ClusterRunner implements Runner {
@@ -91,8 +91,8 @@ final class ClusterRunner implements Runner {
       }
     }
     OpenedFiles opened = OpenedFiles.of(workspace.files(), folder);
-    folder.create(Serial.bytes(new Cargo(job, copies, links, opened, statics)));
-    cache.add(cacheable(folder.cargo(), Cargo.LINK, storages) + "#" + Cargo.LINK);
+    folder.create(Serial.bytes(new JobPayload(job, copies, links, opened, statics)));
+    cache.add(cacheable(folder.cargo(), JobPayload.LINK, storages) + "#" + JobPayload.LINK);
     conf.set(MRJobConfig.CACHE_FILES, String.join(",", cache));
 
     Secrets.send(job, conf.getCredentials());

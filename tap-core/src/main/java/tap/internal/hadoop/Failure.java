@@ -5,7 +5,7 @@ import java.io.Serializable;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tap.internal.task.TaskFailure;
+import tap.internal.exec.TaskFailure;
 
 /**
  * A task's failure on its way to the client.

@@ -7,11 +7,11 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRJobConfig;
-import tap.internal.task.Engine;
-import tap.internal.task.Job;
-import tap.internal.task.Progress;
-import tap.internal.task.StageResult;
-import tap.internal.task.Workspace;
+import tap.internal.exec.Engine;
+import tap.internal.exec.Job;
+import tap.internal.exec.Progress;
+import tap.internal.exec.StageResult;
+import tap.internal.exec.Workspace;
 
 /** Runs each job as a MapReduce job, on a cluster or on Hadoop's local runner. */
 final class HadoopEngine implements Engine {

@@ -2,8 +2,8 @@ package tap.internal.hadoop;
 
 import java.io.IOException;
 import java.util.Map;
-import tap.internal.task.Engine;
-import tap.internal.task.EngineProvider;
+import tap.internal.exec.Engine;
+import tap.internal.exec.EngineProvider;
 
 /** Offers {@code --engine hadoop}. It names no Hadoop class, so it loads without them. */
 public final class HadoopEngineProvider implements EngineProvider {

@@ -31,10 +31,10 @@ import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
 import org.apache.hadoop.security.AccessControlException;
-import tap.internal.storage.FileEntry;
-import tap.internal.storage.Lock;
 import tap.internal.storage.PathNames;
-import tap.internal.storage.Storage;
+import tap.spi.FileEntry;
+import tap.spi.Lock;
+import tap.spi.Storage;
 
 /** One of Hadoop's file systems. */
 final class HadoopStorage implements Storage {

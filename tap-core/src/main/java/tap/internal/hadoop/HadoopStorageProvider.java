@@ -2,8 +2,8 @@ package tap.internal.hadoop;
 
 import java.io.IOException;
 import java.util.Map;
-import tap.internal.storage.Storage;
-import tap.internal.storage.StorageProvider;
+import tap.spi.Storage;
+import tap.spi.StorageProvider;
 
 /** Offers Hadoop's file systems. It names no Hadoop class, so it loads without them. */
 public final class HadoopStorageProvider implements StorageProvider {

@@ -22,14 +22,14 @@ import java.util.TreeMap;
 import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
-import tap.internal.storage.FileEntry;
+import tap.internal.exec.Job;
+import tap.internal.exec.StageResult;
+import tap.internal.exec.Workspace;
 import tap.internal.storage.LocalStorage;
 import tap.internal.storage.PathNames;
-import tap.internal.storage.Storage;
 import tap.internal.storage.Storages;
-import tap.internal.task.Job;
-import tap.internal.task.StageResult;
-import tap.internal.task.Workspace;
+import tap.spi.FileEntry;
+import tap.spi.Storage;
 
 /**
  * What passes between the client and the tasks of one job. An attempt writes only in its own

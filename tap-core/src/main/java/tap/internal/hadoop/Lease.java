@@ -14,8 +14,8 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import tap.internal.storage.Lock;
-import tap.internal.storage.LostLockException;
+import tap.spi.Lock;
+import tap.spi.LostLockException;
 
 /**
  * A lock that expires unless it is renewed. It is a folder of claims, each named {@code

@@ -13,10 +13,10 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
-import tap.internal.shuffle.MemoryBudget;
-import tap.internal.task.Job;
-import tap.internal.task.TaskHost;
-import tap.internal.task.Workspace;
+import tap.internal.exec.Job;
+import tap.internal.exec.TaskHost;
+import tap.internal.exec.Workspace;
+import tap.internal.exec.shuffle.MemoryBudget;
 
 /** Hadoop's local job runner, whose tasks are threads of this process and share its heap. */
 final class LocalRunner implements Runner {
@@ -49,8 +49,8 @@ final class LocalRunner implements Runner {
     }
 
     /** A task's own copy, as on a cluster. */
-    Cargo cargo() throws IOException {
-      return Cargo.read(cargo);
+    JobPayload cargo() throws IOException {
+      return JobPayload.read(cargo);
     }
 
     synchronized TaskHost begin() {
@@ -112,7 +112,7 @@ final class LocalRunner implements Runner {
       Configurations.prefer(conf, "mapreduce.jobtracker.staging.root.dir", scratch + "/staging");
     }
     byte[] cargo =
-        Serial.bytes(new Cargo(job, Map.of(), Map.of(), new OpenedFiles(List.of()), null));
+        Serial.bytes(new JobPayload(job, Map.of(), Map.of(), new OpenedFiles(List.of()), null));
     folder.create(new byte[0]);
     int megabytes = (int) Math.min(BUFFER_MEGABYTES, each * CORES);
     buffers.acquire(megabytes);

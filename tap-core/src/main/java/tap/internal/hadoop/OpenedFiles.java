@@ -7,10 +7,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tap.internal.files.InputListing;
-import tap.internal.storage.FileEntry;
 import tap.internal.storage.LocalStorage;
-import tap.internal.storage.Storage;
 import tap.internal.storage.Storages;
+import tap.spi.FileEntry;
+import tap.spi.Storage;
 
 /**
  * The local files that a phase declares with {@code dependsOn(path)} and opens itself. A relative

@@ -15,11 +15,11 @@ import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.Cluster;
 import org.apache.hadoop.mapreduce.JobSubmissionFiles;
 import org.jspecify.annotations.Nullable;
-import tap.internal.storage.FileEntry;
 import tap.internal.storage.LocalStorage;
-import tap.internal.storage.Lock;
 import tap.internal.storage.PathNames;
-import tap.internal.storage.Storage;
+import tap.spi.FileEntry;
+import tap.spi.Lock;
+import tap.spi.Storage;
 
 /**
  * A run's folder in the user's private staging area on the cluster: its libraries, uploaded once

@@ -3,8 +3,8 @@ package tap.internal.hadoop;
 import java.io.Closeable;
 import java.io.IOException;
 import org.apache.hadoop.mapred.JobConf;
-import tap.internal.task.Job;
-import tap.internal.task.Workspace;
+import tap.internal.exec.Job;
+import tap.internal.exec.Workspace;
 
 /** What differs between a cluster and Hadoop's local runner. */
 interface Runner extends Closeable {

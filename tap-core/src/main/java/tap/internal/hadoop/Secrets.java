@@ -5,7 +5,7 @@ import java.nio.charset.StandardCharsets;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.security.Credentials;
 import tap.format.Secret;
-import tap.internal.task.Job;
+import tap.internal.exec.Job;
 
 /** Carries the values of a job's {@link Secret}s to its tasks, as the job's credentials. */
 final class Secrets {

@@ -9,8 +9,8 @@ import org.apache.hadoop.mapreduce.Partitioner;
 import org.apache.hadoop.mapreduce.TaskInputOutputContext;
 import tap.internal.codec.ByteSink;
 import tap.internal.codec.ByteSource;
-import tap.internal.shuffle.RecordCursor;
-import tap.internal.shuffle.RecordSink;
+import tap.internal.exec.shuffle.RecordCursor;
+import tap.internal.exec.shuffle.RecordSink;
 
 /**
  * Tap's records in Hadoop's shuffle, which sorts keys as raw bytes.

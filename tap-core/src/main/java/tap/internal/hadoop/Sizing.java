@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
-import tap.internal.task.Job;
+import tap.internal.exec.Job;
 
 /** How many tasks a job gets. This decides only who does the work, never which parts it gives. */
 final class Sizing {

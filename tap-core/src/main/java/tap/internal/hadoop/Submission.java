@@ -17,10 +17,10 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskCompletionEvent;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import tap.internal.task.Job;
-import tap.internal.task.Progress;
-import tap.internal.task.StageResult;
-import tap.internal.task.Workspace;
+import tap.internal.exec.Job;
+import tap.internal.exec.Progress;
+import tap.internal.exec.StageResult;
+import tap.internal.exec.Workspace;
 
 /** One MapReduce job, from its configuration to its parts in the outputs' folders. */
 final class Submission {

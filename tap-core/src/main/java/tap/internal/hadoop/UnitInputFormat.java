@@ -16,8 +16,8 @@ import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.RecordReader;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import tap.format.Split;
+import tap.internal.exec.Job;
 import tap.internal.files.FilePosition;
-import tap.internal.task.Job;
 
 /** Gives each map task a run of consecutive units. Its records are their numbers. */
 final class UnitInputFormat extends InputFormat<IntWritable, NullWritable> {

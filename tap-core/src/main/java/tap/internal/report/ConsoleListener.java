@@ -9,9 +9,9 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
-import tap.internal.resolve.Reason;
-import tap.internal.run.PhaseResult;
-import tap.internal.run.RunListener;
+import tap.internal.build.PhaseResult;
+import tap.internal.build.RunListener;
+import tap.internal.build.resolve.Reason;
 
 /** Shows a run as it goes: a bar for each running phase on a terminal, otherwise plain lines. */
 public final class ConsoleListener implements RunListener {

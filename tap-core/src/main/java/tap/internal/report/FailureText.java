@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import tap.format.FormatException;
+import tap.internal.build.PhaseResult;
 import tap.internal.declare.DeclarationException;
-import tap.internal.run.PhaseResult;
-import tap.internal.task.TaskFailure;
+import tap.internal.exec.TaskFailure;
 
 /** Says what went wrong in a few lines: the message, then the user's own stack frames. */
 public final class FailureText {
@@ -64,7 +64,7 @@ public final class FailureText {
 
   /** Frames from here down only started the run. */
   private static final List<String> ENTRIES =
-      List.of("tap.internal.run.", "tap.Launch", "tap.Invocation");
+      List.of("tap.internal.build.", "tap.Launch", "tap.Invocation");
 
   private FailureText() {}
 

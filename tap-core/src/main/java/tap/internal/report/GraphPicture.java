@@ -3,9 +3,9 @@ package tap.internal.report;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import tap.internal.build.PhaseResult;
 import tap.internal.plan.Plan;
 import tap.internal.report.GraphLayout.Box;
-import tap.internal.run.PhaseResult;
 
 /** Draws a run's pipeline: the arrows in SVG, and over them the nodes in HTML, which fits text. */
 final class GraphPicture {

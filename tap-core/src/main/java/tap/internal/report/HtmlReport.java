@@ -11,9 +11,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
-import tap.internal.manifest.Tally;
-import tap.internal.run.PhaseResult;
-import tap.internal.run.PhaseResult.Status;
+import tap.internal.build.PhaseResult;
+import tap.internal.build.PhaseResult.Status;
+import tap.internal.build.manifest.Tally;
 
 /** The report for people: one page, with no script and nothing to fetch. */
 final class HtmlReport {
@@ -24,7 +24,7 @@ final class HtmlReport {
 
   private HtmlReport() {}
 
-  static String of(List<Account> runs) throws IOException {
+  static String of(List<RunSummary> runs) throws IOException {
     HtmlReport report = new HtmlReport();
     report.write(runs);
     return report.page.toString();
@@ -35,8 +35,8 @@ final class HtmlReport {
     return Words.status(phase.status()).replace(' ', '-');
   }
 
-  private void write(List<Account> runs) throws IOException {
-    Account first = runs.get(0);
+  private void write(List<RunSummary> runs) throws IOException {
+    RunSummary first = runs.get(0);
     String periods =
         runs.size() == 1
             ? first.period()
@@ -69,7 +69,7 @@ final class HtmlReport {
             .replace('T', ' ')
             .replace("Z", " UTC"));
     figures(runs);
-    for (Account run : runs) {
+    for (RunSummary run : runs) {
       if (runs.size() == 1) {
         run(run);
         continue;
@@ -84,19 +84,19 @@ final class HtmlReport {
     page.add("</main></body></html>\n");
   }
 
-  private void badge(List<Account> runs) {
+  private void badge(List<RunSummary> runs) {
     Outcome outcome = Outcome.of(runs);
     page.add(
         "<span class=\"badge {}\">{}</span>", outcome.word().replace(' ', '-'), outcome.word());
   }
 
-  private void figures(List<Account> runs) {
+  private void figures(List<RunSummary> runs) {
     String tally = Words.tally(runs);
     page.add("<dl class=\"figures\">");
     figure("Phases", tally.isEmpty() ? "none" : tally);
     figure(
         "Time",
-        Words.time(runs.stream().map(Account::elapsed).reduce(Duration.ZERO, Duration::plus)));
+        Words.time(runs.stream().map(RunSummary::elapsed).reduce(Duration.ZERO, Duration::plus)));
     if (!runs.get(0).dryRun()) {
       figure("Records read", Words.count(sum(runs, Tally::recordsIn)));
       figure("Bytes read", Words.bytes(sum(runs, Tally::bytesIn)));
@@ -109,7 +109,7 @@ final class HtmlReport {
     page.add("<div><dt>{}</dt><dd>{}</dd></div>", name, value);
   }
 
-  private static long sum(List<Account> runs, ToLongFunction<Tally> part) {
+  private static long sum(List<RunSummary> runs, ToLongFunction<Tally> part) {
     return runs.stream()
         .flatMap(run -> run.phases().stream())
         .filter(phase -> phase.status() == Status.RAN)
@@ -117,7 +117,7 @@ final class HtmlReport {
         .sum();
   }
 
-  private void run(Account run) {
+  private void run(RunSummary run) {
     if (run.waiting()) {
       page.add("<p class=\"notice\">{}</p>\n", run.error());
     } else if (run.failed()) {
@@ -140,7 +140,7 @@ final class HtmlReport {
     page.add("</div>\n");
   }
 
-  private void phases(Account run) {
+  private void phases(RunSummary run) {
     page.add(
         """
         <section class="phases"><h2>Phases</h2><div class="scroll"><table><thead><tr><th>Phase<th>Result<th>Why\
@@ -163,8 +163,8 @@ final class HtmlReport {
     page.add("</tbody></table></div></section>\n");
   }
 
-  private void timeline(Account run) {
-    List<PhaseResult> timed = run.phases().stream().filter(Account::wasStarted).toList();
+  private void timeline(RunSummary run) {
+    List<PhaseResult> timed = run.phases().stream().filter(RunSummary::wasStarted).toList();
     if (timed.isEmpty()) {
       return;
     }
@@ -185,7 +185,7 @@ final class HtmlReport {
   }
 
   private void amounts(
-      Account run,
+      RunSummary run,
       String style,
       String title,
       String name,

@@ -7,10 +7,10 @@ import java.io.StringWriter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import tap.internal.manifest.Tally;
+import tap.internal.build.PhaseResult;
+import tap.internal.build.manifest.Tally;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Stage;
-import tap.internal.run.PhaseResult;
 
 /** The report for schedulers. Its fields are described in docs/running.md. */
 final class JsonReport {
@@ -25,7 +25,7 @@ final class JsonReport {
     this.json = json;
   }
 
-  static String of(List<Account> runs) throws IOException {
+  static String of(List<RunSummary> runs) throws IOException {
     StringWriter text = new StringWriter();
     try (JsonGenerator json = new JsonFactory().createGenerator(text).useDefaultPrettyPrinter()) {
       new JsonReport(json).write(runs);
@@ -33,21 +33,21 @@ final class JsonReport {
     return text.toString().replace(System.lineSeparator(), "\n") + "\n";
   }
 
-  private void write(List<Account> runs) throws IOException {
+  private void write(List<RunSummary> runs) throws IOException {
     json.writeStartObject();
     json.writeNumberField("tapReport", VERSION);
     json.writeStringField("pipeline", runs.get(0).pipeline());
     json.writeStringField("status", Outcome.of(runs).word());
     json.writeBooleanField("dryRun", runs.get(0).dryRun());
     json.writeArrayFieldStart("runs");
-    for (Account run : runs) {
+    for (RunSummary run : runs) {
       write(run);
     }
     json.writeEndArray();
     json.writeEndObject();
   }
 
-  private void write(Account run) throws IOException {
+  private void write(RunSummary run) throws IOException {
     json.writeStartObject();
     json.writeStringField("period", run.period().isEmpty() ? null : run.period());
     json.writeStringField("status", Outcome.of(run).word());

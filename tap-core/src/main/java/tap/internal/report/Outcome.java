@@ -13,16 +13,16 @@ enum Outcome {
   FAILED;
 
   /** The gravest of the runs' outcomes, which are declared in that order. */
-  static Outcome of(List<Account> runs) {
+  static Outcome of(List<RunSummary> runs) {
     Outcome gravest = UP_TO_DATE;
-    for (Account run : runs) {
+    for (RunSummary run : runs) {
       Outcome each = of(run);
       gravest = each.compareTo(gravest) > 0 ? each : gravest;
     }
     return gravest;
   }
 
-  static Outcome of(Account run) {
+  static Outcome of(RunSummary run) {
     if (!run.succeeded()) {
       return run.waiting() ? WAITING : FAILED;
     }

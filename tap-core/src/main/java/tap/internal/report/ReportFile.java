@@ -11,7 +11,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import tap.internal.declare.Intrusion;
+import tap.internal.declare.ReportPathCheck;
 import tap.internal.plan.Plan;
 
 /** Writes a report whole, and over nothing but an earlier report. */
@@ -38,7 +38,7 @@ public final class ReportFile {
   }
 
   /** Writes a page if the name ends in {@code .html} or {@code .htm}, else JSON. */
-  public static void write(Path file, List<Account> runs) throws IOException {
+  public static void write(Path file, List<RunSummary> runs) throws IOException {
     checkReplaceable(file);
     checkApart(file, runs);
     String name = file.toString().toLowerCase(Locale.ROOT);
@@ -63,16 +63,16 @@ public final class ReportFile {
   }
 
   /** The same, but a report that cannot be written comes back as one more failed run. */
-  public static Optional<Account> tryWrite(Path file, List<Account> runs) {
+  public static Optional<RunSummary> tryWrite(Path file, List<RunSummary> runs) {
     try {
       write(file, runs);
       return Optional.empty();
     } catch (IOException e) {
-      Account last = runs.get(runs.size() - 1);
+      RunSummary last = runs.get(runs.size() - 1);
       IOException problem =
           new IOException("Cannot write the report " + file + ": " + FailureText.of(e), e);
       return Optional.of(
-          Account.refused(last.pipeline(), "", last.dryRun(), problem, last.started()));
+          RunSummary.refused(last.pipeline(), "", last.dryRun(), problem, last.started()));
     }
   }
 
@@ -85,11 +85,13 @@ public final class ReportFile {
   }
 
   /** The next run would read the report as data, or refuse the output that holds it. */
-  private static void checkApart(Path file, List<Account> runs) throws IOException {
-    for (Account run : runs) {
+  private static void checkApart(Path file, List<RunSummary> runs) throws IOException {
+    for (RunSummary run : runs) {
       Plan plan = run.plan();
       Optional<String> place =
-          plan == null || isStream(file) ? Optional.empty() : Intrusion.of(file.toString(), plan);
+          plan == null || isStream(file)
+              ? Optional.empty()
+              : ReportPathCheck.of(file.toString(), plan);
       if (place.isPresent()) {
         throw new IOException("it would be part of " + place.get() + ". Put it somewhere else");
       }

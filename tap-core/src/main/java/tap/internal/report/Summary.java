@@ -3,9 +3,9 @@ package tap.internal.report;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import tap.internal.manifest.Tally;
-import tap.internal.run.PhaseResult;
-import tap.internal.run.PhaseResult.Status;
+import tap.internal.build.PhaseResult;
+import tap.internal.build.PhaseResult.Status;
+import tap.internal.build.manifest.Tally;
 
 /** The text that closes a run. */
 public final class Summary {
@@ -14,7 +14,7 @@ public final class Summary {
   private Summary() {}
 
   /** One line if no phase started; else each phase's reason, records, bytes and time. */
-  public static String of(Account run) {
+  public static String of(RunSummary run) {
     String title = Words.line(run.title());
     if (run.upToDate()) {
       return title + ": all is up to date (" + Words.count(run.phases().size(), "phase") + ")\n";
@@ -45,7 +45,7 @@ public final class Summary {
   }
 
   /** Each phase, where it was declared, whether it would run, and why. */
-  public static String ofDryRun(Account run) {
+  public static String ofDryRun(RunSummary run) {
     Table table = new Table("LLLL");
     for (PhaseResult phase : run.phases()) {
       String verdict = phase.status() == Status.SKIPPED ? "skip" : Words.status(phase.status());
@@ -61,14 +61,14 @@ public final class Summary {
   }
 
   /** Why a period failed or is waiting, in a line, for a process that may go on for hours. */
-  public static String ofUnfinished(Account run) {
+  public static String ofUnfinished(RunSummary run) {
     return Words.line(run.period() + " " + run.error().lines().findFirst().orElse("")).strip()
         + "\n";
   }
 
   /** The line that closes a backfill. */
-  public static String ofBackfill(List<Account> runs) {
-    Account first = runs.get(0);
+  public static String ofBackfill(List<RunSummary> runs) {
+    RunSummary first = runs.get(0);
     String title =
         Words.line(first.pipeline())
             + " "
@@ -79,7 +79,7 @@ public final class Summary {
     List<String> failed = new ArrayList<>();
     List<String> waiting = new ArrayList<>();
     int fresh = 0;
-    for (Account run : runs) {
+    for (RunSummary run : runs) {
       fresh += run.upToDate() ? 1 : 0;
       if (!run.succeeded()) {
         (run.waiting() ? waiting : failed).add(run.period());
@@ -113,7 +113,7 @@ public final class Summary {
         counted ? Words.count(tally.recordsOut()) : none,
         counted ? Words.bytes(tally.bytesIn()) : none,
         counted ? Words.bytes(tally.bytesOut()) : none,
-        Account.wasStarted(phase) ? Words.time(phase.elapsed()) : none);
+        RunSummary.wasStarted(phase) ? Words.time(phase.elapsed()) : none);
   }
 
   /** A phase's reason, and what else there is to say about how it ran. */
@@ -131,7 +131,7 @@ public final class Summary {
     return phase.reason().text() + reuse + (phase.unchanged() ? "; it gave the same rows" : "");
   }
 
-  private static String counters(Account run) {
+  private static String counters(RunSummary run) {
     Table table = new Table("LLR");
     table.add("Phase", "Counter", "Value");
     int counters = 0;

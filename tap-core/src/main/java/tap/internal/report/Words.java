@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import tap.internal.run.PhaseResult.Status;
+import tap.internal.build.PhaseResult.Status;
 
 /** Numbers and outcomes as people read them, the same in every locale. */
 public final class Words {
@@ -59,11 +59,11 @@ public final class Words {
   }
 
   /** {@code 2 ran, 1 skipped}. */
-  static String tally(List<Account> runs) {
+  static String tally(List<RunSummary> runs) {
     List<String> parts = new ArrayList<>();
     for (Status status : Status.values()) {
       int phases = 0;
-      for (Account run : runs) {
+      for (RunSummary run : runs) {
         phases += run.names(status).size();
       }
       if (phases > 0) {

@@ -5,6 +5,9 @@ import java.io.OutputStream;
 import java.nio.channels.SeekableByteChannel;
 import java.util.List;
 import java.util.Optional;
+import tap.spi.FileEntry;
+import tap.spi.Lock;
+import tap.spi.Storage;
 
 /** A storage that passes every call on, for decorators to extend. */
 public abstract class ForwardingStorage implements Storage {

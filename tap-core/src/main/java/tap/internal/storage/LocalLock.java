@@ -16,6 +16,8 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import tap.spi.FileEntry;
+import tap.spi.Lock;
 
 /**
  * An operating-system lock on a file that names its holder. The system frees it when the process

@@ -16,7 +16,8 @@ import java.nio.file.attribute.FileTime;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import tap.internal.storage.FileEntry.Kind;
+import tap.spi.FileEntry;
+import tap.spi.FileEntry.Kind;
 
 /** Describes a local path with one system call, or two for a symbolic link. */
 final class LocalStat {

@@ -28,6 +28,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import tap.spi.FileEntry;
+import tap.spi.Lock;
+import tap.spi.Storage;
 
 /** This machine's file system, for plain paths and {@code file:} URIs. */
 public final class LocalStorage implements Storage {

@@ -10,6 +10,8 @@ import java.util.ServiceLoader;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import tap.spi.Storage;
+import tap.spi.StorageProvider;
 
 /** Finds the storage that holds a path. */
 public final class Storages implements Serializable {

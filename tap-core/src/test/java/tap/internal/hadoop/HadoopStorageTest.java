@@ -15,10 +15,10 @@ import org.junit.jupiter.api.io.TempDir;
 import tap.Phase;
 import tap.Pipe;
 import tap.Tap;
-import tap.internal.storage.Lock;
-import tap.internal.storage.LostLockException;
-import tap.internal.storage.Storage;
 import tap.internal.storage.Storages;
+import tap.spi.Lock;
+import tap.spi.LostLockException;
+import tap.spi.Storage;
 import tap.type.Key;
 
 /** A file system of Hadoop's that needs no daemon: a view of a local folder. */

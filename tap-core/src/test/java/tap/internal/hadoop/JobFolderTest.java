@@ -16,11 +16,11 @@ import org.junit.jupiter.api.io.TempDir;
 import tap.format.RecordWriter;
 import tap.format.WriteContext;
 import tap.format.text.TextFormat;
+import tap.internal.exec.Job;
+import tap.internal.exec.StageResult;
 import tap.internal.files.FormatChoice;
 import tap.internal.files.PartFiles;
 import tap.internal.storage.Storages;
-import tap.internal.task.Job;
-import tap.internal.task.StageResult;
 import tap.type.RecordType;
 
 /** The commit of attempts, in the orders that retries and speculation bring about. */

@@ -15,9 +15,9 @@ import org.junit.jupiter.api.Test;
 import tap.format.ReadContext;
 import tap.format.RecordReader;
 import tap.format.Split;
+import tap.internal.exec.Job;
+import tap.internal.exec.shuffle.Partitioner;
 import tap.internal.plan.Grouping;
-import tap.internal.shuffle.Partitioner;
-import tap.internal.task.Job;
 import tap.type.RecordType;
 
 /** The number of tasks for inputs that are only described. */

@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import tap.internal.resolve.Reason;
+import tap.internal.build.resolve.Reason;
 
 class ConsoleListenerTest {
   private static final Reason NEW = new Reason(Reason.Kind.NEVER_BUILT, "never built");

@@ -1,0 +1,142 @@
+package tap.internal.build;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import tap.internal.build.resolve.Definition;
+import tap.internal.files.FormatChoice;
+import tap.internal.fingerprint.DeclaredFiles;
+import tap.internal.fingerprint.Fingerprint;
+import tap.internal.fingerprint.Fingerprinter;
+import tap.internal.fingerprint.Roots;
+import tap.internal.plan.Dataset;
+import tap.internal.plan.ImplicitSetting;
+import tap.internal.plan.Location;
+import tap.internal.plan.Plan;
+import tap.internal.plan.Stage;
+import tap.internal.plan.Step;
+import tap.internal.storage.LocalStorage;
+
+/** Takes the digests of code and values that manifests hold. No value is stored in clear. */
+final class Digests {
+  private final Plan plan;
+  private final Settings settings;
+  private final WorkFolder work;
+  private @Nullable Fingerprinter fingerprinter;
+
+  Digests(Plan plan, Settings settings, WorkFolder work) {
+    this.plan = plan;
+    this.settings = settings;
+    this.work = work;
+  }
+
+  private Fingerprinter fingerprinter() throws IOException {
+    if (fingerprinter == null) {
+      fingerprinter =
+          new Fingerprinter(
+              plan.mainClass(),
+              settings.userPackages(),
+              work.isLocal() ? LocalStorage.toPath(work.cache()) : null);
+    }
+    return fingerprinter;
+  }
+
+  /** Describes every stage. Called before any task runs, since tasks may change static fields. */
+  synchronized List<Definition> definitions() throws IOException {
+    List<Roots> roots = new ArrayList<>();
+    for (Stage stage : plan.stages()) {
+      roots.add(new Roots(stage.code(), stage::standIn, declaredFiles(stage)));
+    }
+    List<Fingerprint> code = fingerprinter().ofAll(roots);
+    Map<String, String> properties = new TreeMap<>();
+    for (Map.Entry<String, String> property : settings.properties().entrySet()) {
+      properties.put(property.getKey(), value(property.getValue()));
+    }
+    List<Definition> definitions = new ArrayList<>();
+    for (int i = 0; i < code.size(); i++) {
+      Stage stage = plan.stages().get(i);
+      Map<String, String> known = new TreeMap<>(properties);
+      known.put(ImplicitSetting.INPUT_PATHS.key(), value(inputPaths(stage)));
+      definitions.add(new Definition(stage, code.get(i), declaration(stage), known));
+    }
+    return definitions;
+  }
+
+  private DeclaredFiles declaredFiles(Stage stage) {
+    if (stage.files().isEmpty()) {
+      return DeclaredFiles.NONE;
+    }
+    Map<String, List<String>> values = new HashMap<>();
+    for (Step step : stage.steps()) {
+      step.parameters()
+          .forEach((key, value) -> values.computeIfAbsent(key, k -> new ArrayList<>()).add(value));
+    }
+    settings.properties().forEach((key, value) -> values.putIfAbsent(key, List.of(value)));
+    return new DeclaredFiles(stage.files(), values);
+  }
+
+  private String inputPaths(Stage stage) {
+    StringBuilder paths = new StringBuilder();
+    for (Dataset input : stage.inputs()) {
+      paths.append(input.location() instanceof Location.Intermediate ? work.path() : "");
+      paths.append('\0').append(input.name()).append('\0');
+    }
+    return paths.toString();
+  }
+
+  synchronized void noteWhatTasksLeft() {
+    if (fingerprinter != null) {
+      fingerprinter.noteWhatTasksLeft();
+    }
+  }
+
+  private Map<String, String> declaration(Stage stage) throws IOException {
+    Map<String, String> declaration = new TreeMap<>();
+    for (Map.Entry<String, String> parameter : stage.parameters().entrySet()) {
+      declaration.put("parameter " + parameter.getKey(), value(parameter.getValue()));
+    }
+    if (stage.version() != null) {
+      declaration.put("its version", value(stage.version()));
+    }
+    declaration.put("its keys or steps", value(stage.keys()));
+    declaration.put("a schema", value(stage.schemas()));
+    StringBuilder formats = new StringBuilder();
+    for (Dataset output : stage.outputs()) {
+      formats.append(format(output)).append('\n');
+    }
+    declaration.put("an output's format", value(formats.toString()));
+    return declaration;
+  }
+
+  private String format(Dataset output) throws IOException {
+    if (!(output.location() instanceof Location.Files files)) {
+      return "stored by Tap";
+    }
+    FormatChoice choice = Places.format(output);
+    return connector(choice.format()) + choice.extension() + " " + files.partitionField();
+  }
+
+  /** Returns a digest of all that decides how an output's rows become bytes. */
+  String layout(Dataset output) throws IOException {
+    return value(format(output) + "\n" + output.type().signature());
+  }
+
+  synchronized String value(Object value) throws IOException {
+    return fingerprinter().digest(value);
+  }
+
+  /** Returns a digest of the code and options of a format, source or sink. */
+  synchronized String connector(Object connector) throws IOException {
+    return fingerprinter().ofConnector(connector);
+  }
+
+  synchronized void saveCache() {
+    if (fingerprinter != null) {
+      fingerprinter.saveCache();
+    }
+  }
+}

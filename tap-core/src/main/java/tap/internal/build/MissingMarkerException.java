@@ -1,0 +1,12 @@
+package tap.internal.build;
+
+import java.io.FileNotFoundException;
+
+/** An input does not hold its marker file yet, so its readers wait. */
+final class MissingMarkerException extends FileNotFoundException {
+  private static final long serialVersionUID = 1;
+
+  MissingMarkerException(String message) {
+    super(message);
+  }
+}

@@ -1,0 +1,55 @@
+package tap.internal.build;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tap.internal.build.manifest.Tally;
+import tap.internal.build.resolve.Reason;
+
+/**
+ * What became of one stage in a run.
+ *
+ * @param name the stage's name
+ * @param status what happened
+ * @param reason why it ran, or did not
+ * @param tally its counters, records and bytes; for a skipped phase, the stored ones
+ * @param heaviestKeys the groups with the most records, heaviest first; empty unless it ran
+ * @param filesRead the input files that it read, if it keeps work file by file; else 0
+ * @param filesReused the input files for which it used kept work
+ * @param started when it began, or was decided if it did not run
+ * @param elapsed how long it ran
+ * @param unchanged it ran and gave the rows that its outputs already held
+ * @param failure what stopped it, if it failed
+ */
+public record PhaseResult(
+    String name,
+    Status status,
+    Reason reason,
+    Tally tally,
+    Map<String, Long> heaviestKeys,
+    int filesRead,
+    int filesReused,
+    Instant started,
+    Duration elapsed,
+    boolean unchanged,
+    @Nullable Throwable failure) {
+
+  /** What can become of a phase. */
+  public enum Status {
+    RAN,
+    SKIPPED,
+    /** It is stale, and this is a dry run. */
+    WOULD_RUN,
+    /** An input does not hold its marker file yet. The failure says which. */
+    WAITING,
+    FAILED,
+    /** A phase that it depends on failed or is waiting, or the run was refused or interrupted. */
+    NOT_RUN
+  }
+
+  /** Returns the phase's counters. */
+  public Map<String, Long> counters() {
+    return tally.counters();
+  }
+}

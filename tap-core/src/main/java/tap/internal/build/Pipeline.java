@@ -1,0 +1,281 @@
+package tap.internal.build;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tap.internal.build.PhaseResult.Status;
+import tap.internal.build.manifest.Build;
+import tap.internal.build.manifest.InputState;
+import tap.internal.build.manifest.Manifest;
+import tap.internal.build.manifest.Tally;
+import tap.internal.build.resolve.FileInput;
+import tap.internal.build.resolve.Input;
+import tap.internal.build.resolve.VersionedInput;
+import tap.internal.commit.Inspection;
+import tap.internal.commit.OutputLocation;
+import tap.internal.commit.Publisher;
+import tap.internal.commit.Recovery;
+import tap.internal.plan.Dataset;
+import tap.internal.plan.ImplicitSetting;
+import tap.internal.plan.Location;
+import tap.internal.plan.Stage;
+import tap.internal.plan.Step;
+
+/** The graph of one pass: its nodes, and what each of them reads and remembers. */
+final class Pipeline {
+  private final RunContext context;
+  private final List<Node> nodes;
+  private final PlainInputs plain;
+  private final Map<Dataset, Node> producers = new HashMap<>();
+  private final Map<String, List<Build>> remembered = new HashMap<>();
+
+  Pipeline(RunContext context, List<Node> nodes) {
+    this.context = context;
+    this.nodes = nodes;
+    this.plain = new PlainInputs(context);
+    for (Node node : nodes) {
+      for (Dataset input : node.stage.inputs()) {
+        Node producer = producers.get(input);
+        if (producer != null) {
+          node.producers.add(producer);
+          producer.consumers.add(node);
+        }
+      }
+      for (Dataset output : node.stage.outputs()) {
+        producers.put(output, node);
+      }
+    }
+  }
+
+  RunContext context() {
+    return context;
+  }
+
+  List<Node> nodes() {
+    return nodes;
+  }
+
+  boolean hasSettledNode() {
+    for (Node node : nodes) {
+      if (node.isSettled()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  PlainInputs plain() {
+    return plain;
+  }
+
+  @Nullable Node producer(Dataset dataset) {
+    return producers.get(dataset);
+  }
+
+  /** Holds every output against its manifest. An output that must be refused stops the run here. */
+  void inspect() throws IOException {
+    for (Node node : nodes) {
+      List<Inspection> inspections = new ArrayList<>();
+      for (OutputLocation place : node.places) {
+        Inspection found =
+            context.settings().dryRun()
+                ? Recovery.preview(place, node.places)
+                : Inspection.of(place);
+        inspections.add(found);
+        if (found.manifest() != null) {
+          for (Build build : found.manifest().upstream()) {
+            remember(build);
+          }
+        }
+      }
+      node.inspections = inspections;
+    }
+  }
+
+  private void remember(Build build) {
+    List<Build> builds = remembered.get(build.phase());
+    if (builds == null) {
+      builds = new ArrayList<>();
+      remembered.put(build.phase(), builds);
+    }
+    int at = 0;
+    while (at < builds.size() && builds.get(at).finished() > build.finished()) {
+      at++;
+    }
+    builds.add(at, build);
+  }
+
+  /** Returns the builds of a node that later outputs remember, the newest first. */
+  List<Build> remembered(Node node) {
+    return remembered.getOrDefault(node.stage.name(), List.of());
+  }
+
+  /**
+   * Returns whether the rows of a later node may depend on how this one's are cut into parts, as
+   * those of a sample do.
+   */
+  boolean partsMatter(Node node) {
+    Set<Node> later = new LinkedHashSet<>();
+    collectDownstream(node, later);
+    for (Node reader : later) {
+      List<Build> builds = new ArrayList<>(remembered(reader));
+      for (Inspection found : reader.inspections) {
+        if (found.manifest() != null) {
+          builds.add(found.manifest().build());
+        }
+      }
+      boolean asks = builds.isEmpty();
+      for (Build build : builds) {
+        asks |= build.settings().containsKey(ImplicitSetting.SPLITS.key());
+        asks |= build.settings().containsKey(ImplicitSetting.INPUT_PATHS.key());
+      }
+      if (asks) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static void collectDownstream(Node node, Set<Node> found) {
+    for (Node consumer : node.consumers) {
+      if (found.add(consumer)) {
+        collectDownstream(consumer, found);
+      }
+    }
+  }
+
+  /** Returns a node's inputs as they are now: its datasets, then the files it declares. */
+  List<Input> inputs(Node node) throws IOException {
+    List<Input> inputs = new ArrayList<>();
+    for (Dataset dataset : node.stage.inputs()) {
+      inputs.addAll(inputsOf(dataset));
+    }
+    inputs.addAll(declared(node));
+    return inputs;
+  }
+
+  List<Input> inputsOf(Dataset dataset) throws IOException {
+    Node producer = producers.get(dataset);
+    return producer == null
+        ? plain.of(dataset)
+        : List.of(new VersionedInput(produced(producer, dataset)));
+  }
+
+  /** Returns the paths that a node's code opens itself. Ask only once its producers are settled. */
+  List<FileInput> declared(Node node) throws IOException {
+    boolean mayBeProduced = false;
+    for (Step step : node.stage.steps()) {
+      mayBeProduced |= !step.after().isEmpty();
+    }
+    List<FileInput> declared = new ArrayList<>();
+    for (String path : node.stage.files()) {
+      declared.add(plain.declared(path, mayBeProduced ? node.stage.name() : ""));
+    }
+    return declared;
+  }
+
+  private static InputState produced(Node producer, Dataset dataset) throws IOException {
+    int index = producer.indexOf(dataset);
+    OutputLocation place = producer.places.get(index);
+    String content = producer.build == null ? "" : producer.build.contents().get(index);
+    boolean named = place.shape() != OutputLocation.Shape.INTERMEDIATE;
+    String path = named ? place.storage().absolute(place.label()) : "";
+    return InputState.of(InputState.Kind.PHASE, dataset.name(), path, content);
+  }
+
+  /** Returns the builds of the intermediates that an output must remember. */
+  List<Build> lineage(Node node, Dataset output) {
+    List<Build> builds = new ArrayList<>();
+    if (!(output.location() instanceof Location.Intermediate)) {
+      Set<Node> upstream = new LinkedHashSet<>();
+      collectUpstream(node, upstream);
+      for (Node earlier : upstream) {
+        if (earlier.build != null) {
+          builds.add(earlier.build);
+        }
+      }
+    }
+    return builds;
+  }
+
+  /** Stops at a stage with a named output, which has a lasting manifest of its own. */
+  private static void collectUpstream(Node node, Set<Node> found) {
+    for (Node producer : node.producers) {
+      boolean named = false;
+      for (OutputLocation place : producer.places) {
+        named |= place.shape() != OutputLocation.Shape.INTERMEDIATE;
+      }
+      if (!named && found.add(producer)) {
+        collectUpstream(producer, found);
+      }
+    }
+  }
+
+  /**
+   * Brings the manifests of unchanged outputs up to date: with the inodes of copied files, so that
+   * they are not digested again, and with earlier phases that ran and gave the same rows.
+   */
+  void refreshManifests() throws IOException {
+    for (Node node : nodes) {
+      for (int i = 0; i < node.places.size(); i++) {
+        Dataset output = node.stage.outputs().get(i);
+        if (node.isSettled() && node.holds(output)) {
+          refresh(node, i, lineage(node, output));
+        }
+      }
+    }
+  }
+
+  private void refresh(Node node, int index, List<Build> lineage) throws IOException {
+    Inspection found = node.inspections.get(index);
+    Manifest stored = found.manifest();
+    Build build = node.build;
+    if (stored == null || build == null) {
+      return;
+    }
+    boolean current =
+        build.isStoredAs(stored.build()) && lineage.size() == stored.upstream().size();
+    for (int i = 0; current && i < lineage.size(); i++) {
+      current = lineage.get(i).isStoredAs(stored.upstream().get(i));
+    }
+    for (int i = 0; current && i < found.files().size(); i++) {
+      current = found.files().get(i).isStoredAs(stored.files().get(i));
+    }
+    if (!current) {
+      OutputLocation place = node.places.get(index);
+      context.locks().check(List.of(place));
+      Publisher.refresh(place, stored.with(build, found.files(), lineage));
+    }
+  }
+
+  /** Returns the result of a stage that did not start. */
+  PhaseResult resultOfIdle(Stage stage) {
+    Node node = producers.get(stage.outputs().get(0));
+    Status status = Status.NOT_RUN;
+    if (node != null && node.state == Node.State.FRESH) {
+      status = Status.SKIPPED;
+    } else if (node != null && node.state == Node.State.STALE && context.settings().dryRun()) {
+      status = Status.WOULD_RUN;
+    }
+    return new PhaseResult(
+        stage.name(),
+        status,
+        node == null ? Node.STOPPED : node.reason,
+        node != null && node.build != null && status == Status.SKIPPED
+            ? node.build.tally()
+            : Tally.NONE,
+        Map.of(),
+        0,
+        0,
+        context.settings().clock().instant(),
+        Duration.ZERO,
+        false,
+        null);
+  }
+}

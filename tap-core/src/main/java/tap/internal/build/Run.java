@@ -1,0 +1,225 @@
+package tap.internal.build;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import tap.internal.build.resolve.Definition;
+import tap.internal.commit.Inspection;
+import tap.internal.commit.OutputLocation;
+import tap.internal.commit.Recovery;
+import tap.internal.plan.Plan;
+import tap.internal.plan.Stage;
+import tap.internal.plan.Step;
+import tap.internal.storage.LocalStorage;
+
+/**
+ * One run of a plan: lock the outputs, recover from any crash, then resolve, build and publish
+ * until everything is up to date or has failed.
+ */
+public final class Run {
+  /**
+   * A pass ends early when an input is replaced under it, and the next starts from a new listing.
+   */
+  private static final int MOST_PASSES = 5;
+
+  private final RunContext context;
+  private final Plan plan;
+  private final Settings settings;
+  private final Map<Stage, PhaseResult> results = new HashMap<>();
+  private Pipeline pipeline;
+
+  private Run(Plan plan, Settings settings, RunListener listener) {
+    this.context = new RunContext(plan, settings, listener);
+    this.plan = plan;
+    this.settings = settings;
+    this.pipeline = new Pipeline(context, List.of());
+  }
+
+  /**
+   * Runs what is stale. Failures are in the result. Interrupting the calling thread, as Ctrl-C
+   * does, stops the run and leaves the thread interrupted.
+   *
+   * @throws UnknownPhaseException if a phase to force is not in the plan
+   */
+  public static RunResult execute(Plan plan, Settings settings, RunListener listener) {
+    checkForced(plan, settings);
+    return new Run(plan, settings, listener).execute();
+  }
+
+  /** Returns the folder of the work that a pipeline keeps file by file. It need not exist. */
+  public static Path keptFolder(Plan plan, Settings settings) {
+    WorkFolder work = new WorkFolder(plan, settings);
+    if (!work.isLocal()) {
+      throw new IllegalArgumentException(
+          "No work is kept in " + work.path() + ", which is not a local folder");
+    }
+    try {
+      return LocalStorage.toPath(work.kept());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
+  }
+
+  private static void checkForced(Plan plan, Settings settings) {
+    List<String> names = new ArrayList<>();
+    List<String> known = new ArrayList<>();
+    for (Stage stage : plan.stages()) {
+      names.add(stage.name());
+      known.add(stage.name());
+      for (Step step : stage.steps()) {
+        known.add(step.name());
+      }
+    }
+    for (String name : settings.forced()) {
+      if (!known.contains(name) && !settings.reading()) {
+        throw new UnknownPhaseException(name, names);
+      }
+    }
+  }
+
+  private RunResult execute() {
+    Instant started = settings.clock().instant();
+    long start = System.nanoTime();
+    Throwable refusal = null;
+    boolean interrupted = false;
+    InterruptHook hook = InterruptHook.install(context.patience());
+    try {
+      try {
+        bringUpToDate();
+      } catch (InterruptedException e) {
+        interrupted = true;
+      } catch (IOException | RuntimeException | OutOfMemoryError e) {
+        refusal = e instanceof UncheckedIOException unchecked ? unchecked.getCause() : e;
+      } finally {
+        interrupted |= Thread.interrupted();
+        context.close();
+      }
+      if (interrupted) {
+        context.events().notice("Interrupted. Finished phases are kept.");
+      }
+      return new RunResult(
+          phases(),
+          interrupted ? null : refusal,
+          interrupted,
+          context.events().notices(),
+          started,
+          Duration.ofNanos(System.nanoTime() - start),
+          new TargetReader(pipeline));
+    } finally {
+      hook.remove();
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private void bringUpToDate() throws IOException, InterruptedException {
+    if (plan.stages().isEmpty()) {
+      return;
+    }
+    Map<Stage, List<OutputLocation>> places = new Places(context).ofStages();
+    List<OutputLocation> all = new ArrayList<>();
+    for (Stage stage : plan.stages()) {
+      all.addAll(places.getOrDefault(stage, List.of()));
+    }
+    context.work().checkApart(plan);
+    for (OutputLocation place : all) {
+      Inspection.refuseIfUnknown(place);
+    }
+    List<Definition> definitions = context.digests().definitions();
+    context.sinks().check();
+    if (!settings.dryRun()) {
+      try {
+        context.locks().takeAll(all, context.sinks().locks());
+      } catch (Locks.Unwritable e) {
+        if (isUpToDateAsItIs(all)) {
+          return;
+        }
+        throw e;
+      }
+      for (Stage stage : plan.stages()) {
+        Recovery.recover(places.getOrDefault(stage, List.of()), context.events());
+      }
+      context.scratch().sweep();
+    }
+    for (int pass = 1; pass <= MOST_PASSES; pass++) {
+      List<Node> nodes = new ArrayList<>();
+      for (Definition definition : definitions) {
+        nodes.add(new Node(definition, places.getOrDefault(definition.stage(), List.of())));
+      }
+      pipeline = new Pipeline(context, nodes);
+      if (new Scheduler(pipeline, results, pass == MOST_PASSES).settle()) {
+        break;
+      }
+    }
+    if (!settings.dryRun()) {
+      if (!results.isEmpty()) {
+        context.digests().noteWhatTasksLeft();
+      }
+      tidy(all);
+    }
+  }
+
+  /** Looks without locks. If all is up to date, that look stands for this run. */
+  private boolean isUpToDateAsItIs(List<OutputLocation> outputs)
+      throws IOException, InterruptedException {
+    for (OutputLocation place : outputs) {
+      if (place.storage().stat(OutputLocation.journalOf(place.path())).isPresent()) {
+        return false;
+      }
+    }
+    Run look = new Run(plan, settings.asDryRun(), RunListener.SILENT);
+    look.bringUpToDate();
+    for (Node node : look.pipeline.nodes()) {
+      if (!node.isSettled()) {
+        return false;
+      }
+    }
+    pipeline = look.pipeline;
+    return true;
+  }
+
+  /** None of this changes a result, so a failure here does not fail the run. */
+  private void tidy(List<OutputLocation> inUse) {
+    if (pipeline.hasSettledNode()) {
+      context.digests().saveCache();
+    }
+    try {
+      pipeline.refreshManifests();
+      if (!settings.reading()) {
+        new Leftovers(context).remove(inUse, anyRan());
+      }
+    } catch (IOException | UncheckedIOException e) {
+      context.events().notice("Could not tidy up after the run: " + e);
+    }
+  }
+
+  private boolean anyRan() {
+    for (PhaseResult result : results.values()) {
+      if (result.status() == PhaseResult.Status.RAN) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Reports the phases whose fate was open until the end, and returns all the results. */
+  private List<PhaseResult> phases() {
+    List<PhaseResult> phases = new ArrayList<>();
+    for (Stage stage : plan.stages()) {
+      PhaseResult result = results.get(stage);
+      if (result == null) {
+        result = pipeline.resultOfIdle(stage);
+        context.events().finished(result);
+      }
+      phases.add(result);
+    }
+    return phases;
+  }
+}

@@ -1,0 +1,116 @@
+package tap.internal.build;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tap.format.Format;
+import tap.format.Source;
+import tap.internal.build.manifest.FileState;
+import tap.internal.build.resolve.ListedFiles;
+import tap.internal.build.resolve.ReadWatch;
+import tap.internal.commit.OutputLocation;
+import tap.internal.files.FileSource;
+import tap.internal.files.InputListing;
+import tap.internal.plan.Dataset;
+import tap.internal.plan.Location;
+import tap.internal.storage.PathNames;
+import tap.internal.storage.Storages;
+import tap.spi.FileEntry;
+import tap.type.RecordType;
+
+/** Turns datasets into sources for one reader, and watches the plain files among them. */
+final class Sources {
+  private final Pipeline pipeline;
+  private final Storages storages;
+  private final Map<ListedFiles, ReadWatch> watches = new HashMap<>();
+
+  Sources(Pipeline pipeline) {
+    this.pipeline = pipeline;
+    this.storages = pipeline.context().settings().storages();
+  }
+
+  /** Refuses, before any data is read, a plain input that cannot give its pipe's type. */
+  void checkAll() throws IOException {
+    Set<Dataset> checked = new HashSet<>();
+    for (Node node : pipeline.nodes()) {
+      for (Dataset input : node.stage.inputs()) {
+        if (!node.isLost() && pipeline.producer(input) == null && checked.add(input)) {
+          check(plain(input, false), input.type());
+        }
+      }
+    }
+  }
+
+  @SuppressWarnings("unchecked") // A dataset's source is of the dataset's type.
+  private static <T> void check(Source<T> source, RecordType<?> type) throws IOException {
+    try {
+      source.check((RecordType<T>) type);
+    } catch (IllegalArgumentException refusal) {
+      throw new IOException(refusal.getMessage(), refusal);
+    }
+  }
+
+  /** Returns the source of a plain input, or of a stored output. */
+  Source<?> of(Dataset dataset) throws IOException {
+    Node producer = pipeline.producer(dataset);
+    if (producer == null) {
+      return plain(dataset, true);
+    }
+    int index = producer.indexOf(dataset);
+    OutputLocation place = producer.places.get(index);
+    return stored(storages, dataset, place, place.label(), producer.inspections.get(index).files());
+  }
+
+  /** Returns the files of an output, found at {@code path}, as a source. */
+  static <T> FileSource<T> stored(
+      Storages storages, Dataset output, OutputLocation place, String path, List<FileState> files) {
+    return new FileSource<>(listing(place, path, files), Places.format(output).format(), storages);
+  }
+
+  static InputListing listing(OutputLocation place, String path, List<FileState> files) {
+    List<FileEntry> entries = new ArrayList<>();
+    for (FileState file : files) {
+      entries.add(
+          new FileEntry(
+              PathNames.child(path, file.name()),
+              FileEntry.Kind.FILE,
+              false,
+              file.size(),
+              file.modified(),
+              file.changed(),
+              file.inode()));
+    }
+    String base = place.shape() == OutputLocation.Shape.FILE ? PathNames.parent(path) : path;
+    return new InputListing(path, base, entries);
+  }
+
+  private Source<?> plain(Dataset dataset, boolean watched) throws IOException {
+    if (dataset.location() instanceof Location.Files files) {
+      return files(pipeline.plain().listings(files), files.format(), watched);
+    }
+    if (dataset.location() instanceof Location.Values values) {
+      return pipeline.plain().values(dataset, values);
+    }
+    return PlainInputs.connector(dataset);
+  }
+
+  private <T> Source<T> files(List<ListedFiles> paths, @Nullable Format format, boolean watched) {
+    List<Source<T>> each = new ArrayList<>();
+    for (ListedFiles listed : paths) {
+      each.add(
+          new FileSource<>(
+              listed.listing(), format, watched ? watch(listed).over(storages) : storages));
+    }
+    return each.size() == 1 ? each.get(0) : new JoinedSource<>(each);
+  }
+
+  /** Returns this reader's watch on a listing. */
+  ReadWatch watch(ListedFiles files) {
+    return watches.computeIfAbsent(files, ReadWatch::new);
+  }
+}

@@ -1,0 +1,104 @@
+package tap.internal.build;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import tap.format.Source;
+import tap.internal.build.manifest.FileSet;
+import tap.internal.build.manifest.FileState;
+import tap.internal.build.manifest.InputState;
+import tap.internal.build.resolve.FileInput;
+import tap.internal.build.resolve.Input;
+import tap.internal.build.resolve.ListedFiles;
+import tap.internal.build.resolve.VersionedInput;
+import tap.internal.files.InputListing;
+import tap.internal.plan.Dataset;
+import tap.internal.plan.Location;
+
+/** What a running stage reads, and afterwards what to remember of it. */
+final class StageInputs {
+  private final Events events;
+  private final String phase;
+  private final Sources reader;
+  private final List<Input> inputs;
+  private final Map<Dataset, Source<?>> sources = new HashMap<>();
+  private long bytes;
+
+  StageInputs(Pipeline pipeline, Node node) throws IOException {
+    this.events = pipeline.context().events();
+    this.phase = node.stage.name();
+    this.reader = new Sources(pipeline);
+    this.inputs = pipeline.inputs(node);
+    for (Dataset dataset : node.stage.inputs()) {
+      sources.put(dataset, reader.of(dataset));
+      Node producer = pipeline.producer(dataset);
+      if (producer != null) {
+        for (FileState file : producer.inspections.get(producer.indexOf(dataset)).files()) {
+          bytes += file.size();
+        }
+      } else if (dataset.location() instanceof Location.Files files) {
+        for (ListedFiles listed : pipeline.plain().listings(files)) {
+          bytes += listed.listing().bytes();
+        }
+      }
+    }
+    for (FileInput declared : pipeline.declared(node)) {
+      InputListing listing = declared.files().listing();
+      if (listing.files().isEmpty()) {
+        events.notice(phase + " depends on " + listing.path() + ", where there is no file");
+      }
+    }
+  }
+
+  Map<Dataset, Source<?>> sources() {
+    return sources;
+  }
+
+  /** Returns the size of the inputs that are files. */
+  long bytes() {
+    return bytes;
+  }
+
+  /** Throws if the stage may have read two versions of an input. */
+  void checkNotReplaced() throws IOException {
+    for (Input input : inputs) {
+      if (input instanceof FileInput files) {
+        reader.watch(files.files()).checkNotReplaced();
+      }
+    }
+  }
+
+  /** Returns the inputs as the stage found them, once it has ended. */
+  List<InputState> finish() throws IOException {
+    List<InputState> states = new ArrayList<>();
+    for (Input input : inputs) {
+      if (input instanceof FileInput files) {
+        FileSet listing = reader.watch(files.files()).finish();
+        InputState state = files.state(listing);
+        states.add(state);
+        if (isTorn(listing)) {
+          events.notice(
+              "The input "
+                  + state.name()
+                  + " changed while "
+                  + phase
+                  + " was reading it. The next run will read it again.");
+        }
+      } else if (input instanceof VersionedInput versioned) {
+        states.add(versioned.state());
+      }
+    }
+    return states;
+  }
+
+  private static boolean isTorn(FileSet listing) {
+    for (FileState file : listing.files()) {
+      if (file.digest().equals(FileState.TORN)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,123 @@
+package tap.internal.build;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.OptionalLong;
+import tap.internal.build.manifest.Build;
+import tap.internal.build.manifest.FileState;
+import tap.internal.build.manifest.Manifest;
+import tap.internal.commit.Inspection;
+import tap.internal.commit.OutputLocation;
+import tap.internal.commit.Staging;
+import tap.internal.files.FileSource;
+import tap.internal.files.PartFiles;
+import tap.internal.plan.Dataset;
+import tap.internal.plan.Location;
+import tap.internal.storage.Checksum64;
+import tap.internal.storage.Storages;
+import tap.type.RecordType;
+
+/** One output of a running stage, from its parts to its manifest. */
+final class StagedOutput {
+  private final Dataset dataset;
+  private final OutputLocation place;
+  private final Staging staging;
+  private final Storages storages;
+  private final PartFiles<?> parts;
+  private final String layout;
+
+  private List<FileState> files = List.of();
+  private String content = "";
+  private boolean unchanged;
+
+  StagedOutput(RunContext context, Dataset dataset, OutputLocation place, String buildId)
+      throws IOException {
+    this.dataset = dataset;
+    this.place = place;
+    this.staging = new Staging(place, buildId);
+    this.storages = context.settings().storages();
+    this.layout = context.digests().layout(dataset);
+    String field = dataset.location() instanceof Location.Files at ? at.partitionField() : null;
+    this.parts =
+        new PartFiles<>(storages, staging.parts(), dataset.type(), Places.format(dataset), field);
+  }
+
+  Dataset dataset() {
+    return dataset;
+  }
+
+  PartFiles<?> parts() {
+    return parts;
+  }
+
+  Staging staging() {
+    return staging;
+  }
+
+  /**
+   * Completes the staged files. If the output already holds these rows, drops them instead.
+   *
+   * @param records how many it has, if that is known
+   * @param partsMatter whether the same rows in other parts are a change
+   */
+  void finish(OptionalLong records, boolean partsMatter) throws IOException {
+    if (place.shape() == OutputLocation.Shape.FILE) {
+      parts.join(staging.result());
+    }
+    files = staging.seal();
+    content = contentOf(files);
+    // Looked at again, since anything may have happened to it while the stage ran.
+    Inspection present = Inspection.of(place);
+    Manifest previous = present.manifest();
+    unchanged =
+        previous != null
+            && present.condition() == Inspection.Condition.INTACT
+            && (content.equals(previous.content())
+                || (!partsMatter
+                    && layout.equals(previous.layout())
+                    && (records.isEmpty()
+                        || records.getAsLong() == previous.build().tally().recordsOut())
+                    && hasRowsOf(present, dataset.type())));
+    if (unchanged && previous != null) {
+      staging.discard();
+      files = present.files();
+      content = previous.content();
+    } else {
+      staging.sync();
+    }
+  }
+
+  private static String contentOf(List<FileState> written) {
+    Checksum64 sum = new Checksum64();
+    for (FileState file : written) {
+      sum.add(file.name()).add(file.digest());
+    }
+    return sum.hex();
+  }
+
+  private <T> boolean hasRowsOf(Inspection present, RecordType<T> type) throws IOException {
+    FileSource<T> old = Sources.stored(storages, dataset, place, place.path(), present.files());
+    FileSource<T> staged = Sources.stored(storages, dataset, place, staging.result(), files);
+    return SameRows.in(old, staged, type);
+  }
+
+  String content() {
+    return content;
+  }
+
+  boolean isUnchanged() {
+    return unchanged;
+  }
+
+  long bytes() {
+    long bytes = 0;
+    for (FileState file : files) {
+      bytes += file.size();
+    }
+    return bytes;
+  }
+
+  Manifest manifest(Build build, int index, List<Build> lineage) {
+    return new Manifest(build, index, place.period(), layout, files, lineage);
+  }
+}

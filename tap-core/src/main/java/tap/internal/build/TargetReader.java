@@ -1,0 +1,60 @@
+package tap.internal.build;
+
+import java.io.IOException;
+import tap.format.FormatException;
+import tap.format.ReadContext;
+import tap.format.RecordReader;
+import tap.format.Source;
+import tap.internal.build.resolve.ListedFiles;
+import tap.internal.build.resolve.ReadWatch;
+import tap.internal.commit.OutputLocation;
+import tap.internal.files.FileSource;
+import tap.internal.files.InputListing;
+import tap.internal.plan.Dataset;
+import tap.internal.storage.Storages;
+
+/**
+ * Reads a target after its run. The locks are gone by then, so if another run replaces the target
+ * the reader fails rather than go on into the new version.
+ */
+final class TargetReader implements RunResult.Targets {
+  /** For an input whose bad records an earlier step has already set aside. */
+  private static final ReadContext SKIPPING =
+      new ReadContext() {
+        @Override
+        public void count(String name, long n) {}
+
+        @Override
+        public void reject(FormatException problem, String rawText) {}
+      };
+
+  private final Pipeline pipeline;
+
+  TargetReader(Pipeline pipeline) {
+    this.pipeline = pipeline;
+  }
+
+  @Override
+  public RecordReader<?> read(Dataset target) throws IOException {
+    ReadContext context = target.skipsBadRecords() ? SKIPPING : ReadContext.STRICT;
+    return new SplitsReader<>(source(target), target.type(), context);
+  }
+
+  private Source<?> source(Dataset target) throws IOException {
+    Node producer = pipeline.producer(target);
+    if (producer == null) {
+      return new Sources(pipeline).of(target);
+    }
+    if (!producer.isSettled() || !producer.holds(target)) {
+      throw new IOException(target + " cannot be read, because it has not been built");
+    }
+    int index = producer.indexOf(target);
+    OutputLocation place = producer.places.get(index);
+    InputListing listing =
+        Sources.listing(place, place.label(), producer.inspections.get(index).files());
+    Storages storages =
+        new ReadWatch(ListedFiles.of(place.storage(), listing))
+            .over(pipeline.context().settings().storages());
+    return new FileSource<>(listing, Places.format(target).format(), storages);
+  }
+}

@@ -1,0 +1,121 @@
+package tap.internal.build;
+
+import java.io.IOException;
+import tap.internal.plan.Dataset;
+import tap.internal.plan.Location;
+import tap.internal.plan.Plan;
+import tap.internal.plan.Stage;
+import tap.internal.storage.Checksum64;
+import tap.internal.storage.PathNames;
+import tap.internal.storage.Storages;
+import tap.spi.Storage;
+
+/**
+ * The layout of a pipeline's work folder. Deleting it loses only time.
+ *
+ * <pre>
+ * intermediates/  outputs with no path, each with its .X.tap folder
+ * sinks/          what was last written to each sink
+ * kept/           work done for each input file
+ * scratch/        the spills of live runs
+ * cache/          checksums of libraries, types of JSON and EDN inputs
+ * </pre>
+ */
+final class WorkFolder {
+  private static final int LONGEST_NAME = 60;
+
+  private final String path;
+  private final Storages storages;
+
+  WorkFolder(Plan plan, Settings settings) {
+    this.path = settings.workDir() != null ? settings.workDir() : besideFirstOutput(plan);
+    this.storages = settings.storages();
+  }
+
+  private static String besideFirstOutput(Plan plan) {
+    String name = ".tap/" + safe(plan.name());
+    for (Dataset target : plan.targets()) {
+      if (target.location() instanceof Location.Files files && plan.producer(target).isPresent()) {
+        return PathNames.child(PathNames.parent(files.path()), name);
+      }
+    }
+    return name;
+  }
+
+  /** Returns a file name for any text: the text itself if it is plain, and never a shared one. */
+  static String safe(String text) {
+    StringBuilder name = new StringBuilder();
+    for (int i = 0; i < Math.min(text.length(), LONGEST_NAME); i++) {
+      char c = text.charAt(i);
+      name.append(c < 128 && (Character.isLetterOrDigit(c) || (c == '_' && i > 0)) ? c : '-');
+    }
+    boolean plain = !text.isEmpty() && text.contentEquals(name);
+    return plain ? text : name + "-" + new Checksum64().add(text).hex().substring(8);
+  }
+
+  /** Refuses a work folder that a run would read as input, or replace as output. */
+  void checkApart(Plan plan) throws IOException {
+    if (!isLocal()) {
+      return;
+    }
+    String work = storage().real(path) + "/";
+    for (Stage stage : plan.stages()) {
+      for (Dataset input : stage.inputs()) {
+        checkOutside(input, work, false);
+      }
+      for (Dataset output : stage.outputs()) {
+        checkOutside(output, work, true);
+      }
+    }
+  }
+
+  private void checkOutside(Dataset dataset, String work, boolean isOutput) throws IOException {
+    if (dataset.location() instanceof Location.Files files && storages.isLocal(files.path())) {
+      String folder = storage().real(files.path());
+      if (work.startsWith(folder + "/")) {
+        String below = work.substring(folder.length());
+        if (isOutput || !(below.contains("/.") || below.contains("/_"))) {
+          throw new IOException(
+              "The work folder "
+                  + path
+                  + " is inside the "
+                  + (isOutput ? "output " : "input ")
+                  + files.path()
+                  + ". Choose one outside it.");
+        }
+      }
+    }
+  }
+
+  String path() {
+    return path;
+  }
+
+  Storage storage() {
+    return storages.of(path);
+  }
+
+  boolean isLocal() {
+    return storages.isLocal(path);
+  }
+
+  String intermediates() {
+    return PathNames.child(path, "intermediates");
+  }
+
+  String sinks() {
+    return PathNames.child(path, "sinks");
+  }
+
+  String kept() {
+    return PathNames.child(path, "kept");
+  }
+
+  String scratch() {
+    return PathNames.child(path, "scratch");
+  }
+
+  String cache() {
+    return PathNames.child(path, "cache");
+  }
+}

@@ -1,0 +1,76 @@
+package tap.internal.build.resolve;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import tap.internal.build.manifest.Build;
+import tap.internal.build.resolve.Reason.Kind;
+import tap.internal.fingerprint.Fingerprint;
+import tap.internal.fingerprint.Undeclared;
+import tap.internal.plan.ImplicitSetting;
+import tap.internal.plan.Stage;
+
+/**
+ * All that a phase's rows depend on apart from its inputs, as digests.
+ *
+ * @param declaration by the name that a reason uses, such as {@code parameter limit}
+ * @param settings every {@code -D} setting and {@link ImplicitSetting} of the run, by key
+ */
+public record Definition(
+    Stage stage, Fingerprint code, Map<String, String> declaration, Map<String, String> settings) {
+
+  private static final String UNSET = "unset";
+
+  /** Returns what to store for the settings that a phase asked for. */
+  public Map<String, String> settingsNamed(Iterable<String> keys) {
+    Map<String, String> asked = new TreeMap<>();
+    for (String key : keys) {
+      asked.put(key, settings.getOrDefault(key, UNSET));
+    }
+    return asked;
+  }
+
+  /** Returns how this differs from the definition of an earlier build, if it does. */
+  Optional<Reason> changeSince(Build earlier) {
+    if (!declaration.equals(earlier.declaration())) {
+      return Optional.of(declarationChange(earlier.declaration()));
+    }
+    if (!code.digest().equals(earlier.code())) {
+      return Optional.of(
+          new Reason(Kind.CODE_CHANGED, code.changesSince(earlier.codeParts()).get(0)));
+    }
+    for (Map.Entry<String, String> asked : earlier.settings().entrySet()) {
+      if (!settings.getOrDefault(asked.getKey(), UNSET).equals(asked.getValue())) {
+        return Optional.of(
+            new Reason(Kind.DECLARATION_CHANGED, ImplicitSetting.describeChange(asked.getKey())));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Reason declarationChange(Map<String, String> earlier) {
+    TreeSet<String> names = new TreeSet<>(declaration.keySet());
+    names.addAll(earlier.keySet());
+    StringBuilder text = new StringBuilder();
+    for (String name : names) {
+      String now = declaration.get(name);
+      String before = earlier.get(name);
+      if (now == null || !now.equals(before)) {
+        text.append(text.length() == 0 ? "" : ", ").append(name);
+        text.append(now == null ? " was removed" : before == null ? " was added" : " changed");
+      }
+    }
+    return new Reason(Kind.DECLARATION_CHANGED, text.toString());
+  }
+
+  /** Returns why the phase must run every time, if it must. */
+  public Optional<Reason> undeclared() {
+    for (Undeclared dependency : code.undeclared()) {
+      if (dependency.forcesRun(stage.version() != null)) {
+        return Optional.of(new Reason(Kind.UNDECLARED_DEPENDENCY, dependency.message()));
+      }
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,186 @@
+package tap.internal.build.resolve;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tap.internal.build.manifest.FileSet;
+import tap.internal.build.manifest.FileState;
+import tap.internal.commit.OutputLocation;
+import tap.internal.files.InputListing;
+import tap.internal.storage.PathNames;
+import tap.spi.FileEntry;
+import tap.spi.Storage;
+
+/**
+ * The files of an input path, listed once for all the phases of a run, with the digests found out
+ * since. Thread-safe.
+ */
+public final class ListedFiles {
+  private static final int MOST_LISTINGS = 20;
+  private static final long PAUSE_MILLIS = 25;
+
+  private final Storage storage;
+  private final InputListing listing;
+  private final String absolute;
+  private final FileSet listed;
+  private final @Nullable String[] digests;
+  private @Nullable FileSet unchanged;
+
+  private ListedFiles(Storage storage, InputListing listing) throws IOException {
+    this.storage = storage;
+    this.listing = listing;
+    this.absolute = storage.absolute(listing.path());
+    this.digests = new String[listing.files().size()];
+    List<FileState> states = new ArrayList<>(digests.length);
+    long latest = 0;
+    for (FileEntry file : listing.files()) {
+      states.add(FileState.of(listing.name(file), file, FileState.UNKNOWN));
+      latest = Math.max(latest, file.changed());
+    }
+    this.listed = FileSet.of(states);
+    // From here on, any write to one of these files shows in its change time.
+    storage.awaitTickAfter(latest);
+  }
+
+  /** Wraps a listing that is already at hand. */
+  public static ListedFiles of(Storage storage, InputListing listing) throws IOException {
+    return new ListedFiles(storage, listing);
+  }
+
+  /** Lists a file, folder or glob. Another run's output is never caught halfway through a swap. */
+  public static ListedFiles list(Storage storage, String path, boolean allowEmpty)
+      throws IOException {
+    return list(storage, path, allowEmpty, false);
+  }
+
+  /** Lists a path that a phase opens itself, and that need not exist. */
+  public static ListedFiles declared(Storage storage, String path) throws IOException {
+    return list(storage, path, true, true);
+  }
+
+  private static ListedFiles list(
+      Storage storage, String path, boolean allowEmpty, boolean declared) throws IOException {
+    String top = storage.real(InputListing.globBase(path));
+    for (int attempt = 1; ; attempt++) {
+      boolean last = attempt == MOST_LISTINGS;
+      Optional<FileEntry> before = storage.stat(top);
+      if (last && before.isEmpty() && storage.stat(OutputLocation.journalOf(top)).isPresent()) {
+        throw new IOException(
+            "The input "
+                + path
+                + " is the output of a run that stopped while publishing it. Run that pipeline again first.");
+      }
+      try {
+        InputListing listing =
+            declared
+                ? DeclaredListing.of(storage, path)
+                : InputListing.list(storage, path, allowEmpty);
+        if (last || !wasSwapped(storage, top, before)) {
+          return new ListedFiles(storage, listing);
+        }
+      } catch (IOException e) {
+        if (last || !(e instanceof NoSuchFileException || wasSwapped(storage, top, before))) {
+          throw e;
+        }
+      }
+      try {
+        Thread.sleep(PAUSE_MILLIS);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new InterruptedIOException("Interrupted");
+      }
+    }
+  }
+
+  private static boolean wasSwapped(Storage storage, String top, Optional<FileEntry> before)
+      throws IOException {
+    if (before.isEmpty() && storage.stat(OutputLocation.journalOf(top)).isPresent()) {
+      return true;
+    }
+    Optional<FileEntry> after = storage.stat(top);
+    boolean same =
+        (before.isPresent() && after.isPresent())
+            ? FileState.of("", before.get(), FileState.UNKNOWN).isUntouched(after.get())
+            : (before.isEmpty() && after.isEmpty());
+    return !same && storage.stat(OutputLocation.metaOf(top)).isPresent();
+  }
+
+  public InputListing listing() {
+    return listing;
+  }
+
+  Storage storage() {
+    return storage;
+  }
+
+  String absolute() {
+    return absolute;
+  }
+
+  /** Returns a checksum of every file's name, size, times and inode. */
+  public String stamp() {
+    return listed.stamp();
+  }
+
+  /** Returns the listed files, without digests. */
+  List<FileState> states() {
+    return listed.files();
+  }
+
+  /** Returns a file's path as the user would write it. */
+  String shown(String name) {
+    boolean wasTheInput = listing.files().isEmpty() && PathNames.name(listing.path()).equals(name);
+    return wasTheInput ? listing.path() : PathNames.child(listing.base(), name);
+  }
+
+  /** Returns the digest of the file at an index of the listing, if this run has learnt it. */
+  public synchronized Optional<String> knownDigest(int index) {
+    if (unchanged != null) {
+      List<FileState> stored = unchanged.files();
+      unchanged = null;
+      for (int i = 0; i < stored.size(); i++) {
+        learn(i, stored.get(i).digest());
+      }
+    }
+    return Optional.ofNullable(digests[index]);
+  }
+
+  /** Returns the digest of the file at an index of the listing, reading the file if need be. */
+  public String digest(int index) throws IOException {
+    Optional<String> known = knownDigest(index);
+    if (known.isPresent()) {
+      return known.get();
+    }
+    String digest = storage.digest(listing.files().get(index).path());
+    learn(index, digest);
+    return digest;
+  }
+
+  /** Takes the digests of a stored listing with the same stamp, once one is asked for. */
+  synchronized void learnLater(FileSet stored) {
+    unchanged = stored;
+  }
+
+  synchronized void learn(int index, String digest) {
+    if (!digest.equals(FileState.UNKNOWN) && !digest.equals(FileState.TORN)) {
+      digests[index] = digest;
+    }
+  }
+
+  /** Returns the listing with the digests known so far. */
+  FileSet known() {
+    List<FileState> files = new ArrayList<>(digests.length);
+    for (int i = 0; i < digests.length; i++) {
+      files.add(state(i, knownDigest(i).orElse(FileState.UNKNOWN)));
+    }
+    return FileSet.of(files);
+  }
+
+  FileState state(int index, String digest) {
+    return FileState.of(states().get(index).name(), listing.files().get(index), digest);
+  }
+}

@@ -1,0 +1,28 @@
+package tap.internal.cli;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.util.UUID;
+import tap.internal.storage.Storages;
+
+/** A work folder that lasts only as long as its pipeline is in use. */
+public record TemporaryFolder(String path, Storages storages) {
+
+  /** A new folder on the default file system. On this machine only its owner can read it. */
+  public static TemporaryFolder create(Storages storages) {
+    try {
+      String path =
+          storages.isLocal("/")
+              ? Files.createTempDirectory("tap-").toString()
+              : "/tmp/tap-" + UUID.randomUUID();
+      return new TemporaryFolder(path, storages);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public void delete() throws IOException {
+    storages.of(path).delete(path);
+  }
+}

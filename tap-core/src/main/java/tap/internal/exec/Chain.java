@@ -1,0 +1,49 @@
+package tap.internal.exec;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tap.type.RecordType;
+
+/** Fused mappers, each writing straight into the next. */
+final class Chain {
+  private final Deque<OperatorContext> links = new ArrayDeque<>();
+  private final Output head;
+
+  /**
+   * Links the mappers.
+   *
+   * @param shared the type of incoming records if their writer may keep or change them, else null
+   */
+  Chain(TaskState task, @Nullable RecordType<?> shared, List<Job.Mapping> mappings, Output end) {
+    Output next = end;
+    for (int i = mappings.size() - 1; i >= 0; i--) {
+      OperatorContext link = new OperatorContext(task, mappings.get(i), next);
+      links.push(link);
+      next = feed(link, i == 0 ? shared : mappings.get(i - 1).output());
+    }
+    head = next;
+  }
+
+  private static Output feed(OperatorContext link, @Nullable RecordType<?> shared) {
+    if (shared == null) {
+      return link::accept;
+    }
+    RecordType<Object> type = shared.erased();
+    return record -> link.accept(record == null ? null : type.copy(record));
+  }
+
+  Output head() {
+    return head;
+  }
+
+  /** Last first, since a mapper may write while it is set up. */
+  void open() {
+    links.descendingIterator().forEachRemaining(OperatorContext::open);
+  }
+
+  void close() {
+    links.forEach(OperatorContext::close);
+  }
+}

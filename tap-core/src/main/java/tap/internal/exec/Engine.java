@@ -1,0 +1,20 @@
+package tap.internal.exec;
+
+import java.io.IOException;
+
+/** Runs jobs. Several threads may each run a job at once. */
+public interface Engine extends AutoCloseable {
+  /**
+   * Runs a {@link MapTask} over every unit of the job, in runs of consecutive units, and then a
+   * {@link ReduceTask} for every partition. Records with equal keys must reach the reducer in the
+   * order of their units. Returns, or throws, only when no task can write any more.
+   *
+   * @throws TaskFailure if a task failed
+   * @throws InterruptedException if the calling thread was interrupted, which cancels the job
+   */
+  StageResult run(Job job, Workspace workspace, Progress progress)
+      throws IOException, InterruptedException;
+
+  @Override
+  void close() throws IOException;
+}

@@ -1,0 +1,83 @@
+package tap.internal.exec;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tap.format.Split;
+import tap.internal.plan.Grouping;
+import tap.internal.plan.Handle;
+import tap.type.RecordType;
+
+/**
+ * The records of a dataset, as work that has not been started: a job that lacks only its output.
+ */
+record Flow(List<Strand> strands, @Nullable Tail tail) {
+  /**
+   * Stored records.
+   *
+   * @param versions the version of each file, or null if its work cannot be kept
+   * @param mayGrow whether it is a folder or a glob, to which files may be added
+   */
+  record Stored(
+      List<Split<?>> splits,
+      boolean skipsBadRecords,
+      Function<String, @Nullable String> versions,
+      boolean mayGrow) {}
+
+  /** Stored records and the mappers that they go through. */
+  record Strand(Stored source, List<Job.Mapping> chain) {}
+
+  /** A shuffle that is not yet partitioned, and what follows it. */
+  record Tail(
+      Job.Scope scope,
+      Grouping grouping,
+      RecordType<?> output,
+      Set<Handle> writes,
+      List<Job.Mapping> after) {}
+
+  static Flow of(Stored source) {
+    return new Flow(List.of(new Strand(source, List.of())), null);
+  }
+
+  /** Whether the records can be read as they are. */
+  boolean isStored() {
+    return tail == null && strands.size() == 1 && strands.get(0).chain().isEmpty();
+  }
+
+  /** The size of the stored records that the flow starts from. */
+  long bytes() {
+    long bytes = 0;
+    for (Strand strand : strands) {
+      for (Split<?> split : strand.source().splits()) {
+        bytes += split.bytes();
+      }
+    }
+    return bytes;
+  }
+
+  Flow then(Job.Mapping mapping) {
+    if (tail != null) {
+      return new Flow(
+          strands,
+          new Tail(
+              tail.scope(),
+              tail.grouping(),
+              tail.output(),
+              tail.writes(),
+              plus(tail.after(), mapping)));
+    }
+    List<Strand> longer = new ArrayList<>();
+    for (Strand strand : strands) {
+      longer.add(new Strand(strand.source(), plus(strand.chain(), mapping)));
+    }
+    return new Flow(longer, null);
+  }
+
+  private static List<Job.Mapping> plus(List<Job.Mapping> chain, Job.Mapping mapping) {
+    List<Job.Mapping> longer = new ArrayList<>(chain);
+    longer.add(mapping);
+    return longer;
+  }
+}

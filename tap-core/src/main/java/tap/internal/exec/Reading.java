@@ -1,0 +1,36 @@
+package tap.internal.exec;
+
+import java.io.IOException;
+import java.util.function.LongConsumer;
+import tap.format.FormatException;
+import tap.format.ReadContext;
+import tap.format.WriteContext;
+
+/** What becomes of counts and bad records while an input is read for its good records. */
+record Reading(WriteContext counts, boolean skipsBadRecords, LongConsumer progress)
+    implements ReadContext {
+  Reading(WriteContext counts, boolean skipsBadRecords) {
+    this(counts, skipsBadRecords, bytes -> {});
+  }
+
+  @Override
+  public void consumed(long bytes) {
+    progress.accept(bytes);
+  }
+
+  @Override
+  public void count(String name, long n) {
+    counts.count(name, n);
+  }
+
+  @Override
+  public void reject(FormatException problem, String rawText) throws IOException {
+    if (!skipsBadRecords) {
+      throw new FormatException(
+          problem.path(),
+          problem.position(),
+          problem.reason() + " (to set bad records aside and go on, give the pipe rejects(...))",
+          problem.getCause());
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package tap.internal.exec;
+
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.NoSuchElementException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import tap.format.RecordReader;
+import tap.format.Split;
+import tap.format.WriteContext;
+
+/** One pass over a side input. If it is abandoned, the end of the task closes its file. */
+final class SideReader<T> implements Iterator<T> {
+  private final TaskState task;
+  private final String phase;
+  private final Job.Side side;
+  private final Iterator<Split<?>> splits;
+  private @Nullable RecordReader<?> reader;
+  private boolean ready;
+
+  SideReader(TaskState task, String phase, Job.Side side) {
+    this.task = task;
+    this.phase = phase;
+    this.side = side;
+    splits = side.splits().iterator();
+  }
+
+  @Override
+  public boolean hasNext() {
+    task.check();
+    try {
+      while (!ready && (reader != null || splits.hasNext())) {
+        if (reader == null) {
+          Reading reading = new Reading(WriteContext.UNCOUNTED, side.skipsBadRecords());
+          reader = task.hold(splits.next().open(reading));
+        }
+        ready = reader.next();
+        if (!ready) {
+          task.release(reader);
+          reader = null;
+        }
+      }
+      return ready;
+    } catch (IOException | RuntimeException e) {
+      throw task.fail(phase, "while reading a side input", e);
+    }
+  }
+
+  @Override
+  @SuppressWarnings("unchecked")
+  public T next() {
+    if (!hasNext()) {
+      throw new NoSuchElementException();
+    }
+    ready = false;
+    return (T) Objects.requireNonNull(reader).record();
+  }
+}

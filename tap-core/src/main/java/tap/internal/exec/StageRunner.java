@@ -1,0 +1,256 @@
+package tap.internal.exec;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import tap.format.FormatException;
+import tap.format.Source;
+import tap.format.Split;
+import tap.internal.files.FileSource;
+import tap.internal.files.FormatChoice;
+import tap.internal.files.InputListing;
+import tap.internal.files.PartFiles;
+import tap.internal.plan.Dataset;
+import tap.internal.plan.Grouping;
+import tap.internal.plan.Location;
+import tap.internal.plan.Stage;
+import tap.internal.plan.Step;
+import tap.internal.storage.PathNames;
+
+/**
+ * Runs one stage. It is usually one job. A further job is run only to measure or to index a dataset
+ * inside the stage, or to end one shuffle before another begins.
+ */
+public final class StageRunner {
+  private final Stage stage;
+  private final Map<Dataset, ? extends Source<?>> inputs;
+  private final Engine engine;
+  private final Workspace workspace;
+  private final Progress progress;
+  private final Jobs jobs;
+  private final ReuseKeys reuseKeys;
+  private final Map<Dataset, Flow> flows = new HashMap<>();
+  private final InputCount inputCount = new InputCount();
+  private StageResult result = StageResult.NONE;
+  private int innerFolders;
+
+  private StageRunner(
+      Stage stage,
+      Map<Dataset, ? extends Source<?>> inputs,
+      Engine engine,
+      Workspace workspace,
+      Progress progress) {
+    this.stage = stage;
+    this.inputs = inputs;
+    this.engine = engine;
+    this.workspace = workspace;
+    this.progress = progress;
+    jobs = new Jobs(workspace);
+    reuseKeys = new ReuseKeys(stage, workspace.keeping());
+  }
+
+  /**
+   * Writes at least one part of each output. Returns, or throws, only when all tasks have stopped.
+   *
+   * @param inputs a source for each of the stage's inputs
+   * @param outputs an empty folder for each of its outputs
+   * @throws TaskFailure if a task failed
+   */
+  public static StageResult run(
+      Stage stage,
+      Map<Dataset, ? extends Source<?>> inputs,
+      Map<Dataset, ? extends PartFiles<?>> outputs,
+      Engine engine,
+      Workspace workspace,
+      Progress progress)
+      throws IOException, InterruptedException {
+    return new StageRunner(stage, inputs, engine, workspace, progress).write(outputs);
+  }
+
+  private StageResult write(Map<Dataset, ? extends PartFiles<?>> outputs)
+      throws IOException, InterruptedException {
+    Step last = stage.last();
+    List<Job.Outlet> further = new ArrayList<>();
+    for (Dataset output : last.outputs().subList(1, last.outputs().size())) {
+      further.add(new Job.Outlet(output.handles(), Objects.requireNonNull(outputs.get(output))));
+    }
+    PartFiles<?> main = Objects.requireNonNull(outputs.get(last.output()));
+    StageResult own = runJob(last.output(), last.maxRejects(), main, further, progress);
+    long rejected = own.counters().getOrDefault(Rejecting.COUNTER, 0L);
+    if (last.maxRejects() >= 0 && rejected > last.maxRejects()) {
+      String input = last.inputs().get(0).dataset().name();
+      throw new TaskFailure(
+          stage.name(), "", new FormatException(input, "", Rejecting.tooMany(last.maxRejects())));
+    }
+    for (PartFiles<?> output : outputs.values()) {
+      output.ensureNotEmpty();
+    }
+    return result.withRecords(inputCount.total(), own.recordsOut());
+  }
+
+  private StageResult runJob(
+      Dataset written,
+      long maxRejects,
+      PartFiles<?> parts,
+      List<Job.Outlet> further,
+      Progress watcher)
+      throws IOException, InterruptedException {
+    Flow flow = flow(written);
+    String key = reuseKeys.of(written, flow.tail() == null, jobs.splitBytes());
+    Job job = jobs.make(stage.name(), flow, maxRejects, parts, further, key);
+    StageResult own = engine.run(job, workspace, watcher);
+    inputCount.add(flow, job, own);
+    result = result.plus(own);
+    return own;
+  }
+
+  private Flow flow(Dataset dataset) throws IOException, InterruptedException {
+    Flow flow = flows.get(dataset);
+    if (flow == null) {
+      Step producer = stage.producer(dataset);
+      if (producer == null) {
+        flow = read(Objects.requireNonNull(inputs.get(dataset)), dataset);
+      } else {
+        Step plan = choose(producer);
+        flow = lower(plan);
+        reuseKeys.chose(producer, plan);
+      }
+      flows.put(dataset, flow);
+    }
+    return flow;
+  }
+
+  @SuppressWarnings("unchecked")
+  private Flow read(Source<?> source, Dataset dataset) throws IOException {
+    List<Split<Object>> splits =
+        ((Source<Object>) source).splits(dataset.type().erased(), jobs.splitBytes());
+    boolean oneFile =
+        dataset.location() instanceof Location.Values
+            || splits.stream().allMatch(split -> split.path().equals(dataset.name()));
+    return Flow.of(
+        new Flow.Stored(
+            List.copyOf(splits), dataset.skipsBadRecords(), reuseKeys.files(dataset), !oneFile));
+  }
+
+  /**
+   * The step or its shortcut. An input that is still to be computed is written out to be measured,
+   * but only if it starts from few bytes, or from fewer than the alternatives: that bounds the cost
+   * of finding it too large.
+   */
+  private Step choose(Step step) throws IOException, InterruptedException {
+    List<Candidate> candidates = new ArrayList<>();
+    for (Step.Shortcut shortcut : step.shortcuts()) {
+      candidates.add(new Candidate(shortcut, flow(shortcut.small()).bytes()));
+    }
+    candidates.sort(Candidate.PREFERENCE);
+    boolean first = true;
+    boolean firstDirect = true;
+    for (Candidate candidate : candidates) {
+      Step.Shortcut shortcut = candidate.shortcut();
+      boolean worthMeasuring =
+          (candidate.isPrepared() ? first : firstDirect)
+              || candidate.bytes() <= shortcut.maxBytes()
+              || flow(shortcut.small()).isStored();
+      if (worthMeasuring && stored(shortcut.small()).bytes() <= shortcut.maxBytes()) {
+        storeShared(shortcut);
+        return shortcut.step();
+      }
+      first = false;
+      firstDirect &= candidate.isPrepared();
+    }
+    return step;
+  }
+
+  /** A shortcut, and the size of the stored records that its small input starts from. */
+  private record Candidate(Step.Shortcut shortcut, long bytes) {
+    /** Preparations take a further job, so one that needs them counts as barely small. */
+    static final Comparator<Candidate> PREFERENCE =
+        Comparator.<Candidate>comparingLong(
+                c -> c.isPrepared() ? Math.max(c.bytes, c.shortcut.maxBytes()) : c.bytes)
+            .thenComparing(Candidate::isPrepared)
+            .thenComparingLong(Candidate::bytes);
+
+    boolean isPrepared() {
+      return !shortcut.preparations().isEmpty();
+    }
+  }
+
+  /** Stores what several steps of a shortcut read, so that it is computed once. */
+  private void storeShared(Step.Shortcut shortcut) throws IOException, InterruptedException {
+    List<Dataset> read = new ArrayList<>();
+    for (Step step : shortcut.steps()) {
+      step.inputs().forEach(input -> read.add(input.dataset()));
+      read.addAll(step.sides());
+    }
+    for (Dataset dataset : read) {
+      if (read.indexOf(dataset) != read.lastIndexOf(dataset)) {
+        stored(dataset);
+      }
+    }
+  }
+
+  private Flow lower(Step step) throws IOException, InterruptedException {
+    List<Job.Side> sides = new ArrayList<>();
+    for (Dataset side : step.sides()) {
+      Flow.Stored source = stored(side).strands().get(0).source();
+      sides.add(
+          new Job.Side(side.handles(), side.type(), source.splits(), source.skipsBadRecords()));
+    }
+    Job.Scope scope = new Job.Scope(step.name(), step.parameters(), sides);
+    Grouping grouping = step.grouping();
+    Dataset output = step.output();
+    boolean alone = grouping == null && step.inputs().size() == 1;
+    List<Flow.Strand> strands = new ArrayList<>();
+    for (Step.Input input : step.inputs()) {
+      Flow flow = flow(input.dataset());
+      if (flow.tail() != null && !alone) {
+        flow = stored(input.dataset());
+      }
+      if (input.mapper() != null) {
+        flow =
+            flow.then(
+                grouping == null
+                    ? new Job.Mapping(scope, input.mapper(), output.type(), output.handles())
+                    : new Job.Mapping(scope, input.mapper(), grouping.type(), Set.of()));
+      }
+      if (alone) {
+        return flow;
+      }
+      strands.addAll(flow.strands());
+    }
+    return new Flow(
+        strands,
+        grouping == null
+            ? null
+            : new Flow.Tail(scope, grouping, output.type(), output.handles(), List.of()));
+  }
+
+  /** The dataset as stored records, for which a job is run if need be. */
+  private Flow stored(Dataset dataset) throws IOException, InterruptedException {
+    Flow flow = flow(dataset);
+    if (flow.isStored()) {
+      return flow;
+    }
+    String folder = PathNames.child(workspace.shared(), "inner-" + innerFolders++);
+    PartFiles<?> parts =
+        new PartFiles<>(
+            workspace.storages(),
+            folder,
+            dataset.type(),
+            FormatChoice.forOutput("avro", null),
+            null);
+    StageResult inner = runJob(dataset, -1, parts, List.of(), (done, bytes) -> {});
+    parts.ensureNotEmpty();
+    InputListing listing = InputListing.list(workspace.storages().of(folder), folder, false);
+    Flow written =
+        read(new FileSource<>(listing, parts.choice().format(), workspace.storages()), dataset);
+    inputCount.leaveOut(written.strands().get(0).source(), inner.recordsOut());
+    flows.put(dataset, written);
+    return written;
+  }
+}

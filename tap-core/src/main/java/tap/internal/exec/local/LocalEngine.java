@@ -1,0 +1,82 @@
+package tap.internal.exec.local;
+
+import java.io.IOException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import tap.internal.exec.Engine;
+import tap.internal.exec.Job;
+import tap.internal.exec.Keeping;
+import tap.internal.exec.Progress;
+import tap.internal.exec.StageResult;
+import tap.internal.exec.TaskHost;
+import tap.internal.exec.Workspace;
+import tap.internal.exec.reuse.KeptStore;
+import tap.internal.exec.shuffle.MemoryBudget;
+
+/** Runs jobs in this process. All jobs share one pool of threads and one memory budget. */
+public final class LocalEngine implements Engine {
+  private final int threads;
+  private final MemoryBudget budget;
+  private final ExecutorService pool;
+
+  /** {@code memory} is in bytes; 0 takes it from the size of the heap. */
+  public LocalEngine(int threads, long memory) {
+    this.threads = threads;
+    budget = new MemoryBudget(memory, threads);
+    AtomicInteger started = new AtomicInteger();
+    pool =
+        Executors.newFixedThreadPool(
+            threads,
+            work -> {
+              Thread thread = new Thread(work, "tap-task-" + started.incrementAndGet());
+              thread.setDaemon(true);
+              return thread;
+            });
+  }
+
+  @Override
+  public StageResult run(Job job, Workspace workspace, Progress progress)
+      throws IOException, InterruptedException {
+    Keeping keeping = workspace.keeping();
+    StageResult result = null;
+    if (keeping != null
+        && job.reuseKey() != null
+        && (KeptParts.suits(job) || KeptPartials.suits(job))) {
+      result = runWithKeptWork(job, workspace, keeping, progress);
+    }
+    if (result != null) {
+      return result;
+    }
+    try (LocalJob local = attempt(job, workspace, progress)) {
+      return local.run();
+    }
+  }
+
+  private LocalJob attempt(Job job, Workspace workspace, Progress progress) {
+    return new LocalJob(job, new TaskHost(budget, workspace.scratch()), pool, threads, progress);
+  }
+
+  private @Nullable StageResult runWithKeptWork(
+      Job job, Workspace workspace, Keeping keeping, Progress progress)
+      throws IOException, InterruptedException {
+    KeptStore store;
+    try {
+      store = new KeptStore(keeping, workspace.scratch(), job.settings());
+    } catch (IOException cannotKeep) {
+      return null;
+    }
+    try (store;
+        LocalJob local = attempt(job, workspace, progress)) {
+      return job.shuffle() == null
+          ? new KeptParts(local, store).run()
+          : new KeptPartials(local, store).run();
+    }
+  }
+
+  @Override
+  public void close() {
+    pool.shutdownNow();
+  }
+}

@@ -1,5 +1,0 @@
-/** Classes generated at run time, so that fields are reached without reflection. */
-@NullMarked
-package tap.internal.gen;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** From a command line or a program's settings to a plan that is ready to run. */
-@NullMarked
-package tap.internal.launch;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What Tap remembers of how each output was built. */
-@NullMarked
-package tap.internal.manifest;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Stages outputs, swaps them in whole and recovers after a crash. */
-@NullMarked
-package tap.internal.publish;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Runs a plan: locks its outputs, schedules the stale phases and tells a listener. */
-@NullMarked
-package tap.internal.run;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * Serialized records under a memory budget: partitioning, hashing, sorting, spilling and merging.
- * Nothing here decodes a record or waits for memory.
- */
-@NullMarked
-package tap.internal.shuffle;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,9 +1,0 @@
-package tap.internal.task;
-
-import org.jspecify.annotations.Nullable;
-
-/** The next stop of a record in a task. It takes its snapshot before it returns. */
-@FunctionalInterface
-interface Output {
-  void write(@Nullable Object record) throws Exception;
-}
