@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Collection;
 import java.util.Map;
+import tap.internal.type.Values;
 import tap.type.Field;
 import tap.type.Kind;
 import tap.type.RecordType;
 import tap.type.TypeException;
-import tap.type.Values;
 
 /** Copies records. */
 public final class RecordUtils {

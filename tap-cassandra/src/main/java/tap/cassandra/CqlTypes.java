@@ -20,12 +20,12 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
+import tap.internal.type.Values;
 import tap.type.Field;
 import tap.type.Kind;
 import tap.type.RecordType;
 import tap.type.Row;
 import tap.type.TypeException;
-import tap.type.Values;
 
 /** How CQL types correspond to record types. */
 final class CqlTypes {

@@ -20,11 +20,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import tap.internal.type.ScalarCasts;
+import tap.internal.type.Values;
 import tap.type.Kind;
 import tap.type.RecordType;
-import tap.type.ScalarCasts;
 import tap.type.TypeException;
-import tap.type.Values;
 
 /** Makes the decoder for a CQL type and a field's type, or refuses the pair. */
 final class Decoders {

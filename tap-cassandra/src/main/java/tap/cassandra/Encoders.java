@@ -28,13 +28,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
+import tap.internal.type.ScalarCasts;
+import tap.internal.type.Values;
 import tap.type.Field;
 import tap.type.Kind;
 import tap.type.RecordType;
-import tap.type.ScalarCasts;
-import tap.type.ScalarText;
 import tap.type.TypeException;
-import tap.type.Values;
 
 /** Makes the encoder for a field's type and a CQL type, or refuses the pair. */
 final class Encoders {
@@ -158,9 +157,7 @@ final class Encoders {
         throw new TypeException(
             "%s does not fit the CQL type %s: %s"
                 .formatted(
-                    FormatException.quote(ScalarText.format(type, value)),
-                    CqlTypes.show(cql),
-                    e.getMessage()),
+                    FormatException.quote(type.format(value)), CqlTypes.show(cql), e.getMessage()),
             e);
       }
     };
@@ -183,7 +180,7 @@ final class Encoders {
       }
     } else if (natural.kind() == Kind.STRING && from != Kind.STRING && from != Kind.BYTES) {
       if (ScalarCasts.canCast(Kind.STRING, from)) {
-        return value -> ScalarText.format(type, value);
+        return value -> type.format(value);
       }
     } else if (ScalarCasts.canCast(from, natural.kind())) {
       return switch (natural.kind()) {

@@ -7,9 +7,9 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import tap.internal.type.Values;
 import tap.type.RecordType;
 import tap.type.TypeException;
-import tap.type.Values;
 
 /** The user's conditions on the rows to read, and the values of their markers. */
 record Restriction(List<String> conditions, List<Object> values) implements Serializable {

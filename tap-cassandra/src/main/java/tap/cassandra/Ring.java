@@ -4,8 +4,8 @@ import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import java.math.BigInteger;
 import java.util.Optional;
+import tap.internal.type.Values;
 import tap.type.RecordType;
-import tap.type.Values;
 
 /**
  * The tokens of a partitioner: those above {@code least}, up to {@code greatest}. Slices of this

@@ -4,7 +4,8 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.util.List;
-import tap.type.FieldBinding;
+import tap.internal.format.FieldBinding;
+import tap.internal.format.PartStyle;
 import tap.type.RecordType;
 
 /**

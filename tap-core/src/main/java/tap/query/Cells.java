@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import tap.type.RecordType;
-import tap.type.ScalarText;
 import tap.type.TypeException;
 
 /** How queries compare and print the untyped values in their rows. */
@@ -50,7 +49,7 @@ final class Cells {
 
   static String text(@Nullable Object value) {
     return value instanceof byte[] bytes
-        ? ScalarText.format(RecordType.of(byte[].class), bytes)
+        ? RecordType.of(byte[].class).format(bytes)
         : String.valueOf(value);
   }
 

@@ -9,10 +9,9 @@ import tap.Pipe;
 import tap.Tap;
 import tap.TapException;
 import tap.format.Format;
-import tap.format.TableFormat;
+import tap.internal.format.TableFormat;
 import tap.relational.Relation;
 import tap.type.RecordType;
-import tap.type.ScalarText;
 import tap.type.TypeException;
 
 /**
@@ -99,7 +98,7 @@ public final class DelimitedTap implements QueryTap {
       String cell = row.get(i);
       try {
         if (cell != null && types.get(i).javaClass() != String.class) {
-          values.set(i, cell.isBlank() ? null : ScalarText.parse(types.get(i), cell.strip()));
+          values.set(i, cell.isBlank() ? null : types.get(i).parse(cell.strip()));
         }
       } catch (TypeException e) {
         throw new IllegalArgumentException(

@@ -7,12 +7,12 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tap.TapContext;
+import tap.internal.type.ScalarCasts;
+import tap.internal.type.Values;
 import tap.type.Field;
 import tap.type.Kind;
 import tap.type.RecordType;
-import tap.type.ScalarCasts;
 import tap.type.TypeException;
-import tap.type.Values;
 
 /** Makes a sink's record from a row's values. Nothing is rounded: what does not fit is an error. */
 final class Filling implements Serializable {

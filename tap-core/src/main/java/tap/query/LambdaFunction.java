@@ -4,9 +4,9 @@ import java.lang.reflect.UndeclaredThrowableException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tap.internal.type.ScalarCasts;
 import tap.type.FunctionTypes;
 import tap.type.RecordType;
-import tap.type.ScalarCasts;
 
 /** Calls a {@link Lambda}, with numbers converted to the classes of its parameters. */
 final class LambdaFunction extends ValueFunction {

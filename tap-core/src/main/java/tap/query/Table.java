@@ -4,10 +4,10 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.stream.IntStream;
 import tap.Pipe;
+import tap.internal.type.Values;
 import tap.type.Key;
 import tap.type.RecordType;
 import tap.type.Row;
-import tap.type.Values;
 
 /** The declared rows of a generator, with the traps of the queries behind them. */
 final class Table {

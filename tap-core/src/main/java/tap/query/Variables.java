@@ -5,8 +5,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
+import tap.internal.format.FieldBinding;
 import tap.query.plan.Term.Variable;
-import tap.type.FieldBinding;
 import tap.type.RecordType;
 import tap.type.Row;
 

@@ -6,6 +6,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
+import tap.internal.type.TypeTraits;
+import tap.internal.type.ValueOrder;
 
 /** A {@link Key} checked against a record type. It compares records by their keys. */
 public final class BoundKey<T, K> implements Serializable, Comparator<T> {

@@ -71,7 +71,8 @@ public enum Kind {
     this.javaClass = javaClass;
   }
 
-  Class<?> javaClass() {
+  /** The class of the values; {@code Object} where the kind alone does not tell it. */
+  public Class<?> javaClass() {
     return javaClass;
   }
 

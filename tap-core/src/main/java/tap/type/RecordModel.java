@@ -3,6 +3,7 @@ package tap.type;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tap.internal.type.Mismatch;
 
 /**
  * How to take apart and build the records of one type. Implement it, and a {@link TypeProvider},

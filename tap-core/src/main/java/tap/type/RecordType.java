@@ -11,6 +11,20 @@ import java.util.Set;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericRecord;
 import org.jspecify.annotations.Nullable;
+import tap.internal.type.AnyType;
+import tap.internal.type.ClassModel;
+import tap.internal.type.CollectionType;
+import tap.internal.type.JavaTypes;
+import tap.internal.type.MapType;
+import tap.internal.type.Mismatch;
+import tap.internal.type.RowModel;
+import tap.internal.type.ScalarType;
+import tap.internal.type.Signature;
+import tap.internal.type.StructType;
+import tap.internal.type.TypeTraits;
+import tap.internal.type.ValueOrder;
+import tap.internal.type.avro.AvroSchemas;
+import tap.internal.type.avro.AvroTypes;
 
 /**
  * The type of a pipe's records, of a field or of a key: its structure, its order and its Avro
@@ -32,7 +46,8 @@ public abstract class RecordType<T> implements Serializable, Cloneable {
   /** This type with the opposite nullability. */
   private transient volatile @Nullable RecordType<T> twin;
 
-  RecordType(Kind kind, Class<?> javaClass) {
+  /** Only Tap extends this class. To add a family of records, implement {@link RecordModel}. */
+  protected RecordType(Kind kind, Class<?> javaClass) {
     this.kind = kind;
     this.javaClass = javaClass;
   }
@@ -218,6 +233,20 @@ public abstract class RecordType<T> implements Serializable, Cloneable {
     }
   }
 
+  /** The standard text of a scalar: ISO 8601 for times, Base64 for bytes, an enum's name. */
+  public String format(Object value) {
+    throw isNot("a scalar");
+  }
+
+  /**
+   * The scalar whose {@linkplain #format standard text} this is.
+   *
+   * @throws TypeException if the text is not such a value
+   */
+  public T parse(String text) {
+    throw isNot("a scalar");
+  }
+
   /** The type of the elements of a list, set or array. */
   public RecordType<?> element() {
     throw isNot("a list, set or array");
@@ -297,10 +326,17 @@ public abstract class RecordType<T> implements Serializable, Cloneable {
     }
   }
 
-  abstract T copyOf(T value);
+  /** A deep copy of a value that is not null. */
+  protected abstract T copyOf(T value);
 
-  final @Nullable Object copyPart(@Nullable Object value) {
-    return value == null ? null : erased().copyOf(value);
+  /** A deep copy of a part of a value, or null. */
+  protected static @Nullable Object copyPart(RecordType<?> type, @Nullable Object value) {
+    return value == null ? null : type.erased().copyOf(value);
+  }
+
+  /** The field that stands for a member of a model. */
+  protected static Field newField(RecordModel<Object> model, int index, RecordModel.Member member) {
+    return new Field(model, index, member);
   }
 
   /**
@@ -335,9 +371,10 @@ public abstract class RecordType<T> implements Serializable, Cloneable {
   }
 
   /** What tells this type from others of its kind and class. */
-  abstract Object identity();
+  protected abstract Object identity();
 
-  abstract String describe();
+  /** The type as Java would spell it. */
+  protected abstract String describe();
 
   private TypeException isNot(String what) {
     return new TypeException(this + " is not " + what);

@@ -16,6 +16,7 @@ import java.util.Optional;
 import org.apache.avro.generic.GenericRecord;
 import org.junit.jupiter.api.Test;
 import tap.RecordUtils;
+import tap.internal.type.Values;
 import tap.type.Samples.Point;
 
 class RecordTypeTest {

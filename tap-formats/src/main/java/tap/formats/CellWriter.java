@@ -2,7 +2,7 @@ package tap.formats;
 
 import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
-import tap.format.text.TextOutput;
+import tap.internal.format.text.TextOutput;
 import tap.type.Kind;
 import tap.type.RecordType;
 

@@ -13,8 +13,8 @@ import tap.format.InputFile;
 import tap.format.ReadContext;
 import tap.format.RecordReader;
 import tap.format.RecordWriter;
-import tap.format.TableFormat;
 import tap.format.WriteContext;
+import tap.internal.format.TableFormat;
 import tap.type.Kind;
 import tap.type.RecordType;
 

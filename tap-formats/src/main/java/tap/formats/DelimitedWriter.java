@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
 import tap.format.RecordWriter;
 import tap.format.WriteContext;
-import tap.format.text.TextOutput;
+import tap.internal.format.text.TextOutput;
 import tap.type.Field;
 import tap.type.Kind;
 import tap.type.RecordType;

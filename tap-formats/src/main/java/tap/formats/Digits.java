@@ -1,6 +1,6 @@
 package tap.formats;
 
-import tap.format.text.ByteSearch;
+import tap.internal.format.text.ByteSearch;
 
 /** Reads short whole numbers from bytes, eight digits at a time. */
 final class Digits {

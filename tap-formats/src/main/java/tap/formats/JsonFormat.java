@@ -9,7 +9,7 @@ import tap.format.ReadContext;
 import tap.format.RecordWriter;
 import tap.format.WriteContext;
 import tap.format.text.LineReader;
-import tap.format.text.TextOutput;
+import tap.internal.format.text.TextOutput;
 import tap.type.RecordType;
 
 /**

@@ -9,7 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 import tap.format.FormatException;
-import tap.type.AvroNames;
+import tap.internal.type.avro.AvroNames;
 import tap.type.Field;
 
 /** Matches the names in a file, of columns or of keys, with the fields of a record. */

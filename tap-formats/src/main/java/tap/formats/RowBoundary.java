@@ -5,8 +5,8 @@ import java.io.InputStream;
 import java.util.Arrays;
 import tap.format.FormatException;
 import tap.format.InputFile;
-import tap.format.text.ByteSearch;
 import tap.format.text.TextOptions;
+import tap.internal.format.text.ByteSearch;
 
 /**
  * Finds the first row that starts at or after an offset, exactly, without reading from the top.

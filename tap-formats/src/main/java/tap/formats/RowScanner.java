@@ -6,9 +6,9 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
 import tap.format.InputFile;
-import tap.format.text.ByteSearch;
 import tap.format.text.TextOptions;
-import tap.format.text.TextWindow;
+import tap.internal.format.text.ByteSearch;
+import tap.internal.format.text.TextWindow;
 
 /**
  * Finds the rows and cells of delimited text, as ranges of bytes. It makes no object for either.

@@ -5,7 +5,6 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tap.type.Kind;
 import tap.type.RecordType;
-import tap.type.ScalarText;
 import tap.type.TypeException;
 
 /** Reads a scalar from its standard text, or from the other ways in which people spell it. */
@@ -100,7 +99,7 @@ final class ScalarReader {
 
   private static Object standard(RecordType<?> type, String text) throws BadValue {
     try {
-      return ScalarText.parse(type, text);
+      return type.parse(text);
     } catch (TypeException e) {
       throw new BadValue(
           text, "is not a valid " + (type.kind() == Kind.BYTES ? "Base64 text" : type));

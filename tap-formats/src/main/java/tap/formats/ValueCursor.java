@@ -5,7 +5,7 @@ import java.io.IOException;
 import tap.format.FormatException;
 import tap.format.InputFile;
 import tap.format.text.TextOptions;
-import tap.format.text.TextWindow;
+import tap.internal.format.text.TextWindow;
 
 /**
  * Steps through a text file byte by byte, keeping the current value, up to the limit, in memory.

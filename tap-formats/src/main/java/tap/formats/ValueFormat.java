@@ -15,7 +15,7 @@ import tap.format.RecordReader;
 import tap.format.RecordWriter;
 import tap.format.WriteContext;
 import tap.format.text.TextOptions;
-import tap.format.text.TextOutput;
+import tap.internal.format.text.TextOutput;
 import tap.type.Field;
 import tap.type.Kind;
 import tap.type.RecordType;

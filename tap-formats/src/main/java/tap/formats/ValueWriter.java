@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 import tap.type.Field;
 import tap.type.Kind;
 import tap.type.RecordType;
-import tap.type.ScalarText;
 import tap.type.TypeException;
 
 /** Walks a value by its type and spells it on one line. Subclasses give a syntax's signs. */
@@ -132,7 +131,7 @@ abstract class ValueWriter {
     String text =
         value instanceof BigDecimal decimal && decimal.scale() > 0 && decimal.scale() < 100
             ? decimal.toPlainString()
-            : ScalarText.format(type, value);
+            : type.format(value);
     if (text.length() > NumberText.MOST_DIGITS
         && (value instanceof BigDecimal || value instanceof BigInteger)) {
       throw new BadValue(text, "is longer than the limit of " + NumberText.MOST_DIGITS + " digits");

@@ -41,7 +41,6 @@ import tap.format.InputFile;
 import tap.format.ReadContext;
 import tap.type.Pair;
 import tap.type.RecordType;
-import tap.type.ScalarText;
 
 /** Parquet against an independent implementation, and against the files of the Parquet project. */
 class DuckDbParquetTest {
@@ -185,8 +184,7 @@ class DuckDbParquetTest {
                           Arrays.asList(entry.getKey(), plain(entry.getValue(), type.mapValue())))
                   .toList();
       default ->
-          ScalarText.format(
-              type,
+          type.format(
               value instanceof Instant at ? LocalDateTime.ofInstant(at, ZoneOffset.UTC) : value);
     };
   }

@@ -6,12 +6,12 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tap.internal.type.Values;
 import tap.type.Field;
 import tap.type.Kind;
 import tap.type.RecordType;
 import tap.type.Row;
 import tap.type.TypeException;
-import tap.type.Values;
 
 /**
  * A row by its value, so that classes without {@code equals} or {@code toString} can be compared

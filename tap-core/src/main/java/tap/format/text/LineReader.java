@@ -5,6 +5,8 @@ import tap.format.FormatException;
 import tap.format.InputFile;
 import tap.format.ReadContext;
 import tap.format.RecordReader;
+import tap.internal.format.text.ByteSearch;
+import tap.internal.format.text.TextWindow;
 
 /**
  * The lines that start in a byte range of a file. A line ends at LF, CRLF or CR, or with the file.

@@ -13,6 +13,7 @@ import tap.format.ReadContext;
 import tap.format.RecordReader;
 import tap.format.RecordWriter;
 import tap.format.WriteContext;
+import tap.internal.format.text.TextOutput;
 import tap.type.RecordType;
 
 /**

@@ -14,14 +14,13 @@ import java.util.Set;
 import org.apache.avro.generic.GenericRecord;
 import org.jspecify.annotations.Nullable;
 import tap.internal.codec.TypeNames;
+import tap.internal.type.ScalarCasts;
+import tap.internal.type.Values;
 import tap.type.Field;
 import tap.type.Kind;
 import tap.type.RecordType;
 import tap.type.Row;
-import tap.type.ScalarCasts;
-import tap.type.ScalarText;
 import tap.type.StoredValue;
-import tap.type.Values;
 
 /**
  * Values under {@link RecordType#any}. Avro's primitives are members of the union. Anything else is
@@ -108,7 +107,7 @@ final class AnyValues {
 
   private static Collection<?> parts(RecordType<?> type, Object value, Output out) {
     if (type.kind().isScalar()) {
-      return List.of(ScalarText.format(type, value));
+      return List.of(type.format(value));
     } else if (type.kind().hasElements()) {
       return type.elements(value);
     } else if (value instanceof Row row) {
@@ -142,7 +141,7 @@ final class AnyValues {
     }
     RecordType<?> type = LABELLED.containsKey(name) ? LABELLED.get(name) : TypeNames.resolve(name);
     if (type.kind().isScalar()) {
-      return ScalarText.parse(type, String.valueOf(parts.get(0)));
+      return type.parse(String.valueOf(parts.get(0)));
     } else if (type.javaClass() == GenericRecord.class) {
       return requireNonNull(
           ValueReaders.of(type.schema(), type)

@@ -11,8 +11,8 @@ import tap.format.InputFile;
 import tap.format.ReadContext;
 import tap.format.RecordReader;
 import tap.format.RecordWriter;
+import tap.internal.type.avro.SchemaMerge;
 import tap.type.RecordType;
-import tap.type.SchemaMerge;
 import tap.type.TypeException;
 
 /** What the Avro format does with whole files. */

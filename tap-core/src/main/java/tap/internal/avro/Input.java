@@ -9,8 +9,8 @@ import java.util.Arrays;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
+import tap.internal.type.Utf8Text;
 import tap.type.Kind;
-import tap.type.Utf8Text;
 
 /** The records of one block. No length in them is trusted beyond the size of the block. */
 public final class Input {

@@ -2,8 +2,8 @@ package tap.internal.avro;
 
 import org.jspecify.annotations.Nullable;
 import tap.internal.codec.ByteSink;
+import tap.internal.type.Utf8Text;
 import tap.type.Kind;
-import tap.type.Utf8Text;
 
 /** One record in Avro's binary encoding. */
 public final class Output {

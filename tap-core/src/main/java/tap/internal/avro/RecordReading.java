@@ -6,9 +6,9 @@ import java.io.IOException;
 import java.util.List;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
-import tap.type.AvroNames;
+import tap.internal.format.FieldBinding;
+import tap.internal.type.avro.AvroNames;
 import tap.type.Field;
-import tap.type.FieldBinding;
 import tap.type.RecordType;
 import tap.type.TypeException;
 

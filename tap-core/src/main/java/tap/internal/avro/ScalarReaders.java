@@ -6,11 +6,10 @@ import java.util.List;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericFixed;
 import org.jspecify.annotations.Nullable;
-import tap.type.AvroScalars;
+import tap.internal.type.ScalarCasts;
+import tap.internal.type.avro.AvroScalars;
 import tap.type.Kind;
 import tap.type.RecordType;
-import tap.type.ScalarCasts;
-import tap.type.ScalarText;
 
 /** Reads a primitive, fixed or enum as a declared type. */
 final class ScalarReaders {
@@ -44,7 +43,7 @@ final class ScalarReaders {
       return in -> (long) in.readInt();
     }
     if (stored == Kind.STRING && (type.kind() == Kind.DECIMAL || type.kind() == Kind.BIG_INTEGER)) {
-      return in -> ScalarText.parse(type, in.readString()); // As Avro's reflection writes them.
+      return in -> type.parse(in.readString()); // As Avro's reflection writes them.
     }
     throw ValueReaders.mismatch(written, type);
   }

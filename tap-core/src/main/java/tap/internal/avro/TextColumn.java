@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
 import tap.type.Kind;
 import tap.type.RecordType;
-import tap.type.ScalarText;
 
 /**
  * Reads a table's column of text as a declared scalar. A table that was converted without a class
@@ -40,10 +39,10 @@ final class TextColumn {
   }
 
   private static Object parse(RecordType<?> type, String text) {
-    Object value = ScalarText.parse(type, text);
+    Object value = type.parse(text);
     if ((value instanceof Double || value instanceof Float) && !NOT_FINITE.contains(text)) {
       // Java's own parsing takes "1f", and makes 1e999 infinite and 1e-999 zero.
-      var exact = (BigDecimal) ScalarText.parse(RecordType.of(BigDecimal.class), text);
+      BigDecimal exact = RecordType.of(BigDecimal.class).parse(text);
       double number = ((Number) value).doubleValue();
       if (Double.isInfinite(number) || (number == 0 && exact.signum() != 0)) {
         throw new BadValue(

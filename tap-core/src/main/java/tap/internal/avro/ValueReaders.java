@@ -6,11 +6,10 @@ import java.util.List;
 import java.util.Map;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
-import tap.type.AvroNames;
+import tap.internal.type.ScalarCasts;
+import tap.internal.type.avro.AvroNames;
 import tap.type.Kind;
 import tap.type.RecordType;
-import tap.type.ScalarCasts;
-import tap.type.ScalarText;
 
 /**
  * Resolves a file's schema against a record type. What no value could satisfy throws {@link
@@ -211,7 +210,7 @@ final class ValueReaders {
     RecordType<?> keyType = type.mapKey();
     ValueReader keys =
         key.equals(STRING) && keyType.kind().isNumber()
-            ? in -> ScalarText.parse(keyType, in.readString())
+            ? in -> keyType.parse(in.readString())
             : reader(key, keyType);
     ValueReader values = reader(value, type.mapValue());
     return in -> {

@@ -5,13 +5,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.avro.Schema;
-import tap.type.AvroScalars;
-import tap.type.AvroUnion;
+import tap.internal.type.Values;
+import tap.internal.type.avro.AvroScalars;
+import tap.internal.type.avro.AvroUnion;
 import tap.type.Field;
 import tap.type.Kind;
 import tap.type.RecordType;
 import tap.type.TypeException;
-import tap.type.Values;
 
 /** Builds the writer for a type and its own schema. */
 final class ValueWriters {

@@ -13,10 +13,10 @@ import java.util.Set;
 import java.util.UUID;
 import org.apache.avro.generic.GenericRecord;
 import org.jspecify.annotations.Nullable;
+import tap.internal.type.Values;
 import tap.type.Pair;
 import tap.type.RecordType;
 import tap.type.Row;
-import tap.type.Values;
 
 /**
  * A value with its type in front: one tag byte for the usual types, followed by a size for a row, a

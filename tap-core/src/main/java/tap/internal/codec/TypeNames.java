@@ -5,9 +5,9 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericRecord;
+import tap.internal.type.Values;
 import tap.type.RecordType;
 import tap.type.TypeException;
-import tap.type.Values;
 
 /** Names the type of a value that is stored under {@link RecordType#any}, and finds it again. */
 public final class TypeNames {

@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import tap.internal.type.Values;
 import tap.type.Field;
 import tap.type.Kind;
 import tap.type.RecordType;
-import tap.type.Values;
 
 /** Writes any value as a key, in the order of {@link RecordType#order}. Generated code calls it. */
 public final class ValueKeys {

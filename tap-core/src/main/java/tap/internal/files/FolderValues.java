@@ -11,12 +11,11 @@ import tap.format.FormatException;
 import tap.format.InputFile;
 import tap.format.ReadContext;
 import tap.format.RecordReader;
+import tap.internal.format.FieldBinding;
 import tap.type.Field;
-import tap.type.FieldBinding;
 import tap.type.Kind;
 import tap.type.RecordType;
 import tap.type.Row;
-import tap.type.ScalarText;
 import tap.type.TypeException;
 
 /** Gives records the fields that the {@code name=value} folders above their file hold. */
@@ -112,9 +111,9 @@ final class FolderValues {
       // Spark and DuckDB put a space before the time.
       return text == null
           ? null
-          : ScalarText.parse(
-              field.type(),
-              field.type().kind() == Kind.LOCAL_DATE_TIME ? text.replace(' ', 'T') : text);
+          : field
+              .type()
+              .parse(field.type().kind() == Kind.LOCAL_DATE_TIME ? text.replace(' ', 'T') : text);
     } catch (TypeException e) {
       throw new FormatException(
           path, "", "field " + field.name() + ", from the folder's name: " + e.getMessage(), e);

@@ -4,7 +4,7 @@ import java.io.Serializable;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import tap.format.Format;
-import tap.format.PartStyle;
+import tap.internal.format.PartStyle;
 
 /**
  * How a path is read or written: the pipe's own format, else that of the extension, else Avro.

@@ -7,11 +7,10 @@ import tap.format.Format;
 import tap.format.FormatException;
 import tap.format.RecordWriter;
 import tap.format.WriteContext;
+import tap.internal.type.Projection;
 import tap.type.Field;
-import tap.type.Projection;
 import tap.type.RecordType;
 import tap.type.Row;
-import tap.type.ScalarText;
 import tap.type.TypeException;
 
 /**
@@ -70,8 +69,7 @@ final class PartitionFields<T> {
     type.check(record);
     Field field = inFolders.get(0);
     Object value = field.get(record);
-    return new PartitionName(
-        field.name(), value == null ? null : ScalarText.format(field.type(), value));
+    return new PartitionName(field.name(), value == null ? null : field.type().format(value));
   }
 
   /** Starts a part in a partition's folder. */

@@ -40,12 +40,12 @@ import tap.generated.State;
 import tap.internal.codec.ByteSink;
 import tap.internal.codec.ByteSource;
 import tap.internal.codec.Codec;
+import tap.internal.type.Values;
 import tap.type.Field;
 import tap.type.RecordType;
 import tap.type.Row;
 import tap.type.Samples;
 import tap.type.StoredValue;
-import tap.type.Values;
 
 /** What Avro files hold, and how files of other versions are read. */
 class AvroTypesTest {

@@ -7,7 +7,7 @@ import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.parquet.io.api.Binary;
-import tap.type.AvroScalars;
+import tap.internal.type.avro.AvroScalars;
 
 /** The Avro bytes of the record that is being written. */
 final class Datum {

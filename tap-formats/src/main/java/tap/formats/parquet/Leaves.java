@@ -26,8 +26,8 @@ import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnot
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
-import tap.type.AvroScalars;
-import tap.type.AvroUnion;
+import tap.internal.type.avro.AvroScalars;
+import tap.internal.type.avro.AvroUnion;
 import tap.type.Kind;
 import tap.type.RecordType;
 

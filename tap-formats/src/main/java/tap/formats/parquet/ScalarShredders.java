@@ -22,9 +22,8 @@ import org.apache.parquet.schema.Type.Repetition;
 import org.apache.parquet.schema.Types;
 import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
-import tap.type.AvroScalars;
+import tap.internal.type.avro.AvroScalars;
 import tap.type.Kind;
-import tap.type.ScalarText;
 import tap.type.TypeException;
 
 /** The Parquet column for each Avro scalar. */
@@ -113,9 +112,7 @@ final class ScalarShredders {
     return leaf(
         BINARY,
         TEXT,
-        (in, out) ->
-            out.addBinary(
-                Binary.fromString(ScalarText.format(scalars.type(), in.readJava(scalars)))));
+        (in, out) -> out.addBinary(Binary.fromString(scalars.type().format(in.readJava(scalars)))));
   }
 
   /**

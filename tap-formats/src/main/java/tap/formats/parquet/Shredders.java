@@ -17,8 +17,8 @@ import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.Type;
 import org.apache.parquet.schema.Type.Repetition;
 import org.apache.parquet.schema.Types;
-import tap.type.AvroNames;
-import tap.type.AvroScalars;
+import tap.internal.type.avro.AvroNames;
+import tap.internal.type.avro.AvroScalars;
 import tap.type.Kind;
 import tap.type.TypeException;
 

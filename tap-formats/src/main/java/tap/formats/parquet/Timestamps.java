@@ -16,7 +16,7 @@ import org.apache.parquet.schema.Type.Repetition;
 import org.apache.parquet.schema.Types;
 import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
-import tap.type.AvroScalars;
+import tap.internal.type.avro.AvroScalars;
 import tap.type.Kind;
 import tap.type.TypeException;
 

@@ -8,9 +8,9 @@ import java.io.OutputStream;
 import java.util.List;
 import tap.format.FormatException;
 import tap.format.RecordWriter;
+import tap.internal.type.Utf8Text;
 import tap.type.RecordType;
 import tap.type.TypeException;
-import tap.type.Utf8Text;
 
 /** Writes messages with their lengths, and refuses those that would not read back equal. */
 final class MessageWriter<T> implements RecordWriter<T> {
