@@ -4,7 +4,7 @@ import java.io.Serializable;
 import java.lang.reflect.Type;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import tap.internal.declare.JavaTypes;
+import tap.internal.generics.TypeArguments;
 import tap.type.RecordType;
 
 /**
@@ -53,7 +53,7 @@ public interface Aggregate<In, Acc, Out> extends Serializable {
   /** How accumulators are stored. By default, as the class's own type argument says. */
   @SuppressWarnings("unchecked")
   default RecordType<Acc> accumulatorType() {
-    Type type = JavaTypes.argument(getClass(), Aggregate.class, 1);
+    Type type = TypeArguments.argument(getClass(), Aggregate.class, 1);
     return (RecordType<Acc>) (type == null ? RecordType.any() : RecordType.of(type));
   }
 

@@ -1,9 +1,9 @@
 package tap;
 
 import org.jspecify.annotations.Nullable;
+import tap.internal.declare.CodeSpec;
 import tap.internal.declare.PhaseSpec;
 import tap.internal.plan.CallSite;
-import tap.internal.plan.Grouping;
 import tap.type.FunctionTypes;
 import tap.type.Key;
 import tap.type.KeyFunction;
@@ -50,15 +50,15 @@ public final class Phase {
 
   /** Adds an input with a mapper of its own, of which each task gets a copy. */
   public Phase reads(Pipe<?> pipe, BaseMapper<?, ?> mapper) {
-    return reads(pipe, new OperatorSpec(BaseMapper.class, mapper));
+    return reads(pipe, new CodeSpec(BaseMapper.class, mapper));
   }
 
   /** Adds an input with a lambda as its mapper. */
   public <In, Out> Phase reads(Pipe<In> pipe, MapFunction<In, Out> mapper) {
-    return reads(pipe, new OperatorSpec(MapFunction.class, mapper));
+    return reads(pipe, new CodeSpec(MapFunction.class, mapper));
   }
 
-  private Phase reads(Pipe<?> pipe, @Nullable OperatorSpec mapper) {
+  private Phase reads(Pipe<?> pipe, @Nullable CodeSpec mapper) {
     spec.reads.add(new PhaseSpec.Read(pipe.spec(), mapper));
     return this;
   }
@@ -71,7 +71,7 @@ public final class Phase {
 
   /** Sets the mapper, of which each task gets a copy. */
   public Phase map(BaseMapper<?, ?> mapper) {
-    spec.mapper = once("map", spec.mapper, new OperatorSpec(BaseMapper.class, mapper));
+    spec.mapper = once("map", spec.mapper, new CodeSpec(BaseMapper.class, mapper));
     return this;
   }
 
@@ -80,7 +80,7 @@ public final class Phase {
    * #shuffles}.
    */
   public <In, Out> Phase map(MapFunction<In, Out> mapper) {
-    spec.mapper = once("map", spec.mapper, new OperatorSpec(MapFunction.class, mapper));
+    spec.mapper = once("map", spec.mapper, new CodeSpec(MapFunction.class, mapper));
     return this;
   }
 
@@ -95,14 +95,13 @@ public final class Phase {
 
   /** Sets a combiner, of which each task gets a copy. */
   public Phase combine(BaseReducer<?, ?> combiner) {
-    spec.combiner = once("combine", spec.combiner, new OperatorSpec(BaseReducer.class, combiner));
+    spec.combiner = once("combine", spec.combiner, new CodeSpec(BaseReducer.class, combiner));
     return this;
   }
 
   /** Sets a lambda as the combiner. */
   public <T> Phase combine(ReduceFunction<T, T> combiner) {
-    spec.combiner =
-        once("combine", spec.combiner, new OperatorSpec(ReduceFunction.class, combiner));
+    spec.combiner = once("combine", spec.combiner, new CodeSpec(ReduceFunction.class, combiner));
     return this;
   }
 
@@ -116,19 +115,19 @@ public final class Phase {
 
   /** Sets the reducer, of which each task gets a copy. */
   public Phase reduce(BaseReducer<?, ?> reducer) {
-    spec.reducer = once("reduce", spec.reducer, new OperatorSpec(BaseReducer.class, reducer));
+    spec.reducer = once("reduce", spec.reducer, new CodeSpec(BaseReducer.class, reducer));
     return this;
   }
 
   /** Sets a lambda as the reducer. */
   public <In, Out> Phase reduce(ReduceFunction<In, Out> reducer) {
-    spec.reducer = once("reduce", spec.reducer, new OperatorSpec(ReduceFunction.class, reducer));
+    spec.reducer = once("reduce", spec.reducer, new CodeSpec(ReduceFunction.class, reducer));
     return this;
   }
 
   /** Writes each group's aggregate, in place of a combiner and a reducer. */
   public Phase aggregate(Aggregate<?, ?, ?> aggregate) {
-    spec.aggregate = once("aggregate", spec.aggregate, new AggregateSpec(aggregate, null));
+    spec.aggregate = once("aggregate", spec.aggregate, CodeSpec.of(aggregate, null));
     return this;
   }
 
@@ -139,7 +138,7 @@ public final class Phase {
    */
   public <K, R, Out> Phase aggregate(
       Aggregate<?, ?, R> aggregate, Aggregate.Finisher<K, R, Out> finisher) {
-    spec.aggregate = once("aggregate", spec.aggregate, new AggregateSpec(aggregate, finisher));
+    spec.aggregate = once("aggregate", spec.aggregate, CodeSpec.of(aggregate, finisher));
     return this;
   }
 
@@ -192,7 +191,7 @@ public final class Phase {
 
   /** Chooses how groups are dealt to parts. */
   public Phase partition(Partitioning partitioning) {
-    spec.spread = Grouping.Spread.valueOf(partitioning.name());
+    spec.partitioning = partitioning;
     return this;
   }
 
@@ -304,13 +303,13 @@ public final class Phase {
   }
 
   // Takes any class, since a generic mapper's class literal cannot satisfy a bounded wildcard.
-  private @Nullable OperatorSpec operator(Class<?> base, Class<?> type) {
+  private @Nullable CodeSpec operator(Class<?> base, Class<?> type) {
     if (!base.isAssignableFrom(type)) {
       spec.problems.add(
           CallSite.here(), type.getSimpleName() + " must extend " + base.getSimpleName());
       return null;
     }
-    return new OperatorSpec(base, type);
+    return new CodeSpec(base, type);
   }
 
   private PhaseSpec.KeySpec fields(String method, String fields) {

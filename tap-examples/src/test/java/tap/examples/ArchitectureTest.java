@@ -1,5 +1,9 @@
 package tap.examples;
 
+import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -18,16 +22,40 @@ class ArchitectureTest {
           .withImportOption(location -> !location.contains("/test-classes/"))
           .importPackages("tap");
 
+  /** The classes of the root package that a program starts a run with. Only they call inward. */
+  private static final String ENTRY_POINTS =
+      "tap\\.(Tap|TapApp|Pipe|Phase|RunReport|TapException|Launch|Invocation|Watching|AsDeclared|CommandOptions)(\\$.*)?";
+
+  /** Internals use the vocabulary of the root package, so only its entry points are left out. */
   @Test
   void packagesFormNoCycle() {
-    slices().matching("(**)").should().beFreeOfCycles().check(MAIN);
+    slices()
+        .matching("(**)")
+        .should()
+        .beFreeOfCycles()
+        .ignoreDependency(nameMatching(ENTRY_POINTS), alwaysTrue())
+        .check(MAIN);
   }
 
   @Test
-  void lowerLayersDoNotKnowTheUsersVocabulary() {
+  void onlyTheEntryPointsCallInward() {
     noClasses()
         .that()
-        .resideInAnyPackage("tap.internal..", "tap.type..", "tap.format..")
+        .resideInAPackage("tap")
+        .and()
+        .haveNameNotMatching(ENTRY_POINTS)
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage("tap.internal..")
+                .and(resideOutsideOfPackages("tap.internal.time", "tap.internal.generics")))
+        .check(MAIN);
+  }
+
+  @Test
+  void typesAndFormatsDoNotKnowPipelines() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("tap.type..", "tap.format..")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("tap")

@@ -3,11 +3,14 @@ package tap.testing;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import tap.internal.plan.Handle;
-import tap.internal.plan.Operator;
+import tap.BaseReducer;
+import tap.Lookup;
+import tap.Pipe;
+import tap.Spool;
+import tap.TapContext;
 import tap.internal.plan.Recipe;
-import tap.internal.plan.StepContext;
 import tap.type.Key;
 import tap.type.RecordType;
 
@@ -16,8 +19,11 @@ import tap.type.RecordType;
  * own combining is off meanwhile, so that the shape is exactly this one.
  */
 record Recombining(
-    Recipe<Operator<?, ?>> combiner, Recipe<Operator<?, ?>> reducer, RecordType<?> type, Way way)
-    implements Recipe<Operator<?, ?>> {
+    Recipe<BaseReducer<?, ?>> combiner,
+    Recipe<BaseReducer<?, ?>> reducer,
+    RecordType<?> type,
+    Way way)
+    implements Recipe<BaseReducer<?, ?>> {
 
   enum Way {
     NEVER(
@@ -41,45 +47,55 @@ record Recombining(
   }
 
   @Override
-  @SuppressWarnings("unchecked")
-  public Operator<?, ?> create() {
-    return new Both(
-        (Operator<Iterable<Object>, Object>) combiner.create(),
-        (Operator<Iterable<Object>, Object>) reducer.create(),
-        type.erased(),
-        way);
+  public BaseReducer<?, ?> create() {
+    return new Both(this);
   }
 
-  private static final class Both implements Operator<Iterable<Object>, Object> {
-    private final Operator<Iterable<Object>, Object> combiner;
-    private final Operator<Iterable<Object>, Object> reducer;
+  /** One task's copy of a reducer, with the type of its {@code out} argument. */
+  private record Copy(BaseReducer<Object, Object> code, @Nullable RecordType<?> out) {
+    @SuppressWarnings("unchecked")
+    Copy(Recipe<BaseReducer<?, ?>> recipe) {
+      this((BaseReducer<Object, Object>) recipe.create(), recipe.out());
+    }
+
+    void reduce(List<Object> records, TapContext<Object> context) throws Exception {
+      if (out == null) {
+        code.reduce(records, context);
+      } else {
+        code.reduce(records, out.newInstance(), context);
+      }
+    }
+  }
+
+  @SuppressWarnings("serial") // Made inside a task, and never copied.
+  private static final class Both extends BaseReducer<Object, Object> {
+    private final Copy combiner;
+    private final Copy reducer;
     private final ListSpool<Object> combined;
     private final Way way;
+    private @Nullable Diverted diverted;
 
-    Both(
-        Operator<Iterable<Object>, Object> combiner,
-        Operator<Iterable<Object>, Object> reducer,
-        RecordType<Object> type,
-        Way way) {
-      this.combiner = combiner;
-      this.reducer = reducer;
-      this.combined = new ListSpool<>(type);
-      this.way = way;
+    Both(Recombining recipe) {
+      combiner = new Copy(recipe.combiner());
+      reducer = new Copy(recipe.reducer());
+      combined = new ListSpool<>(recipe.type().erased());
+      way = recipe.way();
     }
 
     @Override
-    public void open(StepContext<Object> task) throws Exception {
-      combiner.open(new Diverted(task, combined));
-      reducer.open(task);
+    public void setup(TapContext<Object> context) throws Exception {
+      diverted = new Diverted(context, combined);
+      combiner.code().setup(diverted);
+      reducer.code().setup(context);
     }
 
     @Override
-    public void accept(Iterable<Object> group) throws Exception {
+    public void reduce(Iterable<Object> group, TapContext<Object> context) throws Exception {
       List<Object> records = new ArrayList<>();
       group.forEach(records::add);
       List<Object> rest = records.isEmpty() ? records : shrink(records);
       if (records.isEmpty() || !rest.isEmpty()) {
-        reducer.accept(rest);
+        reducer.reduce(rest, context);
       }
     }
 
@@ -113,44 +129,44 @@ record Recombining(
 
     private List<Object> combine(List<Object> records) throws Exception {
       combined.clear();
-      combiner.accept(records);
+      combiner.reduce(records, Objects.requireNonNull(diverted));
       return combined.toList();
     }
 
     @Override
-    public void close() throws Exception {
-      combiner.close();
-      reducer.close();
+    public void cleanup(TapContext<Object> context) throws Exception {
+      combiner.code().cleanup(Objects.requireNonNull(diverted));
+      reducer.code().cleanup(context);
     }
   }
 
   /** The task's context as a combiner has it: writes are kept here, and counts are dropped. */
-  private record Diverted(StepContext<Object> task, ListSpool<Object> written)
-      implements StepContext<Object> {
+  private record Diverted(TapContext<Object> task, ListSpool<Object> written)
+      implements TapContext<Object> {
     @Override
     public void write(Object record) {
       written.add(record);
     }
 
     @Override
-    public void write(Handle pipe, @Nullable Object record) {
+    public <T> void write(Pipe<T> pipe, T record) {
       throw new IllegalStateException("a combiner cannot write to a further output");
     }
 
     @Override
-    public <T> Iterable<T> read(Handle pipe) {
+    public <T> Iterable<T> read(Pipe<T> pipe) {
       return task.read(pipe);
     }
 
     @Override
-    public <P, T> Index<P, T> index(
-        Handle pipe, Key<T, ?> key, RecordType<P> probe, Key<P, ?> probeKey) {
-      return task.index(pipe, key, probe, probeKey);
+    public <P, T> Lookup<P, T> lookup(
+        Pipe<T> pipe, Key<T, ?> key, RecordType<P> probe, Key<P, ?> probeKey) {
+      return task.lookup(pipe, key, probe, probeKey);
     }
 
     @Override
-    public <T> Buffer<T> buffer(RecordType<T> type) {
-      return task.buffer(type);
+    public <T> Spool<T> spool(RecordType<T> type) {
+      return task.spool(type);
     }
 
     @Override

@@ -3,9 +3,9 @@ package tap.testing;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tap.internal.plan.Fold;
+import tap.BaseReducer;
+import tap.internal.plan.Aggregator;
 import tap.internal.plan.Grouping;
-import tap.internal.plan.Operator;
 import tap.internal.plan.Plan;
 import tap.internal.plan.Recipe;
 import tap.internal.plan.Stage;
@@ -33,12 +33,12 @@ record Regrouping(Step step, Grouping grouping, String blame) {
   }
 
   private static void combiners(Step step, Grouping grouping, List<Regrouping> all) {
-    Recipe<Operator<?, ?>> combiner = grouping.combiner();
+    Recipe<BaseReducer<?, ?>> combiner = grouping.combiner();
     if (combiner == null) {
       return;
     }
     String culprit = describe("combiner", combiner, step);
-    Recipe<Operator<?, ?>> finisher = grouping.reducer() == null ? combiner : grouping.reducer();
+    Recipe<BaseReducer<?, ?>> finisher = grouping.reducer() == null ? combiner : grouping.reducer();
     for (Recombining.Way way : Recombining.Way.values()) {
       all.add(
           new Regrouping(
@@ -53,11 +53,11 @@ record Regrouping(Step step, Grouping grouping, String blame) {
     if (aggregation == null) {
       return;
     }
-    String culprit = describe("aggregate", aggregation.fold(), step);
+    String culprit = describe("aggregate", aggregation.aggregator(), step);
     for (Remerging.Way way : Remerging.Way.values()) {
-      Recipe<Fold> fold = new Remerging(aggregation.fold(), way);
+      Recipe<Aggregator> remerging = new Remerging(aggregation.aggregator(), way);
       Grouping.Aggregation other =
-          new Grouping.Aggregation(fold, RecordType.listOf(grouping.type()));
+          new Grouping.Aggregation(remerging, RecordType.listOf(grouping.type()));
       all.add(new Regrouping(step, with(grouping, grouping.reducer(), other), culprit + way.blame));
     }
   }
@@ -71,10 +71,10 @@ record Regrouping(Step step, Grouping grouping, String blame) {
 
   private static Grouping with(
       Grouping base,
-      @Nullable Recipe<Operator<?, ?>> reducer,
+      @Nullable Recipe<BaseReducer<?, ?>> reducer,
       Grouping.@Nullable Aggregation aggregation) {
     return new Grouping(
-        base.type(), base.key(), base.order(), base.spread(), null, reducer, aggregation);
+        base.type(), base.key(), base.order(), base.partitioning(), null, reducer, aggregation);
   }
 
   /** The same pipeline, planned again, with this step's grouping exchanged. */

@@ -4,11 +4,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import tap.internal.plan.Fold;
+import tap.Aggregate;
+import tap.internal.plan.Aggregator;
 import tap.internal.plan.Recipe;
 
 /** An aggregate that only collects its group, and at the end folds it in a chosen shape. */
-record Remerging(Recipe<Fold> aggregate, Way way) implements Recipe<Fold> {
+record Remerging(Recipe<Aggregator> aggregate, Way way) implements Recipe<Aggregator> {
   enum Way {
     FROM_THE_LEFT(
         " breaks its laws: the rows change when each record gets an accumulator of its own and these are merged. Check merge."),
@@ -31,14 +32,16 @@ record Remerging(Recipe<Fold> aggregate, Way way) implements Recipe<Fold> {
   }
 
   @Override
-  public Fold create() {
-    return new Collecting(aggregate.create(), way);
+  public Aggregator create() {
+    Aggregator real = aggregate.create();
+    return Aggregator.of(new Collecting(real, way), real.finisher());
   }
 
-  private record Collecting(Fold fold, Way way) implements Fold {
+  private record Collecting(Aggregator aggregator, Way way)
+      implements Aggregate<Object, Object, Object> {
     @Override
     public void setup(Function<String, @Nullable String> parameters) {
-      fold.setup(parameters);
+      aggregator.aggregate().setup(parameters);
     }
 
     @Override
@@ -59,18 +62,18 @@ record Remerging(Recipe<Fold> aggregate, Way way) implements Recipe<Fold> {
     }
 
     @Override
-    public @Nullable Object finish(@Nullable Object key, Object accumulator) {
+    public Object finish(Object accumulator) {
       List<Object> parts = new ArrayList<>();
       for (Object record : records(accumulator)) {
         if (way == Way.WITH_EMPTIES) {
-          parts.add(fold.create());
+          parts.add(aggregator.create());
         }
-        parts.add(fold.add(fold.create(), record));
+        parts.add(aggregator.add(aggregator.create(), record));
       }
       if (way == Way.WITH_EMPTIES || parts.isEmpty()) {
-        parts.add(fold.create());
+        parts.add(aggregator.create());
       }
-      return fold.finish(key, way == Way.IN_HALVES ? inHalves(parts) : inTurn(parts));
+      return aggregator.aggregate().finish(way == Way.IN_HALVES ? inHalves(parts) : inTurn(parts));
     }
 
     private Object inTurn(List<Object> parts) {
@@ -79,8 +82,8 @@ record Remerging(Recipe<Fold> aggregate, Way way) implements Recipe<Fold> {
       for (int i = 1; i < parts.size(); i++) {
         merged =
             backwards
-                ? fold.merge(parts.get(parts.size() - 1 - i), merged)
-                : fold.merge(merged, parts.get(i));
+                ? aggregator.merge(parts.get(parts.size() - 1 - i), merged)
+                : aggregator.merge(merged, parts.get(i));
       }
       return merged;
     }
@@ -89,7 +92,7 @@ record Remerging(Recipe<Fold> aggregate, Way way) implements Recipe<Fold> {
       int half = parts.size() / 2;
       return half == 0
           ? parts.get(0)
-          : fold.merge(
+          : aggregator.merge(
               inHalves(parts.subList(0, half)), inHalves(parts.subList(half, parts.size())));
     }
 

@@ -1,8 +1,8 @@
 package tap.internal.declare;
 
 import org.jspecify.annotations.Nullable;
+import tap.Partitioning;
 import tap.internal.plan.Grouping;
-import tap.internal.plan.Grouping.Spread;
 import tap.type.BoundKey;
 import tap.type.FunctionTypes;
 import tap.type.Key;
@@ -24,20 +24,21 @@ final class GroupingRules {
     BoundKey<?, ?> key = bind(phase.groupBy, type, problems);
     BoundKey<?, ?> order = bind(phase.sortBy, type, problems);
     boolean totalSort = phase.groupBy == null && !phase.groupAll;
-    Spread usual = phase.groupAll ? Spread.SINGLE : totalSort ? Spread.RANGE : Spread.HASH;
-    var combiner = phase.combiner == null ? null : phase.combiner.prepare(type, problems);
+    Partitioning usual =
+        phase.groupAll ? Partitioning.SINGLE : totalSort ? Partitioning.RANGE : Partitioning.HASH;
+    var combiner = phase.combiner == null ? null : phase.combiner.asReducer(type, problems);
     return new Grouping(
         type,
         totalSort ? order : key,
         totalSort ? null : order,
-        phase.spread == null || phase.groupAll ? usual : phase.spread,
+        phase.partitioning == null || phase.groupAll ? usual : phase.partitioning,
         combiner,
-        phase.reducer == null ? combiner : phase.reducer.prepare(output, problems),
-        phase.aggregate == null ? null : phase.aggregate.prepare(type, problems));
+        phase.reducer == null ? combiner : phase.reducer.asReducer(output, problems),
+        phase.aggregate == null ? null : phase.aggregate.asAggregation(type, problems));
   }
 
   private static void checkShape(PhaseSpec phase, Problems problems) {
-    CodeSpec<?> finisher = phase.finisher();
+    CodeSpec finisher = phase.finisher();
     if (finisher != null && phase.groupBy == null && !phase.groupAll) {
       problems.add(
           finisher.site(),
@@ -54,7 +55,7 @@ final class GroupingRules {
               + " has an aggregate, which leaves no place for combine, reduce or sortBy."
               + " Remove them, or use a reducer instead");
     }
-    if (phase.spread != null && !phase.groups()) {
+    if (phase.partitioning != null && !phase.groups()) {
       problems.add(phase.site, phase + " has a partitioning but no key. Add groupBy or sortBy");
     }
   }

@@ -7,18 +7,16 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import tap.Partitioning;
 import tap.internal.plan.CallSite;
-import tap.internal.plan.Grouping;
 import tap.internal.plan.Location;
-import tap.internal.plan.Operator;
-import tap.internal.plan.Recipe;
 import tap.type.Key;
 import tap.type.RecordType;
 
 /** What has been said about one phase. */
 public final class PhaseSpec {
   /** A main input, with its own mapper if it has one. */
-  public record Read(PipeSpec pipe, @Nullable CodeSpec<Recipe<Operator<?, ?>>> mapper) {}
+  public record Read(PipeSpec pipe, @Nullable CodeSpec mapper) {}
 
   /** A key or sort order, and the call that gave it, as in {@code groupBy("id")}. */
   public record KeySpec(Key<?, ?> key, String call, CallSite site) {}
@@ -54,10 +52,10 @@ public final class PhaseSpec {
   public CallSite site = CallSite.here();
   public @Nullable String name;
   public @Nullable String version;
-  public @Nullable CodeSpec<Recipe<Operator<?, ?>>> mapper;
-  public @Nullable CodeSpec<Recipe<Operator<?, ?>>> combiner;
-  public @Nullable CodeSpec<Recipe<Operator<?, ?>>> reducer;
-  public @Nullable CodeSpec<Grouping.Aggregation> aggregate;
+  public @Nullable CodeSpec mapper;
+  public @Nullable CodeSpec combiner;
+  public @Nullable CodeSpec reducer;
+  public @Nullable CodeSpec aggregate;
   public @Nullable RecordType<?> shuffled;
 
   /** The class that a key's function takes, which is a last clue to what the mappers write. */
@@ -66,7 +64,7 @@ public final class PhaseSpec {
   public @Nullable KeySpec groupBy;
   public @Nullable KeySpec sortBy;
   public boolean groupAll;
-  public Grouping.@Nullable Spread spread;
+  public @Nullable Partitioning partitioning;
   public boolean fusable;
 
   /** Not negative for the phase that sets aside the bad records of its input. */
@@ -82,12 +80,12 @@ public final class PhaseSpec {
     return needs;
   }
 
-  @Nullable CodeSpec<Recipe<Operator<?, ?>>> mapperOf(Read read) {
+  @Nullable CodeSpec mapperOf(Read read) {
     return read.mapper() == null ? mapper : read.mapper();
   }
 
   /** The code that turns a group into output. A combiner with no reducer also does that. */
-  @Nullable CodeSpec<?> finisher() {
+  @Nullable CodeSpec finisher() {
     return aggregate != null ? aggregate : reducer != null ? reducer : combiner;
   }
 
@@ -100,18 +98,18 @@ public final class PhaseSpec {
     if (name != null) {
       return name;
     }
-    List<CodeSpec<?>> code = new ArrayList<>();
+    List<CodeSpec> code = new ArrayList<>();
     for (Read read : reads) {
-      CodeSpec<?> own = mapperOf(read);
+      CodeSpec own = mapperOf(read);
       if (own != null) {
         code.add(own);
       }
     }
-    CodeSpec<?> finisher = finisher();
+    CodeSpec finisher = finisher();
     if (finisher != null) {
       code.add(finisher);
     }
-    for (CodeSpec<?> piece : code) {
+    for (CodeSpec piece : code) {
       String className = piece.className();
       if (className != null) {
         return className;

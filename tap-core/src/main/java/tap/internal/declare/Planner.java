@@ -121,7 +121,7 @@ public final class Planner {
       inputs.add(
           new Step.Input(
               dataset(read.pipe()),
-              mapper == null ? null : mapper.prepare(typing.of(phase), problems)));
+              mapper == null ? null : mapper.asMapper(typing.of(phase), problems)));
       checkReadable(read.pipe(), phase);
     }
     phase.sides.forEach(side -> checkReadable(side, phase));

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import tap.internal.generics.TypeArguments;
 import tap.internal.plan.CallSite;
 import tap.internal.plan.Location;
 import tap.type.RecordType;
@@ -100,7 +101,7 @@ final class Typing {
       return;
     }
     for (PhaseSpec.Read read : phase.reads) {
-      CodeSpec<?> mapper = phase.mapperOf(read);
+      CodeSpec mapper = phase.mapperOf(read);
       if (mapper == null) {
         link(read.pipe(), phase, phase.site);
       } else {
@@ -125,7 +126,7 @@ final class Typing {
     neighbours.computeIfAbsent(to, unused -> new ArrayList<>()).add(from);
   }
 
-  private void claim(CodeSpec<?> code, String role, Object from, Object to) {
+  private void claim(CodeSpec code, String role, Object from, Object to) {
     Type input = code.input();
     if (input != null) {
       claims.add(new Claim(from, input, false, code.label(role), code.site()));
@@ -146,7 +147,7 @@ final class Typing {
   }
 
   private void assume(Claim claim, Problems unusable) {
-    if (of(claim.place()) == null && JavaTypes.isConcrete(claim.type())) {
+    if (of(claim.place()) == null && TypeArguments.isConcrete(claim.type())) {
       try {
         spread(claim.place(), RecordType.of(claim.type()));
       } catch (TypeException e) {
@@ -202,17 +203,17 @@ final class Typing {
               .formatted(
                   claim.who(),
                   claim.gives() ? "writes" : "reads",
-                  JavaTypes.name(claim.type()),
+                  TypeArguments.name(claim.type()),
                   holds(claim.place(), actual)));
     }
   }
 
   private static boolean fits(Claim claim, RecordType<?> actual) {
-    Class<?> held = JavaTypes.raw(actual.javaClass());
-    Class<?> claimed = JavaTypes.raw(claim.type());
+    Class<?> held = TypeArguments.raw(actual.javaClass());
+    Class<?> claimed = TypeArguments.raw(claim.type());
     if (held == claimed
         && claim.type() instanceof ParameterizedType
-        && JavaTypes.isConcrete(claim.type())) {
+        && TypeArguments.isConcrete(claim.type())) {
       try {
         return RecordType.of(claim.type()).nullable().equals(actual.nullable());
       } catch (TypeException e) {

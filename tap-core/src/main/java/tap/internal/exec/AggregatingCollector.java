@@ -10,7 +10,7 @@ import tap.internal.codec.ByteSource;
 import tap.internal.exec.shuffle.KeyTable;
 import tap.internal.exec.shuffle.RecordSink;
 import tap.internal.exec.shuffle.ValueBuffers;
-import tap.internal.plan.Fold;
+import tap.internal.plan.Aggregator;
 import tap.type.RecordType;
 
 /**
@@ -32,7 +32,7 @@ final class AggregatingCollector extends TableCollector {
   private static final int LIGHT_BYTES = 1 << 10;
   private static final Object[] NO_FIELDS = {};
 
-  private final Fold fold;
+  private final Aggregator aggregator;
   private final RecordType<Object> type;
   private final boolean grows;
   private final List<Object> accumulators = new ArrayList<>();
@@ -47,7 +47,7 @@ final class AggregatingCollector extends TableCollector {
 
   AggregatingCollector(TaskState task, Job.Shuffle shuffle, RecordSink sink) throws IOException {
     super(task, shuffle, sink);
-    fold = task.fold(shuffle);
+    aggregator = task.aggregator(shuffle);
     type = shuffle.grouping().type().erased();
     grows = !Objects.requireNonNull(shuffle.grouping().aggregation()).accumulator().isFixedSize();
   }
@@ -85,7 +85,7 @@ final class AggregatingCollector extends TableCollector {
     if (slot == KeyTable.NONE) {
       scratch.clear();
       codec.writeKeyValue(record, scratch);
-      slot = insert(rank, fold.create());
+      slot = insert(rank, aggregator.create());
     }
     latest = (int) table.get(slot, PLACES);
     Object before = accumulators.get(latest);
@@ -110,7 +110,7 @@ final class AggregatingCollector extends TableCollector {
       slot = insert(rank, sent);
     } else {
       latest = (int) table.get(slot, PLACES);
-      accumulators.set(latest, fold.merge(accumulators.get(latest), sent));
+      accumulators.set(latest, aggregator.merge(accumulators.get(latest), sent));
     }
     table.set(slot, RECORDS, table.get(slot, RECORDS) + records);
     addedSinceFlush += 1 + (starts[rank + 1] - keyValueEnd) / 8;
@@ -118,7 +118,7 @@ final class AggregatingCollector extends TableCollector {
 
   private Object add(Object accumulator, @Nullable Object record) {
     try {
-      return fold.add(accumulator, record);
+      return aggregator.add(accumulator, record);
     } catch (RuntimeException e) {
       String group = ShuffleCodec.inGroup(codec.showKeyOf(record));
       String place = collected() > PROMPT_RECORDS ? "in " + task.inputPath : task.where.get();
@@ -184,7 +184,7 @@ final class AggregatingCollector extends TableCollector {
     int keyEnd = outgoing.size();
     outgoing.writeVarInt(2);
     codec.writeKeyValue(record, outgoing);
-    codec.writeValue(add(fold.create(), record == null ? null : type.copy(record)), outgoing);
+    codec.writeValue(add(aggregator.create(), record == null ? null : type.copy(record)), outgoing);
     send(keyEnd, keyEnd);
   }
 

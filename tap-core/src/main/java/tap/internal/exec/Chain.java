@@ -8,7 +8,7 @@ import tap.type.RecordType;
 
 /** Fused mappers, each writing straight into the next. */
 final class Chain {
-  private final Deque<OperatorContext> links = new ArrayDeque<>();
+  private final Deque<MapperContext> links = new ArrayDeque<>();
   private final Output head;
 
   /**
@@ -19,14 +19,14 @@ final class Chain {
   Chain(TaskState task, @Nullable RecordType<?> shared, List<Job.Mapping> mappings, Output end) {
     Output next = end;
     for (int i = mappings.size() - 1; i >= 0; i--) {
-      OperatorContext link = new OperatorContext(task, mappings.get(i), next);
+      MapperContext link = new MapperContext(task, mappings.get(i), next);
       links.push(link);
       next = feed(link, i == 0 ? shared : mappings.get(i - 1).output());
     }
     head = next;
   }
 
-  private static Output feed(OperatorContext link, @Nullable RecordType<?> shared) {
+  private static Output feed(MapperContext link, @Nullable RecordType<?> shared) {
     if (shared == null) {
       return link::accept;
     }
@@ -40,10 +40,10 @@ final class Chain {
 
   /** Last first, since a mapper may write while it is set up. */
   void open() {
-    links.descendingIterator().forEachRemaining(OperatorContext::open);
+    links.descendingIterator().forEachRemaining(MapperContext::open);
   }
 
   void close() {
-    links.forEach(OperatorContext::close);
+    links.forEach(MapperContext::close);
   }
 }

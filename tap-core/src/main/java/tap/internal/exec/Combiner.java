@@ -10,10 +10,10 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import tap.Pipe;
 import tap.internal.codec.ByteSink;
 import tap.internal.codec.ByteSource;
 import tap.internal.exec.shuffle.Bytes;
-import tap.internal.plan.Handle;
 import tap.type.RecordType;
 
 /**
@@ -29,7 +29,7 @@ final class Combiner {
   private final TaskState task;
   private final ShuffleCodec codec;
   private final RecordType<Object> type;
-  private final OperatorContext link;
+  private final ReducerContext link;
   private final ByteSink scratch = new ByteSink(64);
   private final ByteSource source = new ByteSource();
   private @Nullable Values current;
@@ -38,13 +38,7 @@ final class Combiner {
     this.task = task;
     this.codec = codec;
     type = shuffle.grouping().type().erased();
-    Job.Mapping mapping =
-        new Job.Mapping(
-            shuffle.scope(),
-            Objects.requireNonNull(shuffle.grouping().combiner()),
-            shuffle.grouping().type(),
-            Set.of());
-    link = new CombinerLink(task, mapping, this::keep);
+    link = new CombinerContext(task, shuffle, this::keep);
     link.open();
   }
 
@@ -170,13 +164,19 @@ final class Combiner {
   }
 
   /** A combiner runs any number of times, so it may have no effect but its output. */
-  private static final class CombinerLink extends OperatorContext {
-    CombinerLink(TaskState task, Job.Mapping mapping, Output next) {
-      super(task, mapping, next);
+  private static final class CombinerContext extends ReducerContext {
+    CombinerContext(TaskState task, Job.Shuffle shuffle, Output next) {
+      super(
+          task,
+          shuffle.scope(),
+          Objects.requireNonNull(shuffle.grouping().combiner()),
+          shuffle.grouping().type(),
+          Set.of(),
+          next);
     }
 
     @Override
-    public void write(Handle pipe, @Nullable Object record) {
+    public <T> void write(Pipe<T> pipe, T record) {
       throw fail(
           new Misuse(
               "a combiner cannot write a further output, as it runs any number of times. Do that"

@@ -7,12 +7,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import tap.BaseMapper;
 import tap.format.Split;
 import tap.internal.exec.shuffle.Partitioner;
 import tap.internal.files.PartFiles;
 import tap.internal.plan.Grouping;
 import tap.internal.plan.Handle;
-import tap.internal.plan.Operator;
 import tap.internal.plan.Recipe;
 import tap.type.RecordType;
 
@@ -65,13 +65,13 @@ public record Job(
       implements Serializable {}
 
   /**
-   * One piece of user code in a chain.
+   * One mapper in a chain.
    *
    * @param output the type that it writes
    * @param writes the pipes by which it may name that output
    */
   public record Mapping(
-      Scope scope, Recipe<Operator<?, ?>> code, RecordType<?> output, Set<Handle> writes)
+      Scope scope, Recipe<BaseMapper<?, ?>> code, RecordType<?> output, Set<Handle> writes)
       implements Serializable {}
 
   /** What one declared phase gives its code. */

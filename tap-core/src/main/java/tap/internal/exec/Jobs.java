@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tap.Partitioning;
 import tap.format.Split;
 import tap.internal.exec.shuffle.Partitioner;
 import tap.internal.files.PartFiles;
@@ -64,7 +65,7 @@ final class Jobs {
             tail.after());
     Job job =
         new Job(name, branches, units(slices), hashed, output, further, workspace.settings(), key);
-    return partitions > 1 && tail.grouping().spread() == Grouping.Spread.RANGE
+    return partitions > 1 && tail.grouping().partitioning() == Partitioning.RANGE
         ? job.partitionedBy(Sampler.ranges(job, partitions, workspace.scratch()))
         : job;
   }
@@ -98,7 +99,7 @@ final class Jobs {
     long each = splitBytes() * (grouping.combines() ? SHRINKING_BY_COMBINING : 1);
     int most = splitBytes() < 1 << 16 ? MAX_TINY_PARTITIONS : MAX_PARTITIONS;
     int partitions = 1;
-    while (grouping.spread() != Grouping.Spread.SINGLE
+    while (grouping.partitioning() != Partitioning.SINGLE
         && partitions < most
         && bytes / partitions > each) {
       partitions *= 2;

@@ -3,70 +3,59 @@ package tap.internal.exec;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import tap.Lookup;
+import tap.Pipe;
+import tap.Spool;
+import tap.TapContext;
 import tap.internal.codec.Codec;
 import tap.internal.exec.shuffle.RecordSpool;
 import tap.internal.plan.Handle;
-import tap.internal.plan.Operator;
-import tap.internal.plan.StepContext;
+import tap.internal.plan.ImplicitSetting;
+import tap.internal.plan.Recipe;
 import tap.type.Key;
 import tap.type.RecordType;
 
-/** One task's copy of a mapper, combiner or reducer, and the context that it is given. */
-class OperatorContext implements StepContext<@Nullable Object> {
+/** The context that a task gives to its copy of a mapper, combiner or reducer. */
+abstract class OperatorContext implements TapContext<Object> {
   private final TaskState task;
-  private final Job.Mapping mapping;
+  private final Job.Scope scope;
+  private final RecordType<?> output;
+  private final Set<Handle> writes;
   private final Output next;
   private final boolean nullable;
-  private final Operator<@Nullable Object, @Nullable Object> operator;
+  private boolean usesPath;
+  private boolean usesSplit;
 
-  @SuppressWarnings("unchecked")
-  OperatorContext(TaskState task, Job.Mapping mapping, Output next) {
+  /** {@code writes} are the pipes by which the code may name its main output. */
+  OperatorContext(
+      TaskState task, Job.Scope scope, RecordType<?> output, Set<Handle> writes, Output next) {
     this.task = task;
-    this.mapping = mapping;
+    this.scope = scope;
+    this.output = output;
+    this.writes = writes;
     this.next = next;
-    nullable = mapping.output().isNullable();
+    nullable = output.isNullable();
+  }
+
+  /** This task's copy of the code. */
+  final Object create(Recipe<?> code) {
     try {
-      operator = (Operator<@Nullable Object, @Nullable Object>) mapping.code().create();
+      return code.create();
     } catch (RuntimeException | Error e) {
       throw fail(e);
     }
   }
 
   final TaskFailure fail(Throwable cause) {
-    return task.fail(mapping.scope().phase(), cause);
-  }
-
-  final void open() {
-    try {
-      operator.open(this);
-    } catch (Throwable e) {
-      throw fail(e);
-    }
-  }
-
-  /** Passes a record, or a group's records, to the user's code. */
-  @SuppressWarnings("NullAway") // Null only where the record type allows it.
-  final void accept(@Nullable Object input) {
-    try {
-      operator.accept(input);
-    } catch (Throwable e) {
-      throw fail(e);
-    }
-  }
-
-  final void close() {
-    try {
-      operator.close();
-    } catch (Throwable e) {
-      throw fail(e);
-    }
+    return task.fail(scope.phase(), cause);
   }
 
   @Override
   public final void write(@Nullable Object record) {
     try {
-      next.write(nullable ? record : present(record, mapping.output()));
+      next.write(nullable ? record : present(record, output));
     } catch (Throwable e) {
       throw fail(e);
     }
@@ -81,9 +70,10 @@ class OperatorContext implements StepContext<@Nullable Object> {
   }
 
   @Override
-  public void write(Handle pipe, @Nullable Object record) {
+  public <T> void write(Pipe<T> to, T record) {
     try {
-      if (mapping.writes().contains(pipe)) {
+      Handle pipe = Handle.of(to);
+      if (writes.contains(pipe)) {
         write(record);
         return;
       }
@@ -103,14 +93,14 @@ class OperatorContext implements StepContext<@Nullable Object> {
   }
 
   @Override
-  public <T> Iterable<T> read(Handle pipe) {
+  public <T> Iterable<T> read(Pipe<T> pipe) {
     Job.Side side = side(pipe);
-    return () -> new SideReader<>(task, mapping.scope().phase(), side);
+    return () -> new SideReader<>(task, scope.phase(), side);
   }
 
   @Override
-  public <P, T> Index<P, T> index(
-      Handle pipe, Key<T, ?> key, RecordType<P> probe, Key<P, ?> probeKey) {
+  public <P, T> Lookup<P, T> lookup(
+      Pipe<T> pipe, Key<T, ?> key, RecordType<P> probe, Key<P, ?> probeKey) {
     try {
       return new SideIndex<>(task, side(pipe), read(pipe), key, probeKey.bind(probe));
     } catch (IOException | RuntimeException e) {
@@ -118,8 +108,9 @@ class OperatorContext implements StepContext<@Nullable Object> {
     }
   }
 
-  private Job.Side side(Handle pipe) {
-    for (Job.Side side : mapping.scope().sides()) {
+  private Job.Side side(Pipe<?> named) {
+    Handle pipe = Handle.of(named);
+    for (Job.Side side : scope.sides()) {
       if (side.handles().contains(pipe)) {
         return side;
       }
@@ -129,11 +120,11 @@ class OperatorContext implements StepContext<@Nullable Object> {
   }
 
   @Override
-  public <T> Buffer<T> buffer(RecordType<T> type) {
+  public <T> Spool<T> spool(RecordType<T> type) {
     RecordSpool<T> spool =
         task.hold(
             new RecordSpool<>(Codec.of(type), task.host.budget().grant(1), task.host.scratch()));
-    return new Buffer<>() {
+    return new Spool<>() {
       @Override
       public void add(T record) {
         try {
@@ -167,24 +158,41 @@ class OperatorContext implements StepContext<@Nullable Object> {
 
   @Override
   public @Nullable String get(String key) {
-    return task.parameter(mapping.scope(), key);
+    return task.parameter(scope, key);
   }
 
   @Override
   public @Nullable String inputPath() {
+    if (!usesPath) {
+      usesPath = true;
+      dependOn(ImplicitSetting.INPUT_PATHS);
+    }
     task.factsRead.add(SplitFact.PATH);
     return task.inputPath;
   }
 
   @Override
   public String splitId() {
-    task.factsRead.add(SplitFact.ID);
+    readSplit(SplitFact.ID);
     return task.splitId;
   }
 
   @Override
   public int splitIndex() {
-    task.factsRead.add(SplitFact.INDEX);
+    readSplit(SplitFact.INDEX);
     return task.splitIndex;
+  }
+
+  private void readSplit(SplitFact fact) {
+    if (!usesSplit) {
+      usesSplit = true;
+      dependOn(ImplicitSetting.SPLITS);
+    }
+    task.factsRead.add(fact);
+  }
+
+  /** Asking for a setting is what makes the phase depend on it. */
+  private void dependOn(ImplicitSetting setting) {
+    task.parameter(scope, setting.key());
   }
 }

@@ -6,7 +6,7 @@ import java.util.NoSuchElementException;
 import java.util.Objects;
 import tap.internal.codec.ByteSource;
 import tap.internal.exec.shuffle.RecordCursor;
-import tap.internal.plan.Fold;
+import tap.internal.plan.Aggregator;
 import tap.internal.plan.Grouping;
 
 /** Turns one partition's sorted records into one part of the job's output. */
@@ -53,11 +53,16 @@ public final class ReduceTask {
     task.where = () -> "before its first group";
     after.open();
     if (grouping.aggregation() != null) {
-      aggregate(task.fold(shuffle), after.head());
+      aggregate(task.aggregator(shuffle), after.head());
     } else if (grouping.reducer() != null) {
-      Job.Mapping reducer =
-          new Job.Mapping(shuffle.scope(), grouping.reducer(), shuffle.output(), shuffle.writes());
-      reduce(new OperatorContext(task, reducer, after.head()));
+      reduce(
+          new ReducerContext(
+              task,
+              shuffle.scope(),
+              grouping.reducer(),
+              shuffle.output(),
+              shuffle.writes(),
+              after.head()));
     } else {
       copy(after.head());
     }
@@ -91,13 +96,13 @@ public final class ReduceTask {
         });
   }
 
-  private void reduce(OperatorContext reducer) throws Exception {
+  private void reduce(ReducerContext reducer) throws Exception {
     reducer.open();
     forEachGroup(fields -> reducer.accept(new Values(fields)));
     reducer.close();
   }
 
-  private void aggregate(Fold fold, Output output) throws Exception {
+  private void aggregate(Aggregator aggregator, Output output) throws Exception {
     forEachGroup(
         fields -> {
           Object key = null;
@@ -107,9 +112,9 @@ public final class ReduceTask {
             Object itsKey = codec.readKeyValue(value);
             Object partial = codec.readValue(fields, value);
             key = total == null ? itsKey : key;
-            total = total == null ? partial : fold.merge(total, partial);
+            total = total == null ? partial : aggregator.merge(total, partial);
           }
-          Object record = fold.finish(key, total == null ? fold.create() : total);
+          Object record = aggregator.finish(key, total == null ? aggregator.create() : total);
           output.write(
               shuffle.output().isNullable()
                   ? record

@@ -5,19 +5,19 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
+import tap.Lookup;
 import tap.internal.codec.ByteSink;
 import tap.internal.codec.ByteSource;
 import tap.internal.codec.GroupedCodec;
 import tap.internal.codec.KeyWriter;
 import tap.internal.exec.shuffle.HashIndex;
 import tap.internal.plan.Frozen;
-import tap.internal.plan.StepContext;
 import tap.type.BoundKey;
 import tap.type.Key;
 import tap.type.RecordType;
 
 /** One task's view of an indexed side input. */
-final class SideIndex<P, T> implements StepContext.Index<P, T> {
+final class SideIndex<P, T> implements Lookup<P, T> {
   private static final int BATCH = 128;
   // Below this the index is in the cache, and searching at once lets a failure name its input line.
   private static final int SMALL_INDEX = 1 << 15;

@@ -18,7 +18,7 @@ import tap.format.FormatException;
 import tap.format.RecordWriter;
 import tap.format.WriteContext;
 import tap.internal.files.PartFiles;
-import tap.internal.plan.Fold;
+import tap.internal.plan.Aggregator;
 
 /**
  * One task's counts, place in the input, open files and first failure. The failure is kept here
@@ -82,10 +82,11 @@ final class TaskState implements WriteContext {
   }
 
   /** This task's copy of a shuffle's aggregate. */
-  Fold fold(Job.Shuffle shuffle) {
-    Fold fold = Objects.requireNonNull(shuffle.grouping().aggregation()).fold().create();
-    fold.setup(key -> parameter(shuffle.scope(), key));
-    return fold;
+  Aggregator aggregator(Job.Shuffle shuffle) {
+    Aggregator copy =
+        Objects.requireNonNull(shuffle.grouping().aggregation()).aggregator().create();
+    copy.aggregate().setup(key -> parameter(shuffle.scope(), key));
+    return copy;
   }
 
   /** Records the task's failure, unless it already has one, and gives it to be thrown. */

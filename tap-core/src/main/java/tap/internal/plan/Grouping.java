@@ -4,6 +4,8 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tap.BaseReducer;
+import tap.Partitioning;
 import tap.type.BoundKey;
 import tap.type.RecordType;
 
@@ -18,21 +20,15 @@ public record Grouping(
     RecordType<?> type,
     @Nullable BoundKey<?, ?> key,
     @Nullable BoundKey<?, ?> order,
-    Spread spread,
-    @Nullable Recipe<Operator<?, ?>> combiner,
-    @Nullable Recipe<Operator<?, ?>> reducer,
+    Partitioning partitioning,
+    @Nullable Recipe<BaseReducer<?, ?>> combiner,
+    @Nullable Recipe<BaseReducer<?, ?>> reducer,
     @Nullable Aggregation aggregation)
     implements Serializable {
 
-  /** How groups are dealt to partitions. */
-  public enum Spread {
-    HASH,
-    RANGE,
-    SINGLE
-  }
-
   /** A mergeable aggregate and the type of its partial results. */
-  public record Aggregation(Recipe<Fold> fold, RecordType<?> accumulator) implements Serializable {}
+  public record Aggregation(Recipe<Aggregator> aggregator, RecordType<?> accumulator)
+      implements Serializable {}
 
   /** Whether map tasks shrink their output, which makes partial results worth keeping. */
   public boolean combines() {
@@ -54,7 +50,7 @@ public record Grouping(
       code.addAll(reducer.code());
     }
     if (aggregation != null) {
-      code.addAll(aggregation.fold().code());
+      code.addAll(aggregation.aggregator().code());
     }
     return code;
   }
@@ -66,7 +62,7 @@ public record Grouping(
   String signature() {
     return (key == null ? "all" : key.signature())
         + (order == null ? "" : " sorted by " + order.signature())
-        + (" " + spread)
+        + (" " + partitioning)
         + (combiner == null ? "" : " combine")
         + (reducer == null ? "" : " reduce")
         + (aggregation == null ? "" : " aggregate");

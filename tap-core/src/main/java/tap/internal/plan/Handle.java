@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
+import tap.Pipe;
 
 /** The identity of a pipe, which survives being copied into a task together with user code. */
 public record Handle(String token) implements Serializable {
@@ -28,6 +29,11 @@ public record Handle(String token) implements Serializable {
       }
     }
     return new Handle(PROCESS + "#" + NEXT.getAndIncrement());
+  }
+
+  /** The identity of a pipe, or of a task's copy of one. */
+  public static Handle of(Pipe<?> pipe) {
+    return ((PipeReference) pipe).handle;
   }
 
   // Written out, since the generated ones would add 35 ms to every start.

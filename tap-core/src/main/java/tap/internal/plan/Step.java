@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tap.BaseMapper;
 
 /**
  * One declared phase, checked.
@@ -31,7 +32,7 @@ public record Step(
     long maxRejects) {
 
   /** A main input. Without a mapper its records pass unchanged. */
-  public record Input(Dataset dataset, @Nullable Recipe<Operator<?, ?>> mapper) {}
+  public record Input(Dataset dataset, @Nullable Recipe<BaseMapper<?, ?>> mapper) {}
 
   /**
    * A map-only step that takes its owner's place when {@code small} has at most so many bytes.

@@ -50,9 +50,6 @@ public final class FailureText {
           "tap.cassandra.");
   private static final Set<String> OWN_CLASSES =
       Set.of(
-          "tap.OperatorRecipe",
-          "tap.AggregateSpec",
-          "tap.UserContext",
           "tap.TapContext",
           "tap.BaseMapper",
           "tap.BaseReducer",

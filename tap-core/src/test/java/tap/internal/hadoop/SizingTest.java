@@ -12,6 +12,7 @@ import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.junit.jupiter.api.Test;
+import tap.Partitioning;
 import tap.format.ReadContext;
 import tap.format.RecordReader;
 import tap.format.Split;
@@ -48,7 +49,7 @@ class SizingTest {
                 i -> new Job.Unit(i, List.of(new Job.Slice(0, i, new Described(bytes), null))))
             .toList();
     RecordType<String> type = RecordType.of(String.class);
-    Grouping grouping = new Grouping(type, null, null, Grouping.Spread.HASH, null, null, null);
+    Grouping grouping = new Grouping(type, null, null, Partitioning.HASH, null, null, null);
     Job.Shuffle shuffle =
         new Job.Shuffle(null, grouping, new Partitioner.Hash(64), type, Set.of(), List.of());
     return new Job("job", List.of(), units, shuffle, null, List.of(), settings, null);

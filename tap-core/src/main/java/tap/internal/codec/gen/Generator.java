@@ -27,7 +27,7 @@ public final class Generator {
 
   /** Starts a class that extends or implements {@code supertype}; profiles show the label. */
   public Generator(Class<?> supertype, String label) {
-    name = "tap/internal/gen/".concat(label);
+    name = "tap/internal/codec/gen/".concat(label);
     String internal = Type.getInternalName(supertype);
     parent = supertype.isInterface() ? OBJECT : internal;
     String[] interfaces = supertype.isInterface() ? new String[] {internal} : new String[0];

@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
+import tap.Partitioning;
 import tap.internal.exec.Job;
 import tap.internal.exec.MapTask;
 import tap.internal.exec.StageResult;
@@ -20,7 +21,6 @@ import tap.internal.exec.reuse.Spans;
 import tap.internal.exec.shuffle.PartitionBuffer;
 import tap.internal.exec.shuffle.Partitioner;
 import tap.internal.exec.shuffle.RecordSink;
-import tap.internal.plan.Grouping;
 
 /**
  * Runs a job with a combiner or an aggregate: maps the files that have no kept partial result,
@@ -56,7 +56,7 @@ final class KeptPartials {
   static boolean suits(Job job) {
     return job.shuffle() != null
         && job.shuffle().grouping().combines()
-        && job.shuffle().grouping().spread() != Grouping.Spread.RANGE
+        && job.shuffle().grouping().partitioning() != Partitioning.RANGE
         && job.further().isEmpty();
   }
 

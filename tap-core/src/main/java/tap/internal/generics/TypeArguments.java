@@ -1,4 +1,4 @@
-package tap.internal.declare;
+package tap.internal.generics;
 
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
@@ -11,8 +11,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the type arguments of user classes. */
-public final class JavaTypes {
-  private JavaTypes() {}
+public final class TypeArguments {
+  private TypeArguments() {}
 
   /** What {@code type} passes as a type argument of {@code base}; null if it leaves that open. */
   public static @Nullable Type argument(Class<?> type, Class<?> base, int index) {
@@ -43,7 +43,7 @@ public final class JavaTypes {
   }
 
   /** The class of a type's values, boxed. */
-  static Class<?> raw(Type type) {
+  public static Class<?> raw(Type type) {
     if (type instanceof Class<?> plain) {
       return plain.isPrimitive() ? MethodType.methodType(plain).wrap().returnType() : plain;
     } else if (type instanceof ParameterizedType parameterized) {
@@ -55,7 +55,7 @@ public final class JavaTypes {
   }
 
   /** Whether a type has no variable or wildcard anywhere. */
-  static boolean isConcrete(Type type) {
+  public static boolean isConcrete(Type type) {
     if (type instanceof ParameterizedType parameterized) {
       for (Type argument : parameterized.getActualTypeArguments()) {
         if (!isConcrete(argument)) {
@@ -70,7 +70,7 @@ public final class JavaTypes {
   }
 
   /** The type's name without packages. */
-  static String name(Type type) {
+  public static String name(Type type) {
     return type.getTypeName().replaceAll("[\\w.]*[.$]", "");
   }
 }

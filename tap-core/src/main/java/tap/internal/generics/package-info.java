@@ -1,0 +1,5 @@
+/** Reads Java's generic types. */
+@NullMarked
+package tap.internal.generics;
+
+import org.jspecify.annotations.NullMarked;
