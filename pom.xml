@@ -20,8 +20,11 @@
   <modules>
     <module>tap-core</module>
     <module>tap-testing</module>
+    <module>tap-test-servers</module>
     <module>tap-formats</module>
     <module>tap-cassandra</module>
+    <module>tap-jdbc</module>
+    <module>tap-s3</module>
     <module>tap-examples</module>
   </modules>
 
@@ -32,6 +35,7 @@
 
     <asm.version>9.11.1</asm.version>
     <avro.version>1.12.2</avro.version>
+    <aws.version>2.59.7</aws.version>
     <hadoop.version>3.5.0</hadoop.version>
     <protobuf.version>4.36.2</protobuf.version>
     <slf4j.version>2.0.20</slf4j.version>
@@ -79,8 +83,49 @@
       </dependency>
       <dependency>
         <groupId>tap</groupId>
+        <artifactId>tap-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>tap</groupId>
+        <artifactId>tap-s3</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>tap</groupId>
         <artifactId>tap-testing</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>tap</groupId>
+        <artifactId>tap-test-servers</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>s3</artifactId>
+        <version>${aws.version}</version>
+        <!-- Tap uses the HTTP client of the JDK, which starts sooner and adds no jars. -->
+        <exclusions>
+          <exclusion>
+            <groupId>software.amazon.awssdk</groupId>
+            <artifactId>apache5-client</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>software.amazon.awssdk</groupId>
+            <artifactId>netty-nio-client</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>url-connection-client</artifactId>
+        <version>${aws.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.15</version>
       </dependency>
       <dependency>
         <groupId>org.apache.avro</groupId>
@@ -286,6 +331,9 @@
             <systemPropertyVariables>
               <tap.conformance>${tap.conformance}</tap.conformance>
             </systemPropertyVariables>
+            <environmentVariables>
+              <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+            </environmentVariables>
           </configuration>
         </plugin>
         <plugin>
@@ -295,6 +343,9 @@
             <systemPropertyVariables>
               <tap.conformance>${tap.conformance}</tap.conformance>
             </systemPropertyVariables>
+            <environmentVariables>
+              <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+            </environmentVariables>
           </configuration>
         </plugin>
         <plugin>

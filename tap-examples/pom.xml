@@ -27,6 +27,18 @@
       <artifactId>tap-cassandra</artifactId>
     </dependency>
     <dependency>
+      <groupId>tap</groupId>
+      <artifactId>tap-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>tap</groupId>
+      <artifactId>tap-s3</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-hadoop</artifactId>
     </dependency>
@@ -75,6 +87,11 @@
     <dependency>
       <groupId>tap</groupId>
       <artifactId>tap-testing</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>tap</groupId>
+      <artifactId>tap-test-servers</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

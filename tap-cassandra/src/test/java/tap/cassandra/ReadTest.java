@@ -30,6 +30,7 @@ import tap.RunReport;
 import tap.Tap;
 import tap.TapException;
 import tap.format.Rejected;
+import tap.servers.TcpProxy;
 import tap.testing.Workspace;
 import tap.testing.WorkspaceExtension;
 
@@ -177,21 +178,21 @@ class ReadTest {
     AtomicInteger seen = new AtomicInteger();
     List<String> answers = new CopyOnWriteArrayList<>();
     CountDownLatch askedAgain = new CountDownLatch(1);
-    Relay.Watcher noteRetry =
+    TcpProxy.Watcher noteRetry =
         bytes -> {
           if (seen.get() > 0 && bytes.contains("token(")) {
             askedAgain.countDown();
           }
         };
-    Relay.Watcher slowOnce =
+    TcpProxy.Watcher slowOnce =
         bytes -> {
           answers.add(bytes);
           if (bytes.contains(eighth) && seen.incrementAndGet() == 1) {
             askedAgain.await();
           }
         };
-    try (Relay relay = new Relay(noteRetry, slowOnce)) {
-      RunReport report = workspace.run(copyOf(impatient(relay.cluster())));
+    try (TcpProxy proxy = Server.proxy(noteRetry, slowOnce)) {
+      RunReport report = workspace.run(copyOf(impatient(Server.cluster(proxy.port()))));
       assertThat(report.counter(Retries.COUNTER)).isPositive();
     }
     assertRows(workspace.rows("copy", Item.class)).areAll(ITEMS);
@@ -201,9 +202,9 @@ class ReadTest {
   @Test
   void aPageThatKeepsTimingOutFailsTheRunAndPublishesNothing(Workspace workspace) throws Exception {
     String eighth = eighthLabel();
-    Relay.Watcher slow = bytes -> Thread.sleep(bytes.contains(eighth) ? 10_000 : 0);
-    try (Relay relay = new Relay(bytes -> {}, slow)) {
-      Pipe<Item> copy = copyOf(impatient(relay.cluster().retries(1)));
+    TcpProxy.Watcher slow = bytes -> Thread.sleep(bytes.contains(eighth) ? 10_000 : 0);
+    try (TcpProxy proxy = Server.proxy(bytes -> {}, slow)) {
+      Pipe<Item> copy = copyOf(impatient(Server.cluster(proxy.port()).retries(1)));
       assertThatThrownBy(() -> workspace.run(copy))
           .hasMessageContainingAll("cannot read table", "after 1 retries", "timed out");
     }

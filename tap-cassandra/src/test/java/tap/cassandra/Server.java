@@ -26,6 +26,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tap.Phase;
 import tap.Pipe;
+import tap.servers.TcpProxy;
 
 /**
  * The one real server of these tests, from {@code bin/cassandra}: on loopback and free ports, with
@@ -231,6 +232,20 @@ final class Server {
 
   static Cassandra cluster() {
     return cluster(get().port);
+  }
+
+  /** A proxy that turns clients away while the server is down, as another may have its port. */
+  static TcpProxy proxy(TcpProxy.Watcher requests, TcpProxy.Watcher answers) throws IOException {
+    Server server = get();
+    return new TcpProxy(
+        () -> {
+          if (!server.isUp()) {
+            throw new IllegalStateException("the server is down");
+          }
+          return server.port;
+        },
+        requests,
+        answers);
   }
 
   static Cassandra cluster(int port) {

@@ -24,6 +24,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import tap.Phase;
 import tap.Pipe;
 import tap.RunReport;
+import tap.servers.TcpProxy;
 import tap.testing.Workspace;
 import tap.testing.WorkspaceExtension;
 
@@ -219,7 +220,7 @@ class WriteTest {
     Server.create("retried", "(id int PRIMARY KEY, note text)");
     AtomicInteger cuts = new AtomicInteger();
     AtomicInteger mostAtOnce = new AtomicInteger();
-    Relay.Watcher cutOnce =
+    TcpProxy.Watcher cutOnce =
         bytes -> {
           mostAtOnce.accumulateAndGet(bytes.split("note-", -1).length - 1, Math::max);
           Thread.sleep(10); // Whatever else is sent meanwhile arrives together.
@@ -227,8 +228,9 @@ class WriteTest {
             throw new IOException("cut");
           }
         };
-    try (Relay relay = new Relay(cutOnce, bytes -> {})) {
-      CassandraTable table = relay.cluster().table(Server.KEYSPACE, "retried").maxInFlight(8);
+    try (TcpProxy proxy = Server.proxy(cutOnce, bytes -> {})) {
+      CassandraTable table =
+          Server.cluster(proxy.port()).table(Server.KEYSPACE, "retried").maxInFlight(8);
       RunReport report = workspace.run(writing(table, Note.class, notes(100)));
       assertThat(report.counter(Retries.COUNTER)).isPositive();
     }
@@ -240,14 +242,15 @@ class WriteTest {
   void aServerThatStopsFailsTheRunAndTheNextRunCompletesIt(Workspace workspace) throws Exception {
     Server.create("stopped", "(id int PRIMARY KEY, note text)");
     AtomicInteger kills = new AtomicInteger();
-    Relay.Watcher killOnce =
+    TcpProxy.Watcher killOnce =
         bytes -> {
           if (bytes.matches("(?s).*note-1\\d\\d\\d\\..*") && kills.incrementAndGet() == 1) {
             Server.get().kill();
           }
         };
-    try (Relay relay = new Relay(killOnce, bytes -> {})) {
-      CassandraTable table = relay.cluster().retries(2).table(Server.KEYSPACE, "stopped");
+    try (TcpProxy proxy = Server.proxy(killOnce, bytes -> {})) {
+      CassandraTable table =
+          Server.cluster(proxy.port()).retries(2).table(Server.KEYSPACE, "stopped");
       try {
         assertThatThrownBy(() -> workspace.run(writing(table, Note.class, notes(2000))))
             .hasMessageContainingAll("cannot write table", "after 2 retries", "the next run");
