@@ -2,7 +2,7 @@ package tap.format;
 
 import java.io.IOException;
 
-/** What a reader reports to the run. */
+/** What a reader reports to the run, and what the run needs of it. */
 public interface ReadContext {
 
   /** Keeps no counters and stops at the first bad record. */
@@ -16,6 +16,11 @@ public interface ReadContext {
           throw problem;
         }
       };
+
+  /** The fields and records that the reader may leave out. */
+  default Pushdown pushdown() {
+    return Pushdown.NONE;
+  }
 
   /** Adds to a counter in the run's summary. */
   void count(String name, long n);
