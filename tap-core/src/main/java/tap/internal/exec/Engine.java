@@ -5,9 +5,9 @@ import java.io.IOException;
 /** Runs jobs. Several threads may each run a job at once. */
 public interface Engine extends AutoCloseable {
   /**
-   * Runs a {@link MapTask} over every unit of the job, in runs of consecutive units, and then a
-   * {@link ReduceTask} for every partition. Records with equal keys must reach the reducer in the
-   * order of their units. Returns, or throws, only when no task can write any more.
+   * Runs a map task over every unit of the job, in runs of consecutive units, and then a reduce
+   * task for every partition. Records with equal keys must reach the reducer in the order of their
+   * units. Returns, or throws, only when no task can write any more.
    *
    * @throws TaskFailure if a task failed
    * @throws InterruptedException if the calling thread was interrupted, which cancels the job

@@ -29,7 +29,7 @@ public record StageResult(
     int filesRead,
     int filesReused)
     implements Serializable {
-  static final int HEAVIEST = 5;
+  public static final int HEAVIEST = 5;
 
   public static final StageResult NONE = new StageResult(Map.of(), 0, 0, Set.of(), Map.of());
 
@@ -71,7 +71,7 @@ public record StageResult(
         filesReused + other.filesReused);
   }
 
-  StageResult withRecords(long in, long out) {
+  public StageResult withRecords(long in, long out) {
     return new StageResult(
         counters, in, out, settingsRead, heaviestKeys, indexed, filesRead, filesReused);
   }

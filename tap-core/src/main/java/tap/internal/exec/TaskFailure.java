@@ -10,7 +10,7 @@ public final class TaskFailure extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   /** {@code where} is like "at a.txt, line 3" or "in the group with key 7", or empty. */
-  TaskFailure(String phase, String where, Throwable cause) {
+  public TaskFailure(String phase, String where, Throwable cause) {
     this(
         "phase " + phase + " failed" + (where.isEmpty() ? "" : " " + where) + ": " + why(cause),
         cause);

@@ -1,6 +1,6 @@
 /**
- * Lowers a stage to jobs, and holds the map and reduce task code that every engine runs. An {@link
- * tap.internal.exec.Engine} only places tasks and moves their bytes.
+ * What an engine is given and what it gives back: a {@link tap.internal.exec.Job} and its result.
+ * An {@link tap.internal.exec.Engine} only places tasks and moves their bytes.
  */
 @NullMarked
 package tap.internal.exec;

@@ -12,8 +12,8 @@ import org.apache.hadoop.mapreduce.TaskInputOutputContext;
 import org.apache.hadoop.mapreduce.TaskType;
 import tap.internal.exec.Job;
 import tap.internal.exec.StageResult;
-import tap.internal.exec.TaskHost;
 import tap.internal.exec.shuffle.MemoryBudget;
+import tap.internal.exec.task.TaskHost;
 
 /** One attempt at a map or reduce task: it leaves a receipt or a failure in the job's folder. */
 final class Attempt {

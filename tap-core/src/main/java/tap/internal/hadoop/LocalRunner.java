@@ -14,9 +14,9 @@ import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import tap.internal.exec.Job;
-import tap.internal.exec.TaskHost;
 import tap.internal.exec.Workspace;
 import tap.internal.exec.shuffle.MemoryBudget;
+import tap.internal.exec.task.TaskHost;
 
 /** Hadoop's local job runner, whose tasks are threads of this process and share its heap. */
 final class LocalRunner implements Runner {

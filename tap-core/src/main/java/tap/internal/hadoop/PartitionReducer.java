@@ -5,8 +5,8 @@ import java.util.Objects;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.Reducer;
-import tap.internal.exec.ReduceTask;
 import tap.internal.exec.StageResult;
+import tap.internal.exec.task.ReduceTask;
 
 /** Runs a {@link ReduceTask} for each partition of one reducer, the empty ones too. */
 final class PartitionReducer

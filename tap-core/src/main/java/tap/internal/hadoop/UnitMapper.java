@@ -5,8 +5,8 @@ import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.Mapper;
-import tap.internal.exec.MapTask;
 import tap.internal.exec.shuffle.RecordSink;
+import tap.internal.exec.task.MapTask;
 
 /** Runs one {@link MapTask} over the units of a split. */
 final class UnitMapper extends Mapper<IntWritable, NullWritable, BytesWritable, BytesWritable> {

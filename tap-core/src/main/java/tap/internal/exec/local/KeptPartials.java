@@ -10,7 +10,6 @@ import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 import tap.Partitioning;
 import tap.internal.exec.Job;
-import tap.internal.exec.MapTask;
 import tap.internal.exec.StageResult;
 import tap.internal.exec.TaskFailure;
 import tap.internal.exec.reuse.Entry;
@@ -21,6 +20,7 @@ import tap.internal.exec.reuse.Spans;
 import tap.internal.exec.shuffle.PartitionBuffer;
 import tap.internal.exec.shuffle.Partitioner;
 import tap.internal.exec.shuffle.RecordSink;
+import tap.internal.exec.task.MapTask;
 
 /**
  * Runs a job with a combiner or an aggregate: maps the files that have no kept partial result,

@@ -12,13 +12,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tap.internal.exec.Job;
-import tap.internal.exec.MapTask;
 import tap.internal.exec.StageResult;
 import tap.internal.exec.reuse.Entry;
 import tap.internal.exec.reuse.EntryWriter;
 import tap.internal.exec.reuse.KeptStore;
 import tap.internal.exec.reuse.Span;
 import tap.internal.exec.reuse.Spans;
+import tap.internal.exec.task.MapTask;
 import tap.internal.files.PartFiles;
 import tap.internal.storage.LocalStorage;
 

@@ -10,10 +10,10 @@ import tap.internal.exec.Job;
 import tap.internal.exec.Keeping;
 import tap.internal.exec.Progress;
 import tap.internal.exec.StageResult;
-import tap.internal.exec.TaskHost;
 import tap.internal.exec.Workspace;
 import tap.internal.exec.reuse.KeptStore;
 import tap.internal.exec.shuffle.MemoryBudget;
+import tap.internal.exec.task.TaskHost;
 
 /** Runs jobs in this process. All jobs share one pool of threads and one memory budget. */
 public final class LocalEngine implements Engine {

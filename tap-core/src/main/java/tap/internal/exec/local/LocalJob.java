@@ -9,13 +9,13 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import tap.internal.exec.Job;
-import tap.internal.exec.MapTask;
 import tap.internal.exec.Progress;
-import tap.internal.exec.ReduceTask;
 import tap.internal.exec.StageResult;
-import tap.internal.exec.TaskHost;
 import tap.internal.exec.shuffle.PartitionBuffer;
 import tap.internal.exec.shuffle.Sorter;
+import tap.internal.exec.task.MapTask;
+import tap.internal.exec.task.ReduceTask;
+import tap.internal.exec.task.TaskHost;
 
 /**
  * One attempt at a job on the embedded engine: map tasks, then each partition sorted and reduced.

@@ -5,7 +5,7 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
-import tap.internal.exec.TaskHost;
+import tap.internal.exec.task.TaskHost;
 
 /**
  * The workers of one pass of a job, in the shared pool. The first failure, or an interrupt, stops

@@ -1,7 +1,8 @@
-package tap.internal.exec;
+package tap.internal.exec.task;
 
 import org.jspecify.annotations.Nullable;
 import tap.BaseMapper;
+import tap.internal.exec.Job;
 import tap.type.RecordType;
 
 /** One task's copy of a mapper, and its context. */
@@ -10,7 +11,7 @@ final class MapperContext extends OperatorContext {
   private final @Nullable RecordType<?> out;
 
   @SuppressWarnings("unchecked")
-  MapperContext(TaskState task, Job.Mapping mapping, Output next) {
+  MapperContext(TaskState task, Job.Mapping mapping, Downstream next) {
     super(task, mapping.scope(), mapping.output(), mapping.writes(), next);
     mapper = (BaseMapper<Object, Object>) create(mapping.code());
     out = mapping.code().out();

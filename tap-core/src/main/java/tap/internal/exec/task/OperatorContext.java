@@ -1,4 +1,4 @@
-package tap.internal.exec;
+package tap.internal.exec.task;
 
 import java.io.IOException;
 import java.util.Iterator;
@@ -10,6 +10,10 @@ import tap.Pipe;
 import tap.Spool;
 import tap.TapContext;
 import tap.internal.codec.Codec;
+import tap.internal.exec.Job;
+import tap.internal.exec.Misuse;
+import tap.internal.exec.SplitFact;
+import tap.internal.exec.TaskFailure;
 import tap.internal.exec.shuffle.RecordSpool;
 import tap.internal.plan.Handle;
 import tap.internal.plan.ImplicitSetting;
@@ -23,14 +27,14 @@ abstract class OperatorContext implements TapContext<Object> {
   private final Job.Scope scope;
   private final RecordType<?> output;
   private final Set<Handle> writes;
-  private final Output next;
+  private final Downstream next;
   private final boolean nullable;
   private boolean usesPath;
   private boolean usesSplit;
 
   /** {@code writes} are the pipes by which the code may name its main output. */
   OperatorContext(
-      TaskState task, Job.Scope scope, RecordType<?> output, Set<Handle> writes, Output next) {
+      TaskState task, Job.Scope scope, RecordType<?> output, Set<Handle> writes, Downstream next) {
     this.task = task;
     this.scope = scope;
     this.output = output;

@@ -1,4 +1,4 @@
-package tap.internal.exec;
+package tap.internal.exec.task;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import tap.internal.exec.Job;
 import tap.internal.exec.shuffle.HashIndex;
 import tap.internal.exec.shuffle.MemoryBudget;
 import tap.internal.plan.Frozen;

@@ -1,9 +1,10 @@
-package tap.internal.exec;
+package tap.internal.exec.task;
 
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import tap.internal.codec.ByteSink;
 import tap.internal.codec.ByteSource;
+import tap.internal.exec.Job;
 import tap.internal.exec.shuffle.KeyTable;
 import tap.internal.exec.shuffle.MemoryBudget;
 import tap.internal.exec.shuffle.RecordCursor;

@@ -1,13 +1,14 @@
-package tap.internal.exec;
+package tap.internal.exec.task;
 
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import tap.internal.codec.ByteSink;
+import tap.internal.exec.Job;
 import tap.internal.exec.shuffle.Partitioner;
 import tap.internal.exec.shuffle.RecordSink;
 
 /** The end of a map task's chain in a job with a shuffle. This one combines nothing. */
-class Collector implements Output {
+class Collector implements Downstream {
   final ShuffleCodec codec;
   final ByteSink outgoing = new ByteSink(256);
   private final Partitioner partitioner;

@@ -1,8 +1,9 @@
-package tap.internal.exec;
+package tap.internal.exec.lowering;
 
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import tap.internal.exec.Keeping;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Location;
 import tap.internal.plan.Stage;

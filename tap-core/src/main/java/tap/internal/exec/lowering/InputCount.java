@@ -1,10 +1,12 @@
-package tap.internal.exec;
+package tap.internal.exec.lowering;
 
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import tap.format.Split;
+import tap.internal.exec.Job;
+import tap.internal.exec.StageResult;
 
 /**
  * Counts the records of a stage's inputs that its jobs map or index. An input that is passed over
@@ -24,10 +26,10 @@ final class InputCount {
   void add(Flow flow, Job job, StageResult result) {
     long fresh = result.recordsIn();
     List<List<Split<?>>> unknown = new ArrayList<>();
-    for (Flow.Strand strand : flow.strands()) {
-      Long size = sizes.get(strand.source().splits());
+    for (Flow.Scan scan : flow.scans()) {
+      Long size = sizes.get(scan.source().splits());
       if (size == null) {
-        unknown.add(strand.source().splits());
+        unknown.add(scan.source().splits());
       } else {
         fresh -= size;
       }

@@ -1,4 +1,4 @@
-package tap.internal.exec;
+package tap.internal.exec.task;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 import tap.Pipe;
 import tap.internal.codec.ByteSink;
 import tap.internal.codec.ByteSource;
+import tap.internal.exec.Job;
+import tap.internal.exec.Misuse;
 import tap.internal.exec.shuffle.Bytes;
 import tap.type.RecordType;
 
@@ -165,7 +167,7 @@ final class Combiner {
 
   /** A combiner runs any number of times, so it may have no effect but its output. */
   private static final class CombinerContext extends ReducerContext {
-    CombinerContext(TaskState task, Job.Shuffle shuffle, Output next) {
+    CombinerContext(TaskState task, Job.Shuffle shuffle, Downstream next) {
       super(
           task,
           shuffle.scope(),

@@ -1,4 +1,4 @@
-package tap.internal.exec;
+package tap.internal.exec.task;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -10,6 +10,8 @@ import tap.internal.codec.ByteSink;
 import tap.internal.codec.ByteSource;
 import tap.internal.codec.GroupedCodec;
 import tap.internal.codec.KeyWriter;
+import tap.internal.exec.Job;
+import tap.internal.exec.Misuse;
 import tap.internal.exec.shuffle.HashIndex;
 import tap.internal.plan.Frozen;
 import tap.type.BoundKey;

@@ -1,23 +1,25 @@
-package tap.internal.exec;
+package tap.internal.exec.task;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tap.internal.exec.Job;
 import tap.type.RecordType;
 
 /** Fused mappers, each writing straight into the next. */
 final class Chain {
   private final Deque<MapperContext> links = new ArrayDeque<>();
-  private final Output head;
+  private final Downstream head;
 
   /**
    * Links the mappers.
    *
    * @param shared the type of incoming records if their writer may keep or change them, else null
    */
-  Chain(TaskState task, @Nullable RecordType<?> shared, List<Job.Mapping> mappings, Output end) {
-    Output next = end;
+  Chain(
+      TaskState task, @Nullable RecordType<?> shared, List<Job.Mapping> mappings, Downstream end) {
+    Downstream next = end;
     for (int i = mappings.size() - 1; i >= 0; i--) {
       MapperContext link = new MapperContext(task, mappings.get(i), next);
       links.push(link);
@@ -26,7 +28,7 @@ final class Chain {
     head = next;
   }
 
-  private static Output feed(MapperContext link, @Nullable RecordType<?> shared) {
+  private static Downstream feed(MapperContext link, @Nullable RecordType<?> shared) {
     if (shared == null) {
       return link::accept;
     }
@@ -34,7 +36,7 @@ final class Chain {
     return record -> link.accept(record == null ? null : type.copy(record));
   }
 
-  Output head() {
+  Downstream head() {
     return head;
   }
 

@@ -1,4 +1,4 @@
-package tap.internal.exec;
+package tap.internal.exec.lowering;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -11,6 +11,13 @@ import java.util.Set;
 import tap.format.FormatException;
 import tap.format.Source;
 import tap.format.Split;
+import tap.internal.exec.Engine;
+import tap.internal.exec.Job;
+import tap.internal.exec.Progress;
+import tap.internal.exec.StageResult;
+import tap.internal.exec.TaskFailure;
+import tap.internal.exec.Workspace;
+import tap.internal.exec.task.Rejecting;
 import tap.internal.files.FileSource;
 import tap.internal.files.FormatChoice;
 import tap.internal.files.InputListing;
@@ -197,7 +204,7 @@ public final class StageRunner {
   private Flow lower(Step step) throws IOException, InterruptedException {
     List<Job.Side> sides = new ArrayList<>();
     for (Dataset side : step.sides()) {
-      Flow.Stored source = stored(side).strands().get(0).source();
+      Flow.Stored source = stored(side).scans().get(0).source();
       sides.add(
           new Job.Side(side.handles(), side.type(), source.splits(), source.skipsBadRecords()));
     }
@@ -205,7 +212,7 @@ public final class StageRunner {
     Grouping grouping = step.grouping();
     Dataset output = step.output();
     boolean alone = grouping == null && step.inputs().size() == 1;
-    List<Flow.Strand> strands = new ArrayList<>();
+    List<Flow.Scan> scans = new ArrayList<>();
     for (Step.Input input : step.inputs()) {
       Flow flow = flow(input.dataset());
       if (flow.tail() != null && !alone) {
@@ -221,10 +228,10 @@ public final class StageRunner {
       if (alone) {
         return flow;
       }
-      strands.addAll(flow.strands());
+      scans.addAll(flow.scans());
     }
     return new Flow(
-        strands,
+        scans,
         grouping == null
             ? null
             : new Flow.Tail(scope, grouping, output.type(), output.handles(), List.of()));
@@ -249,7 +256,7 @@ public final class StageRunner {
     InputListing listing = InputListing.list(workspace.storages().of(folder), folder, false);
     Flow written =
         read(new FileSource<>(listing, parts.choice().format(), workspace.storages()), dataset);
-    inputCount.leaveOut(written.strands().get(0).source(), inner.recordsOut());
+    inputCount.leaveOut(written.scans().get(0).source(), inner.recordsOut());
     flows.put(dataset, written);
     return written;
   }

@@ -1,4 +1,4 @@
-package tap.internal.exec;
+package tap.internal.exec.task;
 
 import java.io.IOException;
 import java.util.Iterator;
@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import tap.format.RecordReader;
 import tap.format.Split;
 import tap.format.WriteContext;
+import tap.internal.exec.Job;
 
 /** One pass over a side input. If it is abandoned, the end of the task closes its file. */
 final class SideReader<T> implements Iterator<T> {

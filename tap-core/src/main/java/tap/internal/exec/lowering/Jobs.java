@@ -1,4 +1,4 @@
-package tap.internal.exec;
+package tap.internal.exec.lowering;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -6,7 +6,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tap.Partitioning;
 import tap.format.Split;
+import tap.internal.exec.Job;
+import tap.internal.exec.Workspace;
 import tap.internal.exec.shuffle.Partitioner;
+import tap.internal.exec.task.RangeSampler;
 import tap.internal.files.PartFiles;
 import tap.internal.plan.Grouping;
 
@@ -40,13 +43,13 @@ final class Jobs {
       throws IOException {
     List<Job.Branch> branches = new ArrayList<>();
     List<Job.Slice> slices = new ArrayList<>();
-    for (Flow.Strand strand : flow.strands()) {
-      Flow.Stored source = strand.source();
+    for (Flow.Scan scan : flow.scans()) {
+      Flow.Stored source = scan.source();
       for (Split<?> split : source.splits()) {
         String version = source.versions().apply(split.path());
         slices.add(new Job.Slice(branches.size(), slices.size(), split, version));
       }
-      branches.add(new Job.Branch(strand.chain(), source.skipsBadRecords(), maxRejects));
+      branches.add(new Job.Branch(scan.chain(), source.skipsBadRecords(), maxRejects));
     }
     String key = isWorthKeeping(flow, slices) ? reuseKey : null;
     Flow.Tail tail = flow.tail();
@@ -66,7 +69,7 @@ final class Jobs {
     Job job =
         new Job(name, branches, units(slices), hashed, output, further, workspace.settings(), key);
     return partitions > 1 && tail.grouping().partitioning() == Partitioning.RANGE
-        ? job.partitionedBy(Sampler.ranges(job, partitions, workspace.scratch()))
+        ? job.partitionedBy(RangeSampler.ranges(job, partitions, workspace.scratch()))
         : job;
   }
 
@@ -74,7 +77,7 @@ final class Jobs {
   private static boolean isWorthKeeping(Flow flow, List<Job.Slice> slices) {
     return !slices.isEmpty()
         && slices.stream().allMatch(slice -> slice.version() != null)
-        && (flow.strands().size() > 1 || flow.strands().get(0).source().mayGrow());
+        && (flow.scans().size() > 1 || flow.scans().get(0).source().mayGrow());
   }
 
   private List<Job.Unit> units(List<Job.Slice> slices) {

@@ -1,4 +1,4 @@
-package tap.internal.exec;
+package tap.internal.exec.task;
 
 import java.io.IOException;
 import java.util.Map;
@@ -9,6 +9,9 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 import tap.format.ReadContext;
 import tap.format.RecordReader;
+import tap.internal.exec.Job;
+import tap.internal.exec.SplitFact;
+import tap.internal.exec.StageResult;
 import tap.internal.exec.shuffle.RecordCursor;
 import tap.internal.exec.shuffle.RecordSink;
 import tap.internal.plan.Grouping;
@@ -62,7 +65,7 @@ public final class MapTask implements AutoCloseable {
   public void run(Job.Unit unit, LongConsumer done) {
     task.beginPart(unit.part());
     try {
-      Output end = collector != null ? collector : task.openPart(job.output(), unit.part());
+      Downstream end = collector != null ? collector : task.openPart(job.output(), unit.part());
       for (Job.Slice slice : unit.slices()) {
         ReadMeter meter = new ReadMeter(slice.split().bytes(), done);
         map(task, slice, end, () -> false, meter);
@@ -77,7 +80,11 @@ public final class MapTask implements AutoCloseable {
 
   /** Maps a split into {@code end}, until there is {@code enough}. */
   static void map(
-      TaskState task, Job.Slice slice, Output end, BooleanSupplier enough, LongConsumer progress)
+      TaskState task,
+      Job.Slice slice,
+      Downstream end,
+      BooleanSupplier enough,
+      LongConsumer progress)
       throws Exception {
     Job.Branch branch = task.job.branches().get(slice.branch());
     String path = slice.split().path();
@@ -94,7 +101,7 @@ public final class MapTask implements AutoCloseable {
     chain.open();
     RecordReader<?> reader = task.hold(slice.split().open(reading));
     task.where = () -> "at " + path + ", " + reader.position();
-    Output head = chain.head();
+    Downstream head = chain.head();
     long count = 0;
     for (; !enough.getAsBoolean() && reader.next(); count++) {
       head.write(reader.record());

@@ -1,10 +1,13 @@
-package tap.internal.exec;
+package tap.internal.exec.task;
 
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import java.util.Objects;
 import tap.internal.codec.ByteSource;
+import tap.internal.exec.Job;
+import tap.internal.exec.Misuse;
+import tap.internal.exec.StageResult;
 import tap.internal.exec.shuffle.RecordCursor;
 import tap.internal.plan.Aggregator;
 import tap.internal.plan.Grouping;
@@ -48,7 +51,7 @@ public final class ReduceTask {
     }
   }
 
-  private void writeTo(Output part) throws Exception {
+  private void writeTo(Downstream part) throws Exception {
     Chain after = new Chain(task, shuffle.output(), shuffle.after(), part);
     task.where = () -> "before its first group";
     after.open();
@@ -86,7 +89,7 @@ public final class ReduceTask {
     task.where = () -> "after its last group";
   }
 
-  private void copy(Output output) throws Exception {
+  private void copy(Downstream output) throws Exception {
     forEachGroup(
         fields -> {
           while (groups.hasValue()) {
@@ -102,7 +105,7 @@ public final class ReduceTask {
     reducer.close();
   }
 
-  private void aggregate(Aggregator aggregator, Output output) throws Exception {
+  private void aggregate(Aggregator aggregator, Downstream output) throws Exception {
     forEachGroup(
         fields -> {
           Object key = null;

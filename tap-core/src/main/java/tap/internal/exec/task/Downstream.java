@@ -1,9 +1,9 @@
-package tap.internal.exec;
+package tap.internal.exec.task;
 
 import org.jspecify.annotations.Nullable;
 
 /** The next stop of a record in a task. It takes its snapshot before it returns. */
 @FunctionalInterface
-interface Output {
+interface Downstream {
   void write(@Nullable Object record) throws Exception;
 }

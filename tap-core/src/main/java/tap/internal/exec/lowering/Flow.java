@@ -1,4 +1,4 @@
-package tap.internal.exec;
+package tap.internal.exec.lowering;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tap.format.Split;
+import tap.internal.exec.Job;
 import tap.internal.plan.Grouping;
 import tap.internal.plan.Handle;
 import tap.type.RecordType;
@@ -13,7 +14,7 @@ import tap.type.RecordType;
 /**
  * The records of a dataset, as work that has not been started: a job that lacks only its output.
  */
-record Flow(List<Strand> strands, @Nullable Tail tail) {
+record Flow(List<Scan> scans, @Nullable Tail tail) {
   /**
    * Stored records.
    *
@@ -27,7 +28,7 @@ record Flow(List<Strand> strands, @Nullable Tail tail) {
       boolean mayGrow) {}
 
   /** Stored records and the mappers that they go through. */
-  record Strand(Stored source, List<Job.Mapping> chain) {}
+  record Scan(Stored source, List<Job.Mapping> chain) {}
 
   /** A shuffle that is not yet partitioned, and what follows it. */
   record Tail(
@@ -38,19 +39,19 @@ record Flow(List<Strand> strands, @Nullable Tail tail) {
       List<Job.Mapping> after) {}
 
   static Flow of(Stored source) {
-    return new Flow(List.of(new Strand(source, List.of())), null);
+    return new Flow(List.of(new Scan(source, List.of())), null);
   }
 
   /** Whether the records can be read as they are. */
   boolean isStored() {
-    return tail == null && strands.size() == 1 && strands.get(0).chain().isEmpty();
+    return tail == null && scans.size() == 1 && scans.get(0).chain().isEmpty();
   }
 
   /** The size of the stored records that the flow starts from. */
   long bytes() {
     long bytes = 0;
-    for (Strand strand : strands) {
-      for (Split<?> split : strand.source().splits()) {
+    for (Scan scan : scans) {
+      for (Split<?> split : scan.source().splits()) {
         bytes += split.bytes();
       }
     }
@@ -60,7 +61,7 @@ record Flow(List<Strand> strands, @Nullable Tail tail) {
   Flow then(Job.Mapping mapping) {
     if (tail != null) {
       return new Flow(
-          strands,
+          scans,
           new Tail(
               tail.scope(),
               tail.grouping(),
@@ -68,9 +69,9 @@ record Flow(List<Strand> strands, @Nullable Tail tail) {
               tail.writes(),
               plus(tail.after(), mapping)));
     }
-    List<Strand> longer = new ArrayList<>();
-    for (Strand strand : strands) {
-      longer.add(new Strand(strand.source(), plus(strand.chain(), mapping)));
+    List<Scan> longer = new ArrayList<>();
+    for (Scan scan : scans) {
+      longer.add(new Scan(scan.source(), plus(scan.chain(), mapping)));
     }
     return new Flow(longer, null);
   }

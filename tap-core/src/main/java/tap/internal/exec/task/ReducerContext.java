@@ -1,8 +1,9 @@
-package tap.internal.exec;
+package tap.internal.exec.task;
 
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tap.BaseReducer;
+import tap.internal.exec.Job;
 import tap.internal.plan.Handle;
 import tap.internal.plan.Recipe;
 import tap.type.RecordType;
@@ -19,7 +20,7 @@ class ReducerContext extends OperatorContext {
       Recipe<BaseReducer<?, ?>> code,
       RecordType<?> output,
       Set<Handle> writes,
-      Output next) {
+      Downstream next) {
     super(task, scope, output, writes, next);
     reducer = (BaseReducer<Object, Object>) create(code);
     out = code.out();

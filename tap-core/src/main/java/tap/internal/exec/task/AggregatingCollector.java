@@ -1,4 +1,4 @@
-package tap.internal.exec;
+package tap.internal.exec.task;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -7,6 +7,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tap.internal.codec.ByteSink;
 import tap.internal.codec.ByteSource;
+import tap.internal.exec.Job;
 import tap.internal.exec.shuffle.KeyTable;
 import tap.internal.exec.shuffle.RecordSink;
 import tap.internal.exec.shuffle.ValueBuffers;

@@ -1,4 +1,4 @@
-package tap.internal.exec;
+package tap.internal.exec.task;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -17,6 +17,10 @@ import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
 import tap.format.RecordWriter;
 import tap.format.WriteContext;
+import tap.internal.exec.Job;
+import tap.internal.exec.SplitFact;
+import tap.internal.exec.StageResult;
+import tap.internal.exec.TaskFailure;
 import tap.internal.files.PartFiles;
 import tap.internal.plan.Aggregator;
 
@@ -43,7 +47,7 @@ final class TaskState implements WriteContext {
   private final Map<Integer, Long> indexed = new HashMap<>();
   private final Set<String> settingsRead = new HashSet<>();
   private final Map<String, long[]> counters = new HashMap<>();
-  private final IdentityHashMap<Job.Outlet, Output> further = new IdentityHashMap<>();
+  private final IdentityHashMap<Job.Outlet, Downstream> further = new IdentityHashMap<>();
   private final List<Closeable> resources = new ArrayList<>();
   private long recordsOut;
   private int furtherPart;
@@ -123,7 +127,7 @@ final class TaskState implements WriteContext {
 
   /** Opens a part that stays open until {@link #closeResources}. */
   @SuppressWarnings({"unchecked", "NullAway"}) // Null only where the record type allows it.
-  Output openPart(PartFiles<?> files, int part) throws IOException {
+  Downstream openPart(PartFiles<?> files, int part) throws IOException {
     RecordWriter<@Nullable Object> writer =
         hold((RecordWriter<@Nullable Object>) files.open(part, this));
     return record -> {
@@ -132,8 +136,8 @@ final class TaskState implements WriteContext {
     };
   }
 
-  Output further(Job.Outlet outlet) throws IOException {
-    Output output = further.get(outlet);
+  Downstream further(Job.Outlet outlet) throws IOException {
+    Downstream output = further.get(outlet);
     if (output == null) {
       output = trial ? record -> {} : openPart(outlet.files(), furtherPart);
       further.put(outlet, output);

@@ -1,4 +1,4 @@
-package tap.internal.exec;
+package tap.internal.exec.task;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import tap.internal.codec.ByteSink;
 import tap.internal.codec.ByteSource;
+import tap.internal.exec.StageResult;
 import tap.internal.exec.shuffle.Bytes;
 import tap.internal.exec.shuffle.RecordCursor;
 import tap.internal.plan.Grouping;

@@ -1,19 +1,19 @@
-package tap.internal.exec;
+package tap.internal.exec.task;
 
 import tap.format.FormatException;
 import tap.format.ReadContext;
 import tap.format.Rejected;
 
 /** Writes an input's bad records to the pipe that the user named for them. */
-final class Rejecting implements ReadContext {
-  static final String COUNTER = "rejected records";
+public final class Rejecting implements ReadContext {
+  public static final String COUNTER = "rejected records";
 
   private final TaskState task;
-  private final Output rejects;
+  private final Downstream rejects;
   private final long max;
   private long count;
 
-  Rejecting(TaskState task, Output rejects, long max) {
+  Rejecting(TaskState task, Downstream rejects, long max) {
     this.task = task;
     this.rejects = rejects;
     this.max = max;
@@ -36,7 +36,7 @@ final class Rejecting implements ReadContext {
     }
   }
 
-  static String tooMany(long max) {
+  public static String tooMany(long max) {
     return "more than " + max + " bad records. Fix the input, or raise the maximum in rejects(...)";
   }
 }

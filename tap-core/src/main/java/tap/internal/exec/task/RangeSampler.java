@@ -1,4 +1,4 @@
-package tap.internal.exec;
+package tap.internal.exec.task;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -7,19 +7,20 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import tap.internal.codec.ByteSink;
+import tap.internal.exec.Job;
 import tap.internal.exec.shuffle.MemoryBudget;
 import tap.internal.exec.shuffle.Partitioner;
 
 /** Finds the bounds of range partitions by mapping the first records of evenly spaced units. */
-final class Sampler {
+public final class RangeSampler {
   private static final int MAX_UNITS = 512;
   private static final int KEYS = 30_000;
   // A prefix of a key is as good a bound as the key.
   private static final int MAX_KEY_BYTES = 128;
 
-  private Sampler() {}
+  private RangeSampler() {}
 
-  static Partitioner ranges(Job job, int partitions, Path scratch) throws IOException {
+  public static Partitioner ranges(Job job, int partitions, Path scratch) throws IOException {
     ShuffleCodec codec = new ShuffleCodec(Objects.requireNonNull(job.shuffle()).grouping());
     List<Job.Unit> units = job.units();
     int sampled = Math.min(MAX_UNITS, units.size());
@@ -30,7 +31,7 @@ final class Sampler {
       for (int i = 0; i < sampled; i++) {
         Job.Slice slice = units.get((int) ((long) i * units.size() / sampled)).slices().get(0);
         int wanted = keys.size() + KEYS / sampled;
-        Output keep =
+        Downstream keep =
             record -> {
               if (keys.size() < wanted) {
                 key.clear();
