@@ -25,6 +25,14 @@ public interface Sink<T> extends Serializable {
   String describe();
 
   /**
+   * Names the table or other store of which this sink may write only a share. Sinks with one target
+   * take turns, and a {@linkplain Source#sourceName source} of that name is read after them.
+   */
+  default String targetName() {
+    return describe();
+  }
+
+  /**
    * Checks that the target can take rows of this type. Called on each run before any data is read,
    * also on a dry run, so it must change nothing.
    *

@@ -13,6 +13,14 @@ public interface Source<T> extends Serializable {
   String describe();
 
   /**
+   * Names what is read, such as a table, as a {@linkplain Sink#targetName sink} that writes it
+   * does. It must hold no secret.
+   */
+  default String sourceName() {
+    return describe();
+  }
+
+  /**
    * Refuses a type that this source cannot give. Called before any data is read.
    *
    * @throws IllegalArgumentException with the cause and the fix
@@ -30,4 +38,24 @@ public interface Source<T> extends Serializable {
    * order. The cuts depend on the input alone, never on the machine.
    */
   List<Split<T>> splits(RecordType<T> type, long splitBytes) throws IOException;
+
+  /**
+   * Pins the records as they are now. A run takes one snapshot, asks only that for its version and
+   * splits, and closes it at the end, so all phases read the same records. The default asks this
+   * source for its version once, and pins nothing else.
+   */
+  default SourceSnapshot<T> openSnapshot() throws IOException {
+    Optional<String> version = version();
+    return new SourceSnapshot<>() {
+      @Override
+      public Optional<String> version() {
+        return version;
+      }
+
+      @Override
+      public List<Split<T>> splits(RecordType<T> type, long splitBytes) throws IOException {
+        return Source.this.splits(type, splitBytes);
+      }
+    };
+  }
 }

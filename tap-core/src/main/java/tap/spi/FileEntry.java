@@ -1,7 +1,6 @@
 package tap.spi;
 
 import java.io.Serializable;
-import tap.internal.storage.PathNames;
 
 /**
  * What a storage knows of one path.
@@ -13,10 +12,25 @@ import tap.internal.storage.PathNames;
  * @param modified the modification time, in nanoseconds since 1970
  * @param changed the change time, which a user cannot set, in nanoseconds; 0 if there is none
  * @param inode a number that stays with the file when it is renamed; 0 if there is none
+ * @param version a text that changes whenever the bytes do, such as an ETag; "" if there is none.
+ *     With the size it stands for the bytes, and the times and the inode are then ignored
  */
 public record FileEntry(
-    String path, Kind kind, boolean link, long size, long modified, long changed, long inode)
+    String path,
+    Kind kind,
+    boolean link,
+    long size,
+    long modified,
+    long changed,
+    long inode,
+    String version)
     implements Serializable {
+
+  /** Describes a path on a storage that gives its files no versions. */
+  public FileEntry(
+      String path, Kind kind, boolean link, long size, long modified, long changed, long inode) {
+    this(path, kind, link, size, modified, changed, inode, "");
+  }
 
   /** What a path holds. */
   public enum Kind {
@@ -30,7 +44,11 @@ public record FileEntry(
 
   /** Returns the last segment of the path. */
   public String name() {
-    return PathNames.name(path);
+    int end = path.length();
+    while (end > 1 && path.charAt(end - 1) == '/') {
+      end--;
+    }
+    return path.substring(path.lastIndexOf('/', end - 1) + 1, end);
   }
 
   /** Returns whether this is a regular file, or a link to one. */

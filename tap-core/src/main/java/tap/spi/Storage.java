@@ -6,8 +6,8 @@ import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import tap.internal.storage.BlockDigest;
 
 /**
  * A file system. Paths are local paths or URIs, with {@code /} between segments and no escapes.
@@ -16,6 +16,10 @@ import tap.internal.storage.BlockDigest;
  *
  * <p>Nothing is assumed to survive a power cut until it is synced: a file's bytes by syncing the
  * file, and a creation, rename or deletion by syncing the folder.
+ *
+ * <p>Tap stages, commits, inspects and recovers outputs with these operations alone. It can do so
+ * on a storage that {@linkplain #renamesAtomically renames atomically}, and on an {@linkplain
+ * #isObjectStore object store}. Any other storage holds inputs only.
  */
 public interface Storage {
 
@@ -33,8 +37,28 @@ public interface Storage {
   /** Lists a folder's children, hidden ones included, in no particular order. */
   List<FileEntry> list(String folder) throws IOException;
 
+  /**
+   * Lists the files at any depth below a folder, hidden ones included, in no particular order.
+   *
+   * @return empty if that would be no quicker than listing folder by folder
+   */
+  default Optional<List<FileEntry>> listTree(String folder) throws IOException {
+    return Optional.empty();
+  }
+
   /** Opens a file for reading at any position. */
   SeekableByteChannel read(String path) throws IOException;
+
+  /**
+   * Opens a listed file. If the entry has a {@linkplain FileEntry#version version}, only that
+   * version is read: once it is gone, this call or a read throws {@link
+   * java.nio.file.NoSuchFileException}.
+   *
+   * @param end where the reader expects to stop, although it may read further
+   */
+  default SeekableByteChannel read(FileEntry file, long end) throws IOException {
+    return read(file.path());
+  }
 
   /** Reads a small file whole. */
   default byte[] readAll(String path) throws IOException {
@@ -43,15 +67,26 @@ public interface Storage {
     }
   }
 
-  /** Returns a digest of a file's bytes. Only digests from the same storage are comparable. */
-  default String digest(String path) throws IOException {
-    try (SeekableByteChannel in = read(path)) {
-      return new BlockDigest(in.size()).complete(in);
-    }
+  /**
+   * Returns a checksum of a file's bytes, if the storage has one that spares reading them. Only
+   * checksums from the same storage are compared.
+   */
+  default Optional<String> checksum(String path) throws IOException {
+    return Optional.empty();
   }
 
   /** Creates or truncates a file, and creates missing folders above it. Writes are unbuffered. */
   OutputStream create(String path) throws IOException;
+
+  /**
+   * Creates a small file in one conditional write, unless it exists. This is the write that decides
+   * a commit, and is asked only of an {@linkplain #isObjectStore object store}.
+   *
+   * @return false if the file exists
+   */
+  default boolean writeIfAbsent(String path, byte[] content) throws IOException {
+    throw new IOException("The storage of " + path + " has no conditional write");
+  }
 
   /** Creates a folder and those above it, unless they exist. */
   void createFolder(String path) throws IOException;
@@ -65,14 +100,38 @@ public interface Storage {
    */
   void rename(String from, String to) throws IOException;
 
+  /** Renames each key to its value, in any order or in parallel. All of them are files. */
+  default void renameAll(Map<String, String> files) throws IOException {
+    for (Map.Entry<String, String> file : files.entrySet()) {
+      rename(file.getKey(), file.getValue());
+    }
+  }
+
   /** Lets just those read {@code to} who may read {@code from}, which it is about to replace. */
   default void copyPermissions(String from, String to) throws IOException {}
 
-  /** Returns whether a rename happens entirely or not at all. Outputs are refused where not. */
+  /** Returns whether a rename happens entirely or not at all. */
   boolean renamesAtomically();
+
+  /**
+   * Returns whether this is a store of objects, such as S3. Such a store promises that a file from
+   * {@link #create} appears whole and durably when it is closed, and has {@link #writeIfAbsent}.
+   * Its folders may be mere prefixes. It is asked to rename only files, which it may do by a copy
+   * and then a deletion.
+   */
+  default boolean isObjectStore() {
+    return false;
+  }
 
   /** Deletes a file, link or whole folder, if it exists. Symbolic links are never followed. */
   void delete(String path) throws IOException;
+
+  /** Deletes those of some files that exist, in any order or in parallel. */
+  default void deleteAll(List<String> files) throws IOException {
+    for (String file : files) {
+      delete(file);
+    }
+  }
 
   /** Deletes a folder if it exists and is empty. */
   void deleteIfEmpty(String folder) throws IOException;

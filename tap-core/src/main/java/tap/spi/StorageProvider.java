@@ -2,9 +2,18 @@ package tap.spi;
 
 import java.io.IOException;
 import java.util.Map;
+import java.util.Set;
 
 /** Opens storages for URIs other than {@code file:}. Found by {@link java.util.ServiceLoader}. */
 public interface StorageProvider {
+  /**
+   * Returns the URI schemes that this provider opens, in lower case. One that names none is tried
+   * for the schemes that no other names. Every provider is asked, so this must load no large
+   * library.
+   */
+  default Set<String> schemes() {
+    return Set.of();
+  }
 
   /**
    * Opens a file system.

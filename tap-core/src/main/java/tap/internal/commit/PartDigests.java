@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import tap.internal.build.manifest.FileState;
+import tap.internal.storage.BlockDigest;
 import tap.spi.FileEntry;
 import tap.spi.Storage;
 
@@ -21,7 +22,7 @@ final class PartDigests {
 
   /** Digests a staged file. */
   String ofStaged(FileEntry file) throws IOException {
-    String digest = storage.digest(file.path());
+    String digest = BlockDigest.of(storage, file);
     // A write in the tick of the last change leaves the change time alone, but shows in an older
     // modification time.
     if (file.modified() < file.changed()) {
@@ -44,6 +45,6 @@ final class PartDigests {
         .equals(
             staged != null && staged.isUntouched(now)
                 ? staged.digest()
-                : storage.digest(now.path()));
+                : BlockDigest.of(storage, now));
   }
 }

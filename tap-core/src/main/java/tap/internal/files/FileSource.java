@@ -29,8 +29,24 @@ public final class FileSource<T> implements Source<T> {
   private final InputListing listing;
   private final @Nullable Format format;
   private final Storages storages;
+  private final Map<String, String> versions;
 
+  /** A source whose splits have no versions. */
   public FileSource(InputListing listing, @Nullable Format format, Storages storages) {
+    this(listing, format, storages, Map.of());
+  }
+
+  /**
+   * A source whose splits have versions.
+   *
+   * @param versions by path, a text that changes whenever a file's bytes or its format do
+   */
+  public FileSource(
+      InputListing listing,
+      @Nullable Format format,
+      Storages storages,
+      Map<String, String> versions) {
+    this.versions = versions;
     this.listing = listing;
     this.format = format;
     this.storages = storages;
@@ -139,7 +155,14 @@ public final class FileSource<T> implements Source<T> {
       for (long end : ends(file, choice, type, splitBytes)) {
         splits.add(
             new FileSplit<>(
-                storages, file.path(), listing.name(file), file.size(), start, end, choice, type));
+                storages,
+                file,
+                listing.name(file),
+                versions.get(file.path()),
+                start,
+                end,
+                choice,
+                type));
         start = end;
       }
     }
@@ -178,7 +201,6 @@ public final class FileSource<T> implements Source<T> {
   }
 
   private InputFile content(FileEntry file, FormatChoice choice) {
-    return new StoredFile(storages.of(file.path()), file.path(), file.size())
-        .content(choice.gzip());
+    return new StoredFile(storages.of(file.path()), file).content(choice.gzip());
   }
 }

@@ -1,11 +1,14 @@
 package tap.internal.files;
 
 import java.io.IOException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import tap.format.InputFile;
 import tap.format.ReadContext;
 import tap.format.RecordReader;
 import tap.format.Split;
 import tap.internal.storage.Storages;
+import tap.spi.FileEntry;
 import tap.type.RecordType;
 
 /**
@@ -13,9 +16,9 @@ import tap.type.RecordType;
  */
 record FileSplit<T>(
     Storages storages,
-    String path,
+    FileEntry file,
     String name,
-    long size,
+    @Nullable String fileVersion,
     long start,
     long end,
     FormatChoice choice,
@@ -28,6 +31,18 @@ record FileSplit<T>(
   }
 
   @Override
+  public String path() {
+    return file.path();
+  }
+
+  @Override
+  public Optional<String> contentVersion() {
+    return fileVersion == null
+        ? Optional.empty()
+        : Optional.of(fileVersion + " " + start + "-" + end + " " + FolderValues.foldersOf(path()));
+  }
+
+  @Override
   public long bytes() {
     return end - start;
   }
@@ -35,8 +50,8 @@ record FileSplit<T>(
   @Override
   public RecordReader<T> open(ReadContext context) throws IOException {
     StoredFile.Progress progress = new StoredFile.Progress(context, start, end);
-    InputFile file = new StoredFile(storages.of(path), path, size, progress).content(choice.gzip());
-    long stop = end == size ? Long.MAX_VALUE : end;
-    return FolderValues.read(choice.format(), file, start, stop, type, context);
+    InputFile content = new StoredFile(storages.of(path()), file, progress).content(choice.gzip());
+    long stop = end == file.size() ? Long.MAX_VALUE : end;
+    return FolderValues.read(choice.format(), content, start, stop, type, context);
   }
 }

@@ -89,7 +89,8 @@ final class FolderValues {
     return RecordType.tuple(names, types);
   }
 
-  private static Map<String, @Nullable String> foldersOf(String path) {
+  /** The values of the partition folders above a file, by field. */
+  static Map<String, @Nullable String> foldersOf(String path) {
     Map<String, @Nullable String> folders = new LinkedHashMap<>();
     String[] segments = path.split("/", -1);
     for (int i = 0; i < segments.length - 1; i++) {

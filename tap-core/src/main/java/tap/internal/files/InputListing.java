@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import tap.internal.storage.ListedTree;
 import tap.internal.storage.PathNames;
 import tap.spi.FileEntry;
 import tap.spi.Storage;
@@ -32,7 +33,7 @@ public record InputListing(String path, String base, List<FileEntry> files)
    */
   public static InputListing list(Storage storage, String path, boolean allowEmpty)
       throws IOException {
-    FileWalk walk = new FileWalk(storage);
+    FileWalk walk = new FileWalk(new ListedTree(storage));
     Optional<FileEntry> named = storage.stat(path);
     String base = path;
     if (named.isPresent()) {

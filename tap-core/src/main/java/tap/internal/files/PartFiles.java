@@ -91,7 +91,7 @@ public record PartFiles<T>(
     }
     List<InputFile> parts = new ArrayList<>();
     for (FileEntry entry : entries) {
-      parts.add(new StoredFile(storage, entry.path(), entry.size()).content(partsGzipped()));
+      parts.add(new StoredFile(storage, entry).content(partsGzipped()));
     }
     try (OutputStream out = stream(target, choice.gzip())) {
       choice.format().join(parts, out, type);

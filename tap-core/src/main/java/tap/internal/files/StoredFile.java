@@ -7,13 +7,14 @@ import java.nio.channels.SeekableByteChannel;
 import org.jspecify.annotations.Nullable;
 import tap.format.InputFile;
 import tap.format.ReadContext;
+import tap.spi.FileEntry;
 import tap.spi.Storage;
 
 /**
  * A file in a storage, up to the size it was listed with: what is appended later is left to the
  * next run, so that all splits see the same file.
  */
-record StoredFile(Storage storage, String path, long size, @Nullable Progress progress)
+record StoredFile(Storage storage, FileEntry listed, @Nullable Progress progress)
     implements InputFile {
   /** Tells a context of the bytes that are read in a split's own range. */
   record Progress(ReadContext context, long start, long end) {
@@ -25,8 +26,18 @@ record StoredFile(Storage storage, String path, long size, @Nullable Progress pr
     }
   }
 
-  StoredFile(Storage storage, String path, long size) {
-    this(storage, path, size, null);
+  StoredFile(Storage storage, FileEntry listed) {
+    this(storage, listed, null);
+  }
+
+  @Override
+  public String path() {
+    return listed.path();
+  }
+
+  @Override
+  public long size() {
+    return listed.size();
   }
 
   /** What a format reads: this file, or what it holds under gzip. */
@@ -36,7 +47,9 @@ record StoredFile(Storage storage, String path, long size, @Nullable Progress pr
 
   @Override
   public InputStream open(long offset) throws IOException {
-    SeekableByteChannel channel = storage.read(path);
+    long size = size();
+    SeekableByteChannel channel =
+        storage.read(listed, progress != null && offset < progress.end() ? progress.end() : size);
     return new BulkInputStream(channel) {
       private long position = offset;
       private boolean positioned = offset == 0;

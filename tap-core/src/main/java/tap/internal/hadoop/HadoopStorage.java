@@ -136,13 +136,14 @@ final class HadoopStorage implements Storage {
 
   /** The data nodes hold checksums, so the bytes need not come to the client. */
   @Override
-  public String digest(String path) throws IOException {
+  public Optional<String> checksum(String path) throws IOException {
     FileChecksum sum =
         fs instanceof DistributedFileSystem ? perform(path, fs::getFileChecksum) : null;
     // The other kind is a single CRC, which is too short to tell outputs apart.
     return sum != null && sum.getAlgorithmName().startsWith("MD5")
-        ? HexFormat.of().formatHex(sum.getBytes(), sum.getLength() - 16, sum.getLength())
-        : Storage.super.digest(path);
+        ? Optional.of(
+            HexFormat.of().formatHex(sum.getBytes(), sum.getLength() - 16, sum.getLength()))
+        : Optional.empty();
   }
 
   @Override

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tap.internal.files.InputListing;
+import tap.internal.storage.BlockDigest;
 import tap.internal.storage.LocalStorage;
 import tap.internal.storage.Storages;
 import tap.spi.FileEntry;
@@ -37,7 +38,7 @@ record OpenedFiles(List<Opened> files) implements Serializable {
               place.isAbsolute() || place.startsWith("..")
                   ? null
                   : folder.upload("file:" + place.toAbsolutePath(), "opened-" + files.size());
-          files.add(new Opened(place.toString(), local.digest(file.path()), copy));
+          files.add(new Opened(place.toString(), BlockDigest.of(local, file.path()), copy));
         }
       }
     }
@@ -51,7 +52,8 @@ record OpenedFiles(List<Opened> files) implements Serializable {
       if (file.copy != null && local.stat(file.path).isEmpty()) {
         JobFolder.copy(storages.of(file.copy), file.copy, local.create(file.path));
       }
-      if (local.stat(file.path).isEmpty() || !local.digest(file.path).equals(file.digest)) {
+      if (local.stat(file.path).isEmpty()
+          || !BlockDigest.of(local, file.path).equals(file.digest)) {
         throw new IOException(
             "it depends on the file "
                 + file.path

@@ -6,7 +6,10 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
 import java.util.BitSet;
 import java.util.HexFormat;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import tap.spi.FileEntry;
+import tap.spi.Storage;
 
 /**
  * A file's digest, put together from the checksums of its blocks. The tasks that read a file's
@@ -24,6 +27,22 @@ public final class BlockDigest {
   public BlockDigest(long size) {
     this.size = size;
     this.blocks = new long[Math.toIntExact((size + BLOCK - 1) / BLOCK)];
+  }
+
+  /** Returns a digest of a listed file: its version if it has one, else one of its bytes. */
+  public static String of(Storage storage, FileEntry file) throws IOException {
+    return file.version().isEmpty() ? of(storage, file.path()) : file.version();
+  }
+
+  /** Returns a digest of a file's bytes. Only digests from the same storage are comparable. */
+  public static String of(Storage storage, String path) throws IOException {
+    Optional<String> known = storage.checksum(path);
+    if (known.isPresent()) {
+      return known.get();
+    }
+    try (SeekableByteChannel in = storage.read(path)) {
+      return new BlockDigest(in.size()).complete(in);
+    }
   }
 
   /** Follows the reads of one channel. */

@@ -9,7 +9,10 @@ import tap.spi.FileEntry;
 import tap.spi.Lock;
 import tap.spi.Storage;
 
-/** A storage that passes every call on, for decorators to extend. */
+/**
+ * A storage that passes every call on, for decorators to extend. A decorator of {@link #list} sees
+ * every listing, since {@link #listTree} is not passed on.
+ */
 public abstract class ForwardingStorage implements Storage {
   private final Storage target;
 
@@ -44,8 +47,23 @@ public abstract class ForwardingStorage implements Storage {
   }
 
   @Override
-  public String digest(String path) throws IOException {
-    return target.digest(path);
+  public SeekableByteChannel read(FileEntry file, long end) throws IOException {
+    return file.version().isEmpty() ? read(file.path()) : target.read(file, end);
+  }
+
+  @Override
+  public Optional<String> checksum(String path) throws IOException {
+    return target.checksum(path);
+  }
+
+  @Override
+  public boolean writeIfAbsent(String path, byte[] content) throws IOException {
+    return target.writeIfAbsent(path, content);
+  }
+
+  @Override
+  public boolean isObjectStore() {
+    return target.isObjectStore();
   }
 
   @Override

@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
@@ -47,9 +49,9 @@ public final class Storages implements Serializable {
   /** Returns storages in which a path with no scheme belongs to Hadoop's default file system. */
   public static Storages ofCluster(Map<String, String> properties) {
     try {
-      for (StorageProvider provider :
-          ServiceLoader.load(StorageProvider.class, Storages.class.getClassLoader())) {
-        return withDefault(provider.defaultRoot(properties), properties);
+      Optional<StorageProvider> provider = provider("");
+      if (provider.isPresent()) {
+        return withDefault(provider.get().defaultRoot(properties), properties);
       }
     } catch (NoClassDefFoundError | ServiceConfigurationError noHadoop) {
       // The engine names the dependency to add.
@@ -109,24 +111,38 @@ public final class Storages implements Serializable {
       return new LocalStorage();
     }
     try {
-      return ServiceLoader.load(StorageProvider.class, Storages.class.getClassLoader())
-          .findFirst()
-          .orElseThrow(() -> needsHadoop(root, null))
+      return provider(root.substring(0, root.indexOf(':')).toLowerCase(Locale.ROOT))
+          .orElseThrow(() -> needsLibrary(root, null))
           .open(root, properties);
     } catch (NoClassDefFoundError | ServiceConfigurationError e) {
-      IOException problem = needsHadoop(root, e);
+      IOException problem = needsLibrary(root, e);
       throw new UncheckedIOException(problem.getMessage(), problem);
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
     }
   }
 
-  private static IOException needsHadoop(String root, @Nullable Throwable cause) {
-    return new IOException(
-        "Paths on "
-            + root
-            + " need Hadoop's client. Add the dependencies org.apache.hadoop:hadoop-client-api"
-            + " and org.apache.hadoop:hadoop-client-runtime.",
-        cause);
+  /** Returns the provider that names a scheme, or else the first that names none. */
+  private static Optional<StorageProvider> provider(String scheme) {
+    StorageProvider general = null;
+    for (StorageProvider provider :
+        ServiceLoader.load(StorageProvider.class, Storages.class.getClassLoader())) {
+      if (provider.schemes().contains(scheme)) {
+        return Optional.of(provider);
+      }
+      if (general == null && provider.schemes().isEmpty()) {
+        general = provider;
+      }
+    }
+    return Optional.ofNullable(general);
+  }
+
+  private static IOException needsLibrary(String root, @Nullable Throwable cause) {
+    String library =
+        root.startsWith("s3:")
+            ? "Tap's S3 storage. Add the dependency tap:tap-s3."
+            : "Hadoop's client. Add the dependencies org.apache.hadoop:hadoop-client-api"
+                + " and org.apache.hadoop:hadoop-client-runtime.";
+    return new IOException("Paths on " + root + " need " + library, cause);
   }
 }

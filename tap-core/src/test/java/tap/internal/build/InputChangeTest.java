@@ -12,6 +12,7 @@ import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -173,9 +174,9 @@ class InputChangeTest {
         local ->
             new ForwardingStorage(local) {
               @Override
-              public String digest(String path) throws IOException {
+              public Optional<String> checksum(String path) throws IOException {
                 digested.add(project.relative(path));
-                return super.digest(path);
+                return super.checksum(path);
               }
             };
     Settings settings =

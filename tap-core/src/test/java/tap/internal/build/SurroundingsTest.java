@@ -114,9 +114,9 @@ class SurroundingsTest {
                 storage ->
                     new ForwardingStorage(storage) {
                       @Override
-                      public String digest(String path) throws IOException {
+                      public Optional<String> checksum(String path) throws IOException {
                         digests.addAndGet(path.endsWith("part-00000.txt") ? 1 : 0);
-                        return super.digest(path);
+                        return super.checksum(path);
                       }
                     });
     project.upper("in", "out").run();

@@ -19,7 +19,7 @@ class BlockDigestTest {
   @TempDir Path folder;
 
   private String digest(byte[] bytes) throws IOException {
-    return storage.digest(Files.write(folder.resolve("file"), bytes).toString());
+    return BlockDigest.of(storage, Files.write(folder.resolve("file"), bytes).toString());
   }
 
   @ParameterizedTest

@@ -1,5 +1,6 @@
 package tap.internal.build.manifest;
 
+import tap.internal.storage.Checksum64;
 import tap.spi.FileEntry;
 
 /**
@@ -18,19 +19,18 @@ public record FileState(
   /** The digest of a file that changed while it was being read. */
   public static final String TORN = "changed while read";
 
-  /** Returns the state that an entry describes. */
+  /** Returns the state that an entry describes. A checksum of its version, if any, is its inode. */
   public static FileState of(String name, FileEntry entry, String digest) {
-    return new FileState(
-        name, entry.size(), entry.modified(), entry.changed(), entry.inode(), digest);
+    return entry.version().isEmpty()
+        ? new FileState(
+            name, entry.size(), entry.modified(), entry.changed(), entry.inode(), digest)
+        : new FileState(
+            name, entry.size(), 0, 0, new Checksum64().add(entry.version()).value(), digest);
   }
 
   /** Returns whether an entry is this very file, with no write since. */
   public boolean isUntouched(FileEntry now) {
-    return size == now.size()
-        && modified == now.modified()
-        && changed == now.changed()
-        && inode == now.inode()
-        && !digest.equals(TORN);
+    return size == now.size() && isStoredAs(of(name, now, digest)) && !digest.equals(TORN);
   }
 
   /** Returns whether two states of one file have the same times and inode. */

@@ -11,6 +11,7 @@ import tap.internal.build.manifest.FileSet;
 import tap.internal.build.manifest.FileState;
 import tap.internal.commit.OutputLocation;
 import tap.internal.files.InputListing;
+import tap.internal.storage.BlockDigest;
 import tap.internal.storage.PathNames;
 import tap.spi.FileEntry;
 import tap.spi.Storage;
@@ -155,7 +156,7 @@ public final class ListedFiles {
     if (known.isPresent()) {
       return known.get();
     }
-    String digest = storage.digest(listing.files().get(index).path());
+    String digest = BlockDigest.of(storage, listing.files().get(index));
     learn(index, digest);
     return digest;
   }

@@ -31,6 +31,9 @@ public final class ReadWatch {
   private final Map<String, Watched> byPath = new HashMap<>();
   private volatile @Nullable String replaced;
 
+  /** Whether Tap opens the files, as opposed to the code of the phase. */
+  private volatile boolean isPinned;
+
   private static final class Watched {
     final FileEntry listed;
     final @Nullable BlockDigest digest;
@@ -50,19 +53,30 @@ public final class ReadWatch {
     for (int i = 0; i < entries.size(); i++) {
       FileEntry entry = entries.get(i);
       // Without change times a digest would never be consulted.
-      boolean needsDigest = entry.changed() != 0 && files.knownDigest(i).isEmpty();
+      boolean needsDigest =
+          entry.changed() != 0 && entry.version().isEmpty() && files.knownDigest(i).isEmpty();
       byPath.put(entry.path(), new Watched(entry, needsDigest));
     }
   }
 
   /** Returns storages whose reads this watch sees. */
   public Storages over(Storages storages) {
+    isPinned = true;
     return storages.decorated(Watching::new);
   }
 
   private final class Watching extends ForwardingStorage {
     Watching(Storage target) {
       super(target);
+    }
+
+    @Override
+    public SeekableByteChannel read(FileEntry listed, long end) throws IOException {
+      try {
+        return super.read(listed, end);
+      } catch (NoSuchFileException e) {
+        throw replacement(listed.path());
+      }
     }
 
     @Override
@@ -95,6 +109,9 @@ public final class ReadWatch {
 
   /** Tap never writes into a published file, so there any difference is another version. */
   private boolean isReplaced(FileEntry listed, Optional<FileEntry> now) throws IOException {
+    if (now.isPresent() && !listed.version().isEmpty()) {
+      return !now.get().version().equals(listed.version());
+    }
     if (now.isEmpty() || now.get().inode() != listed.inode()) {
       return true;
     }
@@ -115,11 +132,19 @@ public final class ReadWatch {
    * after it had been opened for the last time does no harm.
    */
   public void checkNotReplaced() throws IOException {
+    checkNotReplaced(true);
+  }
+
+  /**
+   * A read that is pinned to a version fails once that is gone, so a success needs no second look.
+   */
+  private void checkNotReplaced(boolean pinnedToo) throws IOException {
     if (replaced != null) {
       throw new InputReplacedException(replaced);
     }
     for (Watched file : byPath.values()) {
-      if (!file.opened && isReplaced(file.listed, storage.stat(file.listed.path()))) {
+      boolean unsure = file.listed.version().isEmpty() ? !file.opened : pinnedToo;
+      if (unsure && isReplaced(file.listed, storage.stat(file.listed.path()))) {
         throw replacement(file.listed.path());
       }
     }
@@ -129,7 +154,7 @@ public final class ReadWatch {
    * Returns the listing to store, once the phase has ended: with digests, and torn files marked.
    */
   public FileSet finish() throws IOException {
-    checkNotReplaced();
+    checkNotReplaced(!isPinned);
     List<FileState> states = new ArrayList<>(byPath.size());
     List<FileEntry> entries = files.listing().files();
     for (int i = 0; i < entries.size(); i++) {
@@ -139,7 +164,10 @@ public final class ReadWatch {
       if (digest.equals(FileState.UNKNOWN) && file != null && file.digest != null) {
         digest = complete(file.digest, listed);
       }
-      Optional<FileEntry> now = storage.stat(listed.path());
+      Optional<FileEntry> now =
+          isPinned && !listed.version().isEmpty()
+              ? Optional.of(listed)
+              : storage.stat(listed.path());
       boolean still = now.isPresent() && files.states().get(i).isUntouched(now.get());
       digest = still ? digest : FileState.TORN;
       files.learn(i, digest);
