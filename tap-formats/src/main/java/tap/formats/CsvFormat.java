@@ -1,5 +1,7 @@
 package tap.formats;
 
+import tap.formats.internal.delimited.DelimitedOptions;
+
 /**
  * Comma-separated values ({@code .csv}), as in RFC 4180. Text that a spreadsheet would run as a
  * formula is written behind an apostrophe and read back without it, unless {@link #raw()}.

@@ -14,6 +14,15 @@ import tap.format.ReadContext;
 import tap.format.RecordReader;
 import tap.format.RecordWriter;
 import tap.format.WriteContext;
+import tap.formats.internal.delimited.DelimitedOptions;
+import tap.formats.internal.delimited.DelimitedReader;
+import tap.formats.internal.delimited.DelimitedWriter;
+import tap.formats.internal.delimited.HeaderSearch;
+import tap.formats.internal.delimited.RowBoundary;
+import tap.formats.internal.delimited.RowScanner;
+import tap.formats.internal.delimited.TableLayout;
+import tap.formats.internal.nested.Nesting;
+import tap.internal.format.FieldNames;
 import tap.internal.format.TableFormat;
 import tap.type.Kind;
 import tap.type.RecordType;
@@ -164,9 +173,9 @@ public sealed class DelimitedFormat implements TableFormat permits CsvFormat, Ts
             file.path(),
             "",
             "it has the columns "
-                + Names.list(own)
+                + FieldNames.list(own)
                 + ", but the files before it only "
-                + Names.list(names)
+                + FieldNames.list(names)
                 + ". Read them separately, or with a class that has the fields you want");
       }
       names = names.isEmpty() ? own : names;
@@ -183,7 +192,7 @@ public sealed class DelimitedFormat implements TableFormat permits CsvFormat, Ts
   public <T> RecordReader<T> reader(
       InputFile file, long start, long end, RecordType<T> type, ReadContext context)
       throws IOException {
-    Table table = new HeaderSearch(file, options).tableFor(type);
+    TableLayout table = new HeaderSearch(file, options).tableFor(type);
     if (start == 0 && table.titleLines() > 0) {
       context.count("title lines skipped", table.titleLines());
     }

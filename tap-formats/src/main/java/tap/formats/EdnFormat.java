@@ -4,6 +4,11 @@ import java.io.IOException;
 import java.util.List;
 import tap.format.InputFile;
 import tap.format.ReadContext;
+import tap.formats.internal.edn.EdnReader;
+import tap.formats.internal.edn.EdnWriter;
+import tap.formats.internal.nested.NodeReader;
+import tap.formats.internal.nested.ValueCursor;
+import tap.formats.internal.nested.ValuePrinter;
 
 /** Clojure's EDN ({@code .edn}): a series of values, or one vector of them, written one a line. */
 public final class EdnFormat extends ValueFormat {
@@ -49,7 +54,7 @@ public final class EdnFormat extends ValueFormat {
   }
 
   @Override
-  ValueWriter syntax() {
+  ValuePrinter syntax() {
     return new EdnWriter(nesting());
   }
 }

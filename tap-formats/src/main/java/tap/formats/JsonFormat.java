@@ -9,6 +9,10 @@ import tap.format.ReadContext;
 import tap.format.RecordWriter;
 import tap.format.WriteContext;
 import tap.format.text.LineReader;
+import tap.formats.internal.json.JsonLayout;
+import tap.formats.internal.json.JsonWriter;
+import tap.formats.internal.nested.NodeReader;
+import tap.formats.internal.nested.ValuePrinter;
 import tap.internal.format.text.TextOutput;
 import tap.type.RecordType;
 
@@ -29,18 +33,19 @@ public final class JsonFormat extends ValueFormat {
 
   @Override
   public boolean isSplittable(InputFile file, RecordType<?> type) throws IOException {
-    return text().isUtf8() && JsonLayout.of(file, this, false) == JsonLayout.LINES;
+    return text().isUtf8() && JsonLayout.of(file, text(), false, false) == JsonLayout.LINES;
   }
 
   @Override
   boolean isWrapped(InputFile file, boolean lists) throws IOException {
-    return JsonLayout.of(file, this, false) == JsonLayout.ARRAY;
+    return JsonLayout.of(file, text(), false, false) == JsonLayout.ARRAY;
   }
 
   @Override
   NodeReader values(InputFile file, long start, long end, boolean lists, ReadContext context)
       throws IOException {
-    return JsonLayout.of(file, this, false).open(file, start, end, this, context);
+    return JsonLayout.of(file, text(), false, false)
+        .open(file, start, end, text(), nesting(), context);
   }
 
   @Override
@@ -49,14 +54,14 @@ public final class JsonFormat extends ValueFormat {
   }
 
   @Override
-  ValueWriter syntax() {
+  ValuePrinter syntax() {
     return new JsonWriter(nesting());
   }
 
   @Override
   public <T> RecordWriter<T> writer(OutputStream out, RecordType<T> type, WriteContext context) {
     ArrayOutput array = new ArrayOutput(new TextOutput(out, text()));
-    ValueWriter syntax = syntax();
+    ValuePrinter syntax = syntax();
     return new RecordWriter<>() {
       @Override
       public void write(T record) throws IOException {

@@ -4,6 +4,10 @@ import java.io.IOException;
 import java.util.List;
 import tap.format.InputFile;
 import tap.format.ReadContext;
+import tap.formats.internal.json.JsonLayout;
+import tap.formats.internal.json.JsonWriter;
+import tap.formats.internal.nested.NodeReader;
+import tap.formats.internal.nested.ValuePrinter;
 import tap.type.RecordType;
 
 /**
@@ -23,18 +27,20 @@ public final class JsonLinesFormat extends ValueFormat {
 
   @Override
   public boolean isSplittable(InputFile file, RecordType<?> type) throws IOException {
-    return text().isUtf8() && JsonLayout.of(file, this, mayBeList(type)) == JsonLayout.LINES;
+    return text().isUtf8()
+        && JsonLayout.of(file, text(), true, mayBeList(type)) == JsonLayout.LINES;
   }
 
   @Override
   boolean isWrapped(InputFile file, boolean lists) throws IOException {
-    return JsonLayout.of(file, this, lists) == JsonLayout.ARRAY;
+    return JsonLayout.of(file, text(), true, lists) == JsonLayout.ARRAY;
   }
 
   @Override
   NodeReader values(InputFile file, long start, long end, boolean lists, ReadContext context)
       throws IOException {
-    return JsonLayout.of(file, this, lists).open(file, start, end, this, context);
+    return JsonLayout.of(file, text(), true, lists)
+        .open(file, start, end, text(), nesting(), context);
   }
 
   /** Not if the file is a single array of objects. */
@@ -49,7 +55,7 @@ public final class JsonLinesFormat extends ValueFormat {
   }
 
   @Override
-  ValueWriter syntax() {
+  ValuePrinter syntax() {
     return new JsonWriter(nesting());
   }
 }

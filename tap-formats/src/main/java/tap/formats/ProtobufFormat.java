@@ -10,7 +10,8 @@ import tap.format.ReadContext;
 import tap.format.RecordReader;
 import tap.format.RecordWriter;
 import tap.format.WriteContext;
-import tap.formats.protobuf.MessageFiles;
+import tap.formats.internal.protobuf.MessageFiles;
+import tap.internal.format.Concatenation;
 import tap.type.RecordType;
 
 /**

@@ -1,5 +1,7 @@
 package tap.formats;
 
+import tap.formats.internal.delimited.DelimitedOptions;
+
 /** Tab-separated values ({@code .tsv}), quoted as spreadsheets quote them. */
 public final class TsvFormat extends DelimitedFormat {
   private static final long serialVersionUID = 1;

@@ -15,6 +15,18 @@ import tap.format.RecordReader;
 import tap.format.RecordWriter;
 import tap.format.WriteContext;
 import tap.format.text.TextOptions;
+import tap.formats.internal.nested.BindingReader;
+import tap.formats.internal.nested.Nesting;
+import tap.formats.internal.nested.NodeBinder;
+import tap.formats.internal.nested.NodeReader;
+import tap.formats.internal.nested.TypeInference;
+import tap.formats.internal.nested.ValueCuts;
+import tap.formats.internal.nested.ValueNode;
+import tap.formats.internal.nested.ValuePrinter;
+import tap.internal.format.BadValue;
+import tap.internal.format.Concatenation;
+import tap.internal.format.FieldNames;
+import tap.internal.format.Spelling;
 import tap.internal.format.text.TextOutput;
 import tap.type.Field;
 import tap.type.Kind;
@@ -97,7 +109,7 @@ public abstract sealed class ValueFormat implements Format, Cloneable
   /** Whether the records are the elements of one top-level list. */
   abstract boolean isWrapped(InputFile file, boolean lists) throws IOException;
 
-  abstract ValueWriter syntax();
+  abstract ValuePrinter syntax();
 
   @Override
   public final List<Long> cuts(InputFile file, RecordType<?> type, long splitBytes)
@@ -127,7 +139,7 @@ public abstract sealed class ValueFormat implements Format, Cloneable
   @Override
   public <T> RecordWriter<T> writer(OutputStream out, RecordType<T> type, WriteContext context) {
     TextOutput output = new TextOutput(out, text);
-    ValueWriter syntax = syntax();
+    ValuePrinter syntax = syntax();
     return new RecordWriter<>() {
       @Override
       public void write(T record) throws IOException {
@@ -143,7 +155,7 @@ public abstract sealed class ValueFormat implements Format, Cloneable
     };
   }
 
-  static String spell(ValueWriter syntax, RecordType<?> type, @Nullable Object record)
+  static String spell(ValuePrinter syntax, RecordType<?> type, @Nullable Object record)
       throws FormatException {
     try {
       return syntax.text(type, record);
@@ -170,7 +182,7 @@ public abstract sealed class ValueFormat implements Format, Cloneable
   /** Takes a pass over all the files, since any record may have a key that the others lack. */
   @Override
   public final RecordType<?> typeOf(List<InputFile> files) throws IOException {
-    Shape shape = new Shape();
+    TypeInference shape = new TypeInference();
     for (InputFile file : files) {
       gather(file, shape, Long.MAX_VALUE);
     }
@@ -184,18 +196,18 @@ public abstract sealed class ValueFormat implements Format, Cloneable
 
   @Override
   public final boolean hasField(InputFile file, String name) throws IOException {
-    Shape shape = new Shape();
+    TypeInference shape = new TypeInference();
     gather(file, shape, RECORDS_SEARCHED);
     RecordType<?> type = shape.type();
     return type.kind() == Kind.RECORD
-        && Names.includes(type.fields().stream().map(Field::name).toList(), name);
+        && FieldNames.includes(type.fields().stream().map(Field::name).toList(), name);
   }
 
-  private void gather(InputFile file, Shape shape, long most) throws IOException {
+  private void gather(InputFile file, TypeInference shape, long most) throws IOException {
     try (NodeReader values = values(file, 0, Long.MAX_VALUE, holdsLists(file), new Lenient())) {
       for (long seen = 0; seen < most; seen++) {
         try {
-          Node value = values.next();
+          ValueNode value = values.next();
           if (value == null) {
             return;
           }
@@ -213,8 +225,8 @@ public abstract sealed class ValueFormat implements Format, Cloneable
   static boolean isOneListOfMaps(NodeReader elements) throws IOException {
     long count = 0;
     try {
-      for (Node element = elements.next(); element != null; element = elements.next()) {
-        if (!(element instanceof Node.Entries)) {
+      for (ValueNode element = elements.next(); element != null; element = elements.next()) {
+        if (!(element instanceof ValueNode.Entries)) {
           return false;
         }
         count++;

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import tap.format.Rejected;
+import tap.formats.internal.delimited.RowConstructor;
 import tap.type.RecordType;
 
 /** Files long enough for their rows to be built by one composed handle. */

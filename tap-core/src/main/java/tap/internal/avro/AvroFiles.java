@@ -47,7 +47,7 @@ public final class AvroFiles {
   public static RecordType<?> typeOf(List<InputFile> files) throws IOException {
     Map<String, Schema> schemas = new LinkedHashMap<>();
     for (InputFile file : files) {
-      Header header = Header.read(file);
+      FileHeader header = FileHeader.read(file);
       schemas.putIfAbsent(header.schemaText, header.schema());
     }
     try {
@@ -66,7 +66,7 @@ public final class AvroFiles {
       throws IOException {
     String schema = FlatSchema.textOf(type);
     for (InputFile part : parts) {
-      Header header = Header.read(part);
+      FileHeader header = FileHeader.read(part);
       if (header.codec != options.blockCodec() || !header.schemaText.equals(schema)) {
         return false;
       }

@@ -41,13 +41,13 @@ final class AvroWriter<T> implements RecordWriter<T> {
     this.encoder = new DatumEncoder(type, options);
     Random random = new Random(schema.hashCode());
     this.marker =
-        ByteBuffer.allocate(Header.MARKER_BYTES)
+        ByteBuffer.allocate(FileHeader.MARKER_BYTES)
             .putLong(random.nextLong())
             .putLong(random.nextLong())
             .array();
     if (options.blockCodec() == BlockCodec.NULL) {
       this.compressing = null;
-      out.write(Header.uncompressed(schema, marker));
+      out.write(FileHeader.uncompressed(schema, marker));
     } else {
       this.compressing = new DataFileWriter<>(new Encoded());
       compressing.setCodec(CodecFactory.fromString(options.codec()));

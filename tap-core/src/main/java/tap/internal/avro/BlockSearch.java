@@ -19,7 +19,7 @@ final class BlockSearch {
   private BlockSearch() {}
 
   /** The position of the first block that starts at or after an offset, or else the file's end. */
-  static long firstAt(InputFile file, Header header, long offset) throws IOException {
+  static long firstAt(InputFile file, FileHeader header, long offset) throws IOException {
     long candidate = afterMarker(file, header, offset);
     try {
       walk(file, header, candidate, candidate + PROOF_BYTES);
@@ -29,11 +29,12 @@ final class BlockSearch {
     }
   }
 
-  private static long afterMarker(InputFile file, Header header, long offset) throws IOException {
+  private static long afterMarker(InputFile file, FileHeader header, long offset)
+      throws IOException {
     ByteBuffer marker = ByteBuffer.wrap(header.marker);
     long wantedHigh = marker.getLong();
     long wantedLow = marker.getLong();
-    long position = Math.min(offset - Header.MARKER_BYTES, file.size());
+    long position = Math.min(offset - FileHeader.MARKER_BYTES, file.size());
     long high = 0;
     long low = 0;
     byte[] buffer = new byte[BUFFER];
@@ -52,7 +53,8 @@ final class BlockSearch {
   }
 
   /** Steps from block to block, and returns the first position at or after the goal. */
-  private static long walk(InputFile file, Header header, long from, long goal) throws IOException {
+  private static long walk(InputFile file, FileHeader header, long from, long goal)
+      throws IOException {
     try (Cursor in = new Cursor(file, from, 64)) {
       while (in.position() < goal && !in.atEnd()) {
         long start = in.position();
@@ -62,7 +64,7 @@ final class BlockSearch {
           throw in.damaged(start, "a block has a negative length");
         }
         in.skip(Math.min(length, file.size() - in.position()));
-        if (!Arrays.equals(in.read(Header.MARKER_BYTES), header.marker)) {
+        if (!Arrays.equals(in.read(FileHeader.MARKER_BYTES), header.marker)) {
           throw in.damaged(start, "a block does not end in the file's sync marker");
         }
       }

@@ -14,19 +14,19 @@ final class Blocks implements Closeable {
   private static final int BUFFER = 1 << 13;
 
   private final InputFile file;
-  private final Header header;
+  private final FileHeader header;
   private final Cursor in;
   private final long first;
   private final long end;
   private final int maxBytes;
-  private final byte[] marker = new byte[Header.MARKER_BYTES];
+  private final byte[] marker = new byte[FileHeader.MARKER_BYTES];
 
   long start;
   long count;
   byte[] bytes = {};
   int length;
 
-  private Blocks(InputFile file, Header header, Cursor in, long end, int maxBytes) {
+  private Blocks(InputFile file, FileHeader header, Cursor in, long end, int maxBytes) {
     this.file = file;
     this.header = header;
     this.in = in;
@@ -38,7 +38,7 @@ final class Blocks implements Closeable {
   static Blocks open(InputFile file, long start, long end, int maxBytes) throws IOException {
     Cursor in = new Cursor(file, 0, BUFFER);
     try {
-      Header header = Header.read(in);
+      FileHeader header = FileHeader.read(in);
       if (start > header.length) {
         in.close();
         in = new Cursor(file, BlockSearch.firstAt(file, header, start), BUFFER);
@@ -50,7 +50,7 @@ final class Blocks implements Closeable {
     }
   }
 
-  Header header() {
+  FileHeader header() {
     return header;
   }
 

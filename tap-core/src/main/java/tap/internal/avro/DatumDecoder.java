@@ -38,7 +38,7 @@ public final class DatumDecoder {
   }
 
   /** Resolves a file's schema against a type. */
-  DatumDecoder(String path, Header header, RecordType<?> type, AvroOptions options)
+  DatumDecoder(String path, FileHeader header, RecordType<?> type, AvroOptions options)
       throws FormatException {
     this(
         path,
@@ -66,8 +66,8 @@ public final class DatumDecoder {
   private ValueReader resolve() throws FormatException {
     try {
       return ValueReaders.of(written.schema(), type);
-    } catch (BadValue | TypeException | AvroRuntimeException e) {
-      throw new FormatException(path, "", BadValue.of(e).describe(), e);
+    } catch (BadDatum | TypeException | AvroRuntimeException e) {
+      throw new FormatException(path, "", BadDatum.of(e).describe(), e);
     } catch (StackOverflowError e) {
       throw new FormatException(
           path, "", "the schema is nested too deeply for this thread's stack. Raise -Xss");
@@ -117,7 +117,7 @@ public final class DatumDecoder {
         value = reader.read(in);
         return true;
       } catch (RuntimeException e) {
-        problem = BadValue.of(e).describe();
+        problem = BadDatum.of(e).describe();
         text = stepOver(start);
       }
     } catch (FormatException e) {

@@ -30,8 +30,8 @@ public final class DatumEncoder {
         values = values == null ? ValueWriters.of(type, type.schema()) : values;
         values.write(value, record);
       }
-    } catch (BadValue | TypeException | ClassCastException e) {
-      throw new FormatException("", "", BadValue.of(e).describe(), e);
+    } catch (BadDatum | TypeException | ClassCastException e) {
+      throw new FormatException("", "", BadDatum.of(e).describe(), e);
     } catch (StackOverflowError e) {
       throw new FormatException(
           "a record is nested too deeply for this thread's stack. Lower the format's maxDepth or raise -Xss");

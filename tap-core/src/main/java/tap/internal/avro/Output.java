@@ -27,7 +27,7 @@ public final class Output {
 
   void enter() {
     if (depth++ > maxDepth) {
-      throw new BadValue(
+      throw new BadDatum(
           "a record is nested more than "
               + maxDepth
               + " deep, or contains itself. The limit is the format's maxDepth");

@@ -35,7 +35,7 @@ final class RecordReading implements ValueReader {
       this.binding =
           FieldBinding.of(type, written.getFields().stream().map(AvroNames::original).toList());
     } catch (TypeException e) {
-      throw BadValue.of(e);
+      throw BadDatum.of(e);
     }
     this.readers = new ValueReader[written.getFields().size()];
     this.targets = new int[readers.length];
@@ -53,7 +53,7 @@ final class RecordReading implements ValueReader {
             target == null
                 ? skipping(field.schema())
                 : reading(field.schema(), target.type(), resolver);
-      } catch (BadValue e) {
+      } catch (BadDatum e) {
         mismatch = e.in(field.name()).describe();
         throw e;
       }
@@ -76,7 +76,7 @@ final class RecordReading implements ValueReader {
   @SuppressWarnings("unchecked")
   public Object read(Input in) throws IOException {
     if (mismatch != null) {
-      throw new BadValue(mismatch);
+      throw new BadDatum(mismatch);
     }
     in.enter();
     @Nullable Object[] values = binding.newValues();
@@ -97,7 +97,7 @@ final class RecordReading implements ValueReader {
         }
       }
     } catch (RuntimeException e) {
-      throw BadValue.of(e).in(written.getFields().get(i).name());
+      throw BadDatum.of(e).in(written.getFields().get(i).name());
     }
     Object record =
         holdsAny

@@ -84,7 +84,7 @@ final class ScalarReaders {
     return in -> {
       int index = in.readIndex(indexes.length);
       if (indexes[index] < 0) {
-        throw new BadValue(
+        throw new BadDatum(
             symbols.get(index)
                 + " is not one of "
                 + type

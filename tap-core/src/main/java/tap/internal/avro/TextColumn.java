@@ -45,7 +45,7 @@ final class TextColumn {
       BigDecimal exact = RecordType.of(BigDecimal.class).parse(text);
       double number = ((Number) value).doubleValue();
       if (Double.isInfinite(number) || (number == 0 && exact.signum() != 0)) {
-        throw new BadValue(
+        throw new BadDatum(
             FormatException.quote(text) + " does not fit a " + type + ". Declare a BigDecimal");
       }
     }

@@ -47,7 +47,7 @@ final class TrustedClasses {
     }
   }
 
-  /** Throws {@link BadValue} unless the class, or the array's element class, may be built. */
+  /** Throws {@link BadDatum} unless the class, or the array's element class, may be built. */
   void check(String name) {
     if (all) {
       return;
@@ -66,7 +66,7 @@ final class TrustedClasses {
         && !element.equals(Pair.class.getName())
         && !element.equals(Row.class.getName())
         && !element.equals(StoredValue.class.getName())) {
-      throw new BadValue(
+      throw new BadDatum(
           "the file asks for an object of the class "
               + element
               + ", whose package the record type does not use. If you trust the file, read it with"

@@ -13,7 +13,7 @@ import tap.type.RecordType;
 
 /**
  * Resolves a file's schema against a record type. What no value could satisfy throws {@link
- * BadValue} here; what only some values cannot, such as one member of a union, throws on reading.
+ * BadDatum} here; what only some values cannot, such as one member of a union, throws on reading.
  */
 final class ValueReaders {
   private static final Schema STRING = Schema.create(Schema.Type.STRING);
@@ -25,7 +25,7 @@ final class ValueReaders {
   static ValueReader of(Schema written, RecordType<?> type) {
     try {
       return new ValueReaders().reader(written, type);
-    } catch (BadValue e) {
+    } catch (BadDatum e) {
       if (written.getType() == Schema.Type.RECORD && written.getFields().isEmpty()) {
         return failing(e.describe()); // An empty input, converted without a class, has this schema.
       }
@@ -60,14 +60,14 @@ final class ValueReaders {
 
   private ValueReader union(Schema written, RecordType<?> type) {
     ValueReader[] members = new ValueReader[written.getTypes().size()];
-    BadValue mismatch = null;
+    BadDatum mismatch = null;
     boolean readable = false;
     for (int i = 0; i < members.length; i++) {
       Schema member = written.getTypes().get(i);
       try {
         members[i] = reader(member, type);
         readable |= member.getType() != Schema.Type.NULL;
-      } catch (BadValue e) {
+      } catch (BadDatum e) {
         mismatch = mismatch == null ? e : mismatch;
         members[i] = failing(e.describe());
       }
@@ -80,18 +80,18 @@ final class ValueReaders {
 
   private static ValueReader failing(String problem) {
     return in -> {
-      throw new BadValue(problem);
+      throw new BadDatum(problem);
     };
   }
 
-  static BadValue mismatch(Schema written, RecordType<?> type) {
+  static BadDatum mismatch(Schema written, RecordType<?> type) {
     String logical =
         written.getLogicalType() == null ? "" : " (" + written.getLogicalType().getName() + ")";
     String found =
         written.getType() == Schema.Type.RECORD
             ? "record " + written.getName()
             : written.getType().getName() + logical;
-    return new BadValue(
+    return new BadDatum(
         "the file's "
             + found
             + " cannot be read as "

@@ -45,8 +45,8 @@ final class ValueWriters {
     };
   }
 
-  private static BadValue unexpectedNull(RecordType<?> type) {
-    return new BadValue("a " + type + " is null, which its schema does not allow. Give it a value");
+  private static BadDatum unexpectedNull(RecordType<?> type) {
+    return new BadDatum("a " + type + " is null, which its schema does not allow. Give it a value");
   }
 
   private ValueWriter union(RecordType<?> type, Schema schema) {
@@ -85,7 +85,7 @@ final class ValueWriters {
       case MAP -> entries(type, Schema.create(Schema.Type.STRING), schema.getValueType());
       case NULL, UNION ->
           (value, out) -> {
-            throw new BadValue("the schema allows only null, not " + value);
+            throw new BadDatum("the schema allows only null, not " + value);
           };
       default -> scalar(schema);
     };
@@ -181,8 +181,8 @@ final class ValueWriters {
           } else {
             writeField(i, value, out);
           }
-        } catch (BadValue | TypeException | ClassCastException e) {
-          throw BadValue.of(e).in(fields[i].name());
+        } catch (BadDatum | TypeException | ClassCastException e) {
+          throw BadDatum.of(e).in(fields[i].name());
         }
       }
       out.leave();

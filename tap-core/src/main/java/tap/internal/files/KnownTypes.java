@@ -96,7 +96,8 @@ public final class KnownTypes {
             new GZIPInputStream(new ByteArrayInputStream(storages.of(path).readAll(path)));
         ObjectInputStream in =
             new ObjectInputStream(new ByteArrayInputStream(checked.readAllBytes()))) {
-      in.setObjectInputFilter(ObjectInputFilter.Config.createFilter("tap.type.*;java.base/*;!*"));
+      in.setObjectInputFilter(
+          ObjectInputFilter.Config.createFilter("tap.type.*;tap.internal.type.*;java.base/*;!*"));
       return new Entry(in.readUTF(), (RecordType<?>) in.readObject());
     } catch (IOException | ClassNotFoundException | ClassCastException absentOrDamaged) {
       return null;

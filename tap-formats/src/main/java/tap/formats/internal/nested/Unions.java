@@ -1,0 +1,61 @@
+package tap.formats.internal.nested;
+
+import tap.type.Kind;
+import tap.type.RecordType;
+
+/**
+ * How text formats tell a union's branches apart. A value stands bare if no other branch looks like
+ * it; otherwise, and always for records and maps, it is wrapped: {@code {"Circle": {"radius": 1}}}.
+ */
+final class Unions {
+  /** What a value looks like in JSON. */
+  enum Look {
+    BOOLEAN,
+    NUMBER,
+    TEXT,
+    ITEMS,
+    ENTRIES
+  }
+
+  private Unions() {}
+
+  static Look look(RecordType<?> type) {
+    Kind kind = type.kind();
+    if (kind.isScalar()) {
+      return kind == Kind.BOOLEAN ? Look.BOOLEAN : kind.isNumber() ? Look.NUMBER : Look.TEXT;
+    }
+    return kind.hasElements() ? Look.ITEMS : Look.ENTRIES;
+  }
+
+  static Look look(ValueNode node) {
+    if (node instanceof ValueNode.Scalar scalar) {
+      return switch (scalar.form()) {
+        case BOOLEAN -> Look.BOOLEAN;
+        case NUMBER, DECIMAL -> Look.NUMBER;
+        default -> Look.TEXT;
+      };
+    }
+    return node instanceof ValueNode.Items ? Look.ITEMS : Look.ENTRIES;
+  }
+
+  static boolean needsWrapping(RecordType<?> union, RecordType<?> branch, Object value) {
+    Look look = look(branch);
+    return look == Look.ENTRIES
+        || ValuePrinter.isNotFinite(value)
+        || union.branches().stream().filter(other -> look(other) == look).count() > 1;
+  }
+
+  /** A record's or enum's simple name where that is unique; the kind for other branches. */
+  static String label(RecordType<?> union, RecordType<?> branch) {
+    String simple = simpleName(branch);
+    boolean unique =
+        union.branches().stream().filter(other -> simpleName(other).equals(simple)).count() == 1;
+    return unique ? simple : branch.name();
+  }
+
+  private static String simpleName(RecordType<?> type) {
+    return type.kind() == Kind.RECORD || type.kind() == Kind.ENUM
+        ? type.name().replaceFirst(".*[.$]", "")
+        : type.kind().label();
+  }
+}

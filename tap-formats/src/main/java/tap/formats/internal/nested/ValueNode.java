@@ -1,0 +1,29 @@
+package tap.formats.internal.nested;
+
+import java.util.List;
+
+/** A value as JSON or EDN has it, before it is given a type. */
+public sealed interface ValueNode {
+  ValueNode NULL = new Scalar(Form.NULL, "null");
+
+  /** What the syntax says a scalar is. */
+  enum Form {
+    NULL,
+    BOOLEAN,
+    NUMBER,
+    /** A number that is marked as exact: {@code 1.50M}. */
+    DECIMAL,
+    TEXT,
+    INSTANT,
+    UUID
+  }
+
+  /** Numbers stay text until their type is known, so that none is rounded on the way. */
+  record Scalar(Form form, String text) implements ValueNode {}
+
+  /** An array, list, vector or set. */
+  record Items(List<ValueNode> items, boolean isSet) implements ValueNode {}
+
+  /** An object or map, in the file's order. */
+  record Entries(List<ValueNode> keys, List<ValueNode> values) implements ValueNode {}
+}

@@ -1,0 +1,30 @@
+package tap.formats.internal.protobuf;
+
+import com.google.protobuf.GeneratedMessage;
+import java.lang.reflect.Modifier;
+import java.util.Optional;
+import tap.type.RecordType;
+import tap.type.TypeProvider;
+
+/** Makes every generated Protobuf message class a record type. */
+public final class MessageTypes implements TypeProvider {
+  private static final ClassValue<RecordType<?>> TYPES =
+      new ClassValue<>() {
+        @Override
+        protected RecordType<?> computeValue(Class<?> type) {
+          return RecordType.ofModel(new MessageModel<>(type.asSubclass(GeneratedMessage.class)));
+        }
+      };
+
+  static RecordType<?> of(Class<?> messageClass) {
+    return TYPES.get(messageClass);
+  }
+
+  @Override
+  public Optional<RecordType<?>> typeOf(Class<?> javaClass) {
+    boolean message =
+        GeneratedMessage.class.isAssignableFrom(javaClass)
+            && !Modifier.isAbstract(javaClass.getModifiers());
+    return message ? Optional.of(of(javaClass)) : Optional.empty();
+  }
+}

@@ -1,8 +1,0 @@
-/**
- * The inside of {@link tap.formats.ProtobufFormat}, and messages as record types; not for direct
- * use.
- */
-@NullMarked
-package tap.formats.protobuf;
-
-import org.jspecify.annotations.NullMarked;
