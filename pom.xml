@@ -25,7 +25,9 @@
     <module>tap-cassandra</module>
     <module>tap-jdbc</module>
     <module>tap-s3</module>
+    <module>tap-spark</module>
     <module>tap-examples</module>
+    <module>tap-conformance</module>
   </modules>
 
   <properties>
@@ -39,6 +41,7 @@
     <hadoop.version>3.5.0</hadoop.version>
     <protobuf.version>4.36.2</protobuf.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <spark.version>4.3.0</spark.version>
     <google-java-format.version>1.28.0</google-java-format.version>
 
     <lint.javac>-Xlint:all,-processing,-serial,-classfile,-path</lint.javac>
@@ -90,6 +93,23 @@
         <groupId>tap</groupId>
         <artifactId>tap-s3</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>tap</groupId>
+        <artifactId>tap-spark</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.spark</groupId>
+        <artifactId>spark-core_2.13</artifactId>
+        <version>${spark.version}</version>
+        <!-- Tests log through slf4j-simple. -->
+        <exclusions>
+          <exclusion>
+            <groupId>org.apache.logging.log4j</groupId>
+            <artifactId>log4j-slf4j2-impl</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>tap</groupId>

@@ -35,6 +35,10 @@
       <artifactId>tap-s3</artifactId>
     </dependency>
     <dependency>
+      <groupId>tap</groupId>
+      <artifactId>tap-spark</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
     </dependency>
