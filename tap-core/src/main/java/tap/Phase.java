@@ -1,9 +1,9 @@
 package tap;
 
 import org.jspecify.annotations.Nullable;
-import tap.internal.declare.CodeSpec;
-import tap.internal.declare.PhaseSpec;
-import tap.internal.plan.CallSite;
+import tap.internal.plan.CodeSpec;
+import tap.internal.plan.PhaseSpec;
+import tap.spi.CallSite;
 import tap.type.FunctionTypes;
 import tap.type.Key;
 import tap.type.KeyFunction;

@@ -1,5 +1,6 @@
 package tap;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -9,15 +10,16 @@ import tap.format.Format;
 import tap.format.Rejected;
 import tap.format.Sink;
 import tap.format.Source;
-import tap.internal.cli.HadoopJar;
-import tap.internal.declare.DeclarationException;
-import tap.internal.declare.PhaseSpec;
-import tap.internal.declare.PipeSpec;
-import tap.internal.declare.Planner;
-import tap.internal.plan.CallSite;
-import tap.internal.plan.Handle;
-import tap.internal.plan.PipeReference;
+import tap.internal.driver.Driver;
+import tap.internal.jvm.HadoopJar;
+import tap.internal.plan.DeclarationException;
+import tap.internal.plan.PhaseSpec;
+import tap.internal.plan.PipeIds;
+import tap.internal.plan.PipeLocator;
+import tap.internal.plan.PipeSpec;
+import tap.internal.plan.Planner;
 import tap.internal.report.RunLog;
+import tap.spi.CallSite;
 import tap.type.RecordType;
 import tap.type.TypeException;
 
@@ -27,11 +29,12 @@ import tap.type.TypeException;
  *
  * <p>A mapper or reducer may hold a pipe, to pass it to its {@link TapContext}.
  */
-public final class Pipe<T> extends PipeReference {
+public final class Pipe<T> implements Serializable {
   private static final long serialVersionUID = 1;
   private static final int MAX_SPAN = 100_000;
 
-  private final transient @Nullable PipeSpec spec = new PipeSpec(handle);
+  private final String id = PipeIds.next();
+  private final transient @Nullable PipeSpec spec = new PipeSpec(this);
 
   static {
     // A pipe of an Avro class may come before any Tap. It needs Tap's own Avro, which logs.
@@ -206,7 +209,8 @@ public final class Pipe<T> extends PipeReference {
 
   /**
    * The record type: as given, else that of the code that writes the pipe, else the one that its
-   * files declare.
+   * files declare. To reach the files with settings that were given in code, use {@link
+   * Tap#typeOf}.
    *
    * @throws TapException if none of these tells
    */
@@ -214,7 +218,10 @@ public final class Pipe<T> extends PipeReference {
   public RecordType<T> type() {
     RecordType<?> given = spec().type;
     try {
-      return (RecordType<T>) (given != null ? given : Planner.typeOf(spec(), new AsDeclared()));
+      return (RecordType<T>)
+          (given != null
+              ? given
+              : Planner.typeOf(spec(), PipeLocator.asDeclared(Driver.processStorages())));
     } catch (DeclarationException e) {
       throw new TapException(String.valueOf(e.getMessage()));
     }
@@ -235,15 +242,22 @@ public final class Pipe<T> extends PipeReference {
     spec().problems.add(site, problem);
   }
 
-  Handle handle() {
-    return handle;
-  }
-
   PipeSpec spec() {
     if (spec == null) {
       throw new IllegalStateException("inside a task, a pipe can only be passed to the context");
     }
     return spec;
+  }
+
+  /** A pipe equals only itself, and the copies of it that tasks get. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Pipe<?> pipe && id.equals(pipe.id);
+  }
+
+  @Override
+  public int hashCode() {
+    return id.hashCode();
   }
 
   @Override

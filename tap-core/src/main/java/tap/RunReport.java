@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import tap.internal.build.PhaseResult;
 import tap.internal.build.PhaseResult.Status;
-import tap.internal.build.resolve.Reason;
+import tap.internal.driver.RunFailure;
 import tap.internal.report.ReportFile;
 import tap.internal.report.RunSummary;
 import tap.internal.report.Summary;
@@ -24,6 +24,15 @@ public final class RunReport {
 
   RunReport(List<RunSummary> runs) {
     this.runs = List.copyOf(runs);
+  }
+
+  /** A failure as users get it, with the report of its runs. */
+  static TapException exception(RunFailure failure) {
+    return new TapException(
+        String.valueOf(failure.getMessage()),
+        failure.getCause(),
+        new RunReport(failure.runs()),
+        failure.isWrongUsage() ? 2 : 1);
   }
 
   /** The phases that ran to their end. */
@@ -131,10 +140,6 @@ public final class RunReport {
       text.append(run.dryRun() ? Summary.ofDryRun(run) : Summary.of(run));
     }
     return text.toString();
-  }
-
-  boolean sawCodeChange() {
-    return phases().stream().anyMatch(phase -> phase.reason().kind() == Reason.Kind.CODE_CHANGED);
   }
 
   private List<String> names(Status status) {

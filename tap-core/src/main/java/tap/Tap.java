@@ -5,15 +5,18 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
-import tap.internal.cli.Arguments;
-import tap.internal.cli.HadoopJar;
-import tap.internal.cli.Interceptable;
+import tap.internal.build.Settings;
+import tap.internal.driver.Driver;
+import tap.internal.driver.RunFailure;
+import tap.internal.jvm.HadoopJar;
 import tap.internal.report.Mermaid;
 import tap.internal.report.RunLog;
 import tap.internal.report.RunSummary;
-import tap.internal.time.Slot;
+import tap.type.RecordType;
 
 /**
  * A pipeline: the pipes that it must produce, and how to run it.
@@ -27,8 +30,12 @@ import tap.internal.time.Slot;
  * <p>Each run looks at the declaration and the files afresh, so a {@code Tap} can run many times.
  * It is for one thread.
  */
-public final class Tap extends Interceptable {
-  private final Launch launch;
+public final class Tap implements AutoCloseable {
+  static {
+    Driver.reachBy(tap -> tap.driver);
+  }
+
+  private final Driver driver;
   private final List<Pipe<?>> outputs = new ArrayList<>();
 
   /**
@@ -38,24 +45,35 @@ public final class Tap extends Interceptable {
   public Tap(Class<?> mainClass) {
     HadoopJar.isolate();
     RunLog.tolerateNoProvider();
-    launch = new Launch(this, mainClass);
+    driver = new Driver(mainClass);
   }
 
   /** Names the pipeline in reports and in the path of its work folder. */
   public Tap named(String name) {
     require(!name.isBlank(), "a pipeline's name cannot be blank");
-    launch.name = name;
+    driver.name = name;
     return this;
   }
 
   /** Adds final outputs. A run builds these and whatever they need, and nothing else. */
   public Tap produces(Pipe<?> pipe, Pipe<?>... more) {
-    if (!launch.outputs.contains(pipe.spec())) {
-      launch.outputs.add(pipe.spec());
+    if (!driver.outputs.contains(pipe.spec())) {
+      driver.outputs.add(pipe.spec());
       outputs.add(pipe);
     }
     for (Pipe<?> another : more) {
       produces(another);
+    }
+    return this;
+  }
+
+  /**
+   * Adds a pipe that is built before anything is published. If a phase behind it fails, the run
+   * replaces no output and writes no sink. Checks on data are built on this.
+   */
+  public Tap requires(Pipe<?> verdict) {
+    if (!driver.required.contains(verdict.spec())) {
+      driver.required.add(verdict.spec());
     }
     return this;
   }
@@ -70,27 +88,29 @@ public final class Tap extends Interceptable {
    * class. Such code is tracked method by method; a library only as a whole.
    */
   public Tap userPackages(String... packages) {
-    launch.userPackages.addAll(List.of(packages));
+    List<String> all = new ArrayList<>(driver.settings.build().userPackages());
+    all.addAll(List.of(packages));
+    driver.settings.userPackages(all);
     return this;
   }
 
   /** Chooses {@code local} or {@code hadoop}. The default is local, except under hadoop jar. */
   public Tap engine(String engine) {
-    launch.engine = Arguments.engine(engine);
+    driver.engine(engine);
     return this;
   }
 
   /** Sets how many tasks run at once. The default is one for each core. */
   public Tap threads(int threads) {
     require(threads > 0, "threads must be at least 1");
-    launch.settings.threads(threads);
+    driver.settings.threads(threads);
     return this;
   }
 
   /** Sets the engine's memory budget in bytes. The default is a share of the heap. */
   public Tap memory(long bytes) {
     require(bytes > 0, "the memory budget must be at least 1 byte");
-    launch.settings.memory(bytes);
+    driver.settings.memory(bytes);
     return this;
   }
 
@@ -99,14 +119,14 @@ public final class Tap extends Interceptable {
    */
   public Tap keep(long bytes) {
     require(bytes >= 0, "the cap on kept work cannot be negative");
-    launch.settings.keepBytes(bytes);
+    driver.settings.keepBytes(bytes);
     return this;
   }
 
   /** Sets the work folder. The default is {@code .tap/NAME} beside the first file output. */
   public Tap workDir(String path) {
     require(!path.isBlank(), "the work folder's path cannot be blank");
-    launch.workDir = path;
+    driver.settings.workDir(path);
     return this;
   }
 
@@ -115,52 +135,61 @@ public final class Tap extends Interceptable {
    * #close}. This suits a pipeline that is only read, as it leaves nothing behind.
    */
   public Tap temporary() {
-    launch.temporary = true;
+    driver.temporary = true;
     return this;
   }
 
   /** Removes the folder of a {@link #temporary} pipeline. Any other needs no closing. */
+  @Override
   public void close() {
-    launch.removeTemporaryFolder();
+    try {
+      driver.close();
+    } catch (RunFailure e) {
+      throw RunReport.exception(e);
+    }
   }
 
   /**
    * Makes {@link #run} run the named phases, or with no names all, although they are up to date.
    */
   public Tap force(String... phases) {
-    launch.forceAll |= phases.length == 0;
-    launch.forced.addAll(List.of(phases));
+    Settings before = driver.settings.build();
+    List<String> all = new ArrayList<>(before.forced());
+    all.addAll(List.of(phases));
+    driver.settings.forceAll(before.forceAll() || phases.length == 0).forced(all);
     return this;
   }
 
   /** Makes {@link #run} say which phases would run, and why, and change nothing. */
   public Tap dryRun(boolean dryRun) {
-    launch.dryRun = dryRun;
+    driver.settings.dryRun(dryRun);
     return this;
   }
 
   /** Gives a setting, as {@code -Dkey=value} does, to {@link TapContext#get} and to Hadoop. */
   public Tap set(String key, Object value) {
-    launch.properties.put(key, value.toString());
+    Map<String, String> all = new HashMap<>(driver.settings.build().properties());
+    all.put(key, value.toString());
+    driver.settings.properties(all);
     return this;
   }
 
   /** Turns progress and the summary off. Notices, such as of a file moved aside, still show. */
   public Tap quiet(boolean quiet) {
-    launch.quiet = quiet;
+    driver.quiet = quiet;
     return this;
   }
 
   /** Sets the clock that decides which period is the last complete one, and times the run. */
   public Tap clock(Clock clock) {
-    launch.schedule.clock = clock;
+    driver.schedule.clock = clock;
     return this;
   }
 
   /** Sets the most input that one task reads, so that a test gets many tasks from little data. */
   public Tap splitSize(long bytes) {
     require(bytes > 0, "the split size must be at least 1 byte");
-    launch.settings.splitBytes(bytes);
+    driver.settings.splitBytes(bytes);
     return this;
   }
 
@@ -169,7 +198,7 @@ public final class Tap extends Interceptable {
    * except that {@code Relation.sample} picks others, as it does with another split size.
    */
   public Tap fusion(boolean fuse) {
-    launch.fuse = fuse;
+    driver.fuse = fuse;
     return this;
   }
 
@@ -180,13 +209,13 @@ public final class Tap extends Interceptable {
   public Tap every(ChronoUnit unit) {
     require(
         unit == ChronoUnit.DAYS || unit == ChronoUnit.HOURS, "a pipeline runs every DAYS or HOURS");
-    launch.schedule.unit = unit;
+    driver.schedule.unit = unit;
     return this;
   }
 
   /** Sets the time zone in which days and hours begin. The default is UTC. */
   public Tap zone(ZoneId zone) {
-    launch.schedule.zone = zone.normalized();
+    driver.schedule.zone = zone.normalized();
     return this;
   }
 
@@ -195,7 +224,7 @@ public final class Tap extends Interceptable {
    * the last complete one.
    */
   public Tap date(String date) {
-    launch.schedule.date = Slot.parse(date, ZoneOffset.UTC).toString();
+    driver.schedule.date = TimePeriod.parse(date, ZoneOffset.UTC).toString();
     return this;
   }
 
@@ -204,7 +233,7 @@ public final class Tap extends Interceptable {
    * a day.
    */
   public TimePeriod period() {
-    return new TimePeriod(launch.schedule.tell(launch.outputs));
+    return driver.schedule.tell();
   }
 
   /**
@@ -212,13 +241,13 @@ public final class Tap extends Interceptable {
    * place of a table. The phases behind a pipe that is replaced by values do not run.
    */
   public <T> Tap replace(Pipe<T> pipe, Pipe<T> replacement) {
-    launch.replacements.put(pipe.spec(), replacement.spec());
+    driver.replacements.put(pipe.spec(), replacement.spec());
     return this;
   }
 
   /** Replaces the pipes that were declared with this path, or whose connector is so described. */
   public Tap replace(String declared, Pipe<?> replacement) {
-    launch.replacements.put(declared, replacement.spec());
+    driver.replacements.put(declared, replacement.spec());
     return this;
   }
 
@@ -230,10 +259,10 @@ public final class Tap extends Interceptable {
    *     marker file
    */
   public RunReport run() {
-    RunSummary run = launch.run();
-    launch.summarize(run);
+    RunSummary run = driver.run();
+    driver.summarize(run);
     if (!run.succeeded()) {
-      throw new TapException(List.of(run));
+      throw RunReport.exception(new RunFailure(List.of(run)));
     }
     return new RunReport(List.of(run));
   }
@@ -244,7 +273,24 @@ public final class Tap extends Interceptable {
    * @throws TapException if the pipe cannot be built; the stream throws it if it cannot be read
    */
   public <T> Stream<T> read(Pipe<T> pipe) {
-    return launch.read(pipe.spec());
+    try {
+      return driver.read(pipe.spec());
+    } catch (RunFailure e) {
+      throw RunReport.exception(e);
+    }
+  }
+
+  /**
+   * As {@link Pipe#type}, but the pipe's files are reached with this pipeline's engine, settings
+   * and replacements.
+   */
+  @SuppressWarnings("unchecked")
+  public <T> RecordType<T> typeOf(Pipe<T> pipe) {
+    try {
+      return (RecordType<T>) driver.typeOf(pipe.spec());
+    } catch (RunFailure e) {
+      throw RunReport.exception(e);
+    }
   }
 
   /**
@@ -253,11 +299,11 @@ public final class Tap extends Interceptable {
    * @throws TapException with every mistake in the declaration
    */
   public String graph() {
-    return Mermaid.of(launch.plan());
-  }
-
-  Launch launch() {
-    return launch;
+    try {
+      return Mermaid.of(driver.plan());
+    } catch (RunFailure e) {
+      throw RunReport.exception(e);
+    }
   }
 
   private static void require(boolean sound, String problem) {

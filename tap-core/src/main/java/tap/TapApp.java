@@ -1,12 +1,9 @@
 package tap;
 
-import java.util.List;
 import java.util.function.Consumer;
-import tap.internal.cli.Arguments;
-import tap.internal.cli.CommandLineParser;
-import tap.internal.cli.HadoopJar;
-import tap.internal.cli.PlainCommandLine;
-import tap.internal.cli.UsageException;
+import tap.internal.cli.Invocation;
+import tap.internal.driver.RunFailure;
+import tap.internal.jvm.HadoopJar;
 import tap.internal.report.RunLog;
 import tap.internal.report.Words;
 
@@ -51,7 +48,7 @@ public abstract class TapApp {
    *     wait
    */
   public final RunReport run(String... args) {
-    return run(new Unadjusted(), args);
+    return run(tap -> {}, args);
   }
 
   /**
@@ -59,35 +56,27 @@ public abstract class TapApp {
    * adjust} is called both before and after {@link #define}, so it has the last word.
    */
   public final RunReport run(Consumer<Tap> adjust, String... args) {
-    Arguments arguments = PlainCommandLine.parse(this, args);
+    return run(adjust, args, false);
+  }
+
+  private RunReport run(Consumer<Tap> adjust, String[] args, boolean ownsProcess) {
     try {
-      if (arguments == null) {
-        arguments = CommandLineParser.parse(this, getClass().getSimpleName(), args);
-      }
-    } catch (UsageException e) {
-      throw new TapException(e);
+      return new RunReport(Invocation.run(this, this::define, adjust, args, ownsProcess));
+    } catch (RunFailure e) {
+      throw RunReport.exception(e);
     }
-    return arguments.help
-        ? new RunReport(List.of())
-        : new Invocation(this, arguments, adjust).run();
   }
 
   /** Runs, prints any error, and exits: 0 if done or up to date, 1 if failed, 2 for wrong usage. */
   public final void runAndExit(String... args) {
     int status = 0;
     try {
-      run(args);
+      run(tap -> {}, args, true);
     } catch (TapException e) {
       System.err.println(Words.printable(String.valueOf(e.getMessage())));
       status = e.exitCode();
     }
     System.out.flush();
     System.exit(status);
-  }
-
-  /** Not a lambda, as the first lambda of a process costs several milliseconds. */
-  private static final class Unadjusted implements Consumer<Tap> {
-    @Override
-    public void accept(Tap tap) {}
   }
 }

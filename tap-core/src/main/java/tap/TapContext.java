@@ -1,7 +1,6 @@
 package tap;
 
 import org.jspecify.annotations.Nullable;
-import tap.internal.time.Slot;
 import tap.type.Key;
 import tap.type.RecordType;
 
@@ -43,12 +42,12 @@ public interface TapContext<Out> {
   @Nullable String get(String key);
 
   /**
-   * The day or hour that the run is for. A phase that asks reruns for each period.
+   * The period that the run is for. A phase that asks reruns for each period.
    *
    * @throws IllegalStateException if the pipeline has no dates
    */
   default TimePeriod period() {
-    return TimePeriod.fromSetting(get(Slot.SETTING));
+    return TimePeriod.fromSetting(get(TimePeriod.SETTING));
   }
 
   /** The file being mapped, or a description of another source. Null after the shuffle. */

@@ -2,6 +2,7 @@ package tap.examples;
 
 import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -23,8 +24,12 @@ class ArchitectureTest {
           .importPackages("tap");
 
   /** The classes of the root package that a program starts a run with. Only they call inward. */
-  private static final String ENTRY_POINTS =
-      "tap\\.(Tap|TapApp|Pipe|Phase|RunReport|TapException|Launch|Invocation|Watching|AsDeclared|CommandOptions)(\\$.*)?";
+  private static final String ENTRY_POINTS = "tap\\.(Tap|TapApp|Pipe|Phase|RunReport)(\\$.*)?";
+
+  /** The implementations of record types and formats, which Tap's own libraries may use. */
+  private static final String[] TYPES_AND_FORMATS = {
+    "tap.internal.type..", "tap.internal.format..", "tap.internal.generics"
+  };
 
   /** Internals use the vocabulary of the root package, so only its entry points are left out. */
   @Test
@@ -34,6 +39,10 @@ class ArchitectureTest {
         .should()
         .beFreeOfCycles()
         .ignoreDependency(nameMatching(ENTRY_POINTS), alwaysTrue())
+        // A type or a format and its implementation are one component.
+        .ignoreDependency(
+            resideInAnyPackage("tap.type..", "tap.format..", "tap.internal.type.."),
+            resideInAnyPackage("tap.internal.type..", "tap.internal.format.."))
         .check(MAIN);
   }
 
@@ -46,8 +55,7 @@ class ArchitectureTest {
         .haveNameNotMatching(ENTRY_POINTS)
         .should()
         .dependOnClassesThat(
-            resideInAPackage("tap.internal..")
-                .and(resideOutsideOfPackages("tap.internal.time", "tap.internal.generics")))
+            resideInAPackage("tap.internal..").and(resideOutsideOfPackages(TYPES_AND_FORMATS)))
         .check(MAIN);
   }
 
@@ -69,8 +77,8 @@ class ArchitectureTest {
         .resideInAnyPackage(
             "tap.relational..", "tap.query..", "tap.examples..", "tap.formats..", "tap.cassandra..")
         .should()
-        .dependOnClassesThat()
-        .resideInAPackage("tap.internal..")
+        .dependOnClassesThat(
+            resideInAPackage("tap.internal..").and(resideOutsideOfPackages(TYPES_AND_FORMATS)))
         .check(MAIN);
   }
 

@@ -9,9 +9,10 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import tap.Tap;
 import tap.TapException;
-import tap.internal.cli.Interception;
-import tap.internal.declare.PipeSpec;
+import tap.internal.driver.Driver;
+import tap.internal.plan.Interception;
 import tap.internal.plan.Location;
+import tap.internal.plan.PipeSpec;
 import tap.internal.plan.Plan;
 import tap.relational.Relation;
 
@@ -106,7 +107,7 @@ public final class ConsistencyCheck {
     Consumer<Tap> options = tap -> {};
     UnaryOperator<Plan> rewrite = UnaryOperator.identity();
     Consumer<List<?>> reorder = values -> {};
-    Plan plan = new Plan("", Trial.class, List.of(), List.of());
+    Plan plan = new Plan("", Trial.class, List.of(), List.of(), List.of());
     boolean hasValues;
 
     List<List<RowImage>> rows() {
@@ -114,7 +115,7 @@ public final class ConsistencyCheck {
     }
 
     private void setUp(Tap tap) {
-      Interception.install(tap, this);
+      Driver.of(tap).interception = this;
       tap.set(Relation.SAMPLE_ALL, true); // Its choice rightly depends on the splits.
       options.accept(tap.workDir(work));
     }

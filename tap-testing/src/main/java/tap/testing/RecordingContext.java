@@ -16,7 +16,7 @@ import tap.Lookup;
 import tap.Pipe;
 import tap.Spool;
 import tap.TapContext;
-import tap.internal.time.Slot;
+import tap.TimePeriod;
 import tap.type.Key;
 import tap.type.RecordType;
 
@@ -66,7 +66,7 @@ public final class RecordingContext<Out> implements TapContext<Out> {
 
   /** Sets the period, in UTC, such as {@code 2026-12-30} or {@code 2026-12-30T05}. */
   public RecordingContext<Out> withPeriod(String date) {
-    return with(Slot.SETTING, Slot.parse(date, ZoneOffset.UTC).toSetting());
+    return with(TimePeriod.SETTING, TimePeriod.parse(date, ZoneOffset.UTC) + " Z");
   }
 
   /** Sets what {@link #inputPath} gives. */

@@ -83,7 +83,7 @@ record Regrouping(Step step, Grouping grouping, String blame) {
     for (Stage stage : plan.stages()) {
       stages.add(new Stage(stage.name(), stage.steps().stream().map(this::apply).toList()));
     }
-    return new Plan(plan.name(), plan.mainClass(), stages, plan.targets());
+    return new Plan(plan.name(), plan.mainClass(), stages, plan.targets(), plan.checks());
   }
 
   private Step apply(Step other) {

@@ -17,7 +17,8 @@ import tap.Pipe;
 import tap.RunReport;
 import tap.Tap;
 import tap.TapApp;
-import tap.internal.cli.Interception;
+import tap.internal.driver.Driver;
+import tap.internal.plan.Interception;
 import tap.internal.storage.LocalStorage;
 import tap.relational.Relation;
 
@@ -159,14 +160,13 @@ public final class Workspace implements AutoCloseable {
   private Tap adjust(Tap tap) {
     tap.quiet(true).clock(clock);
     replacements.forEach(replacement -> replacement.accept(tap));
-    Interception.install(
-        tap,
+    Driver.of(tap).interception =
         new Interception() {
           @Override
           public String path(String path) {
             return resolve(path);
           }
-        });
+        };
     return tap;
   }
 }

@@ -6,183 +6,233 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import tap.TimePeriod;
 import tap.internal.storage.Storages;
 
-/**
- * How to run a plan.
- *
- * @param dryRun decide and report, but write nothing
- * @param forceAll run every phase, stale or not
- * @param forced the names of phases to run, stale or not
- * @param engine {@code local} or {@code hadoop}
- * @param threads how many tasks run at once
- * @param memory the engine's budget in bytes; 0 takes it from the heap's size
- * @param workDir the work folder; null for {@code .tap/NAME} beside the first file output
- * @param properties the {@code -D} settings
- * @param storages where paths lead
- * @param clock the source of the times in results and manifests
- * @param splitBytes the most input that one task reads; 0 for the standard size
- * @param period the period of a scheduled run, such as {@code 2026-12-30}, or "". Runs for
- *     different periods keep their own files in a partitioned output that they share
- * @param reading the run serves {@code tap.read}, so its plan is only a part of the pipeline and
- *     the intermediates outside it stay
- * @param keepBytes the most disk space for work kept file by file; 0 keeps none
- * @param userPackages the packages that hold the user's code in a jar that also holds libraries
- */
-public record Settings(
-    boolean dryRun,
-    boolean forceAll,
-    Set<String> forced,
-    String engine,
-    int threads,
-    long memory,
-    @Nullable String workDir,
-    Map<String, String> properties,
-    Storages storages,
-    Clock clock,
-    long splitBytes,
-    String period,
-    boolean reading,
-    long keepBytes,
-    List<String> userPackages) {
+/** How to run a plan. */
+public final class Settings implements Cloneable {
+  private boolean dryRun;
+  private boolean forceAll;
+  private Set<String> forced = Set.of();
+  private String engine = "local";
+  private int threads = Runtime.getRuntime().availableProcessors();
+  private long memory;
+  private @Nullable String workDir;
+  private Map<String, String> properties = Map.of();
+  private @Nullable Storages storages;
+  private Clock clock = Clock.systemUTC();
+  private long splitBytes;
+  private @Nullable TimePeriod timePeriod;
+  private boolean periodCaptured;
+  private boolean reading;
+  private long keepBytes = 2L << 30;
+  private List<String> userPackages = List.of();
 
-  Settings asDryRun() {
-    return new Settings(
-        true,
-        forceAll,
-        forced,
-        engine,
-        threads,
-        memory,
-        workDir,
-        properties,
-        storages,
-        clock,
-        splitBytes,
-        period,
-        reading,
-        keepBytes,
-        userPackages);
-  }
+  private Settings() {}
 
   /** Returns a builder that holds the defaults. */
   public static Builder builder() {
-    return new Builder();
+    return new Builder(new Settings());
   }
 
-  /** Collects settings. Each method sets the component of its name. */
-  public static final class Builder {
-    private boolean dryRun;
-    private boolean forceAll;
-    private Set<String> forced = Set.of();
-    private String engine = "local";
-    private int threads = Runtime.getRuntime().availableProcessors();
-    private long memory;
-    private @Nullable String workDir;
-    private Map<String, String> properties = Map.of();
-    private @Nullable Storages storages;
-    private Clock clock = Clock.systemUTC();
-    private long splitBytes;
-    private String period = "";
-    private boolean reading;
-    private long keepBytes = 2L << 30;
-    private List<String> userPackages = List.of();
+  /** Returns a builder that holds these settings. */
+  public Builder toBuilder() {
+    return new Builder(copy());
+  }
 
-    private Builder() {}
+  Settings asDryRun() {
+    return toBuilder().dryRun(true).build();
+  }
+
+  /** Whether to decide and report, but write nothing. */
+  public boolean dryRun() {
+    return dryRun;
+  }
+
+  /** Whether to run every phase, stale or not. */
+  public boolean forceAll() {
+    return forceAll;
+  }
+
+  /** The names of phases to run, stale or not. */
+  public Set<String> forced() {
+    return forced;
+  }
+
+  /** The name of the engine. */
+  public String engine() {
+    return engine;
+  }
+
+  /** How many tasks run at once. */
+  public int threads() {
+    return threads;
+  }
+
+  /** The engine's budget in bytes; 0 takes it from the heap's size. */
+  public long memory() {
+    return memory;
+  }
+
+  /** The work folder; null for {@code .tap/NAME} beside the first file output. */
+  public @Nullable String workDir() {
+    return workDir;
+  }
+
+  /** The {@code -D} settings. */
+  public Map<String, String> properties() {
+    return properties;
+  }
+
+  /** Where paths lead. Unless given, these are the standard storages. */
+  public synchronized Storages storages() {
+    if (storages == null) {
+      storages = Storages.standard(properties);
+    }
+    return storages;
+  }
+
+  /** The source of the times in results and manifests. */
+  public Clock clock() {
+    return clock;
+  }
+
+  /** The most input that one task reads; 0 for the standard size. */
+  public long splitBytes() {
+    return splitBytes;
+  }
+
+  /** The period of a scheduled run. */
+  public @Nullable TimePeriod timePeriod() {
+    return timePeriod;
+  }
+
+  /** The label of that period, such as {@code 2026-12-30}, or "". */
+  public String period() {
+    return timePeriod == null ? "" : timePeriod.toString();
+  }
+
+  /** Whether the declaration asked for the period, so that any phase may depend on it. */
+  public boolean periodCaptured() {
+    return periodCaptured;
+  }
+
+  /**
+   * Whether the plan is only a part of the pipeline, as for {@code tap.read}. The intermediates
+   * outside it stay.
+   */
+  public boolean reading() {
+    return reading;
+  }
+
+  /** The most disk space for work kept file by file; 0 keeps none. */
+  public long keepBytes() {
+    return keepBytes;
+  }
+
+  /** The packages that hold the user's code in a jar that also holds libraries. */
+  public List<String> userPackages() {
+    return userPackages;
+  }
+
+  private Settings copy() {
+    try {
+      return (Settings) clone();
+    } catch (CloneNotSupportedException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  /** Collects settings. Each method sets the value of its name. */
+  public static final class Builder {
+    private final Settings draft;
+
+    private Builder(Settings draft) {
+      this.draft = draft;
+    }
 
     public Builder dryRun(boolean dryRun) {
-      this.dryRun = dryRun;
+      draft.dryRun = dryRun;
       return this;
     }
 
     public Builder forceAll(boolean forceAll) {
-      this.forceAll = forceAll;
+      draft.forceAll = forceAll;
       return this;
     }
 
     public Builder forced(Collection<String> forced) {
-      this.forced = Set.copyOf(forced);
+      draft.forced = Set.copyOf(forced);
       return this;
     }
 
     public Builder engine(String engine) {
-      this.engine = engine;
+      draft.engine = engine;
       return this;
     }
 
     public Builder threads(int threads) {
-      this.threads = threads;
+      draft.threads = threads;
       return this;
     }
 
     public Builder memory(long memory) {
-      this.memory = memory;
+      draft.memory = memory;
       return this;
     }
 
     public Builder workDir(@Nullable String workDir) {
-      this.workDir = workDir;
+      draft.workDir = workDir;
       return this;
     }
 
     public Builder properties(Map<String, String> properties) {
-      this.properties = Map.copyOf(properties);
+      draft.properties = Map.copyOf(properties);
       return this;
     }
 
     public Builder storages(Storages storages) {
-      this.storages = storages;
+      draft.storages = storages;
       return this;
     }
 
     public Builder clock(Clock clock) {
-      this.clock = clock;
+      draft.clock = clock;
       return this;
     }
 
     public Builder splitBytes(long splitBytes) {
-      this.splitBytes = splitBytes;
+      draft.splitBytes = splitBytes;
       return this;
     }
 
-    public Builder period(String period) {
-      this.period = period;
+    public Builder timePeriod(@Nullable TimePeriod timePeriod) {
+      draft.timePeriod = timePeriod;
+      return this;
+    }
+
+    public Builder periodCaptured(boolean periodCaptured) {
+      draft.periodCaptured = periodCaptured;
       return this;
     }
 
     public Builder reading(boolean reading) {
-      this.reading = reading;
+      draft.reading = reading;
       return this;
     }
 
     public Builder keepBytes(long keepBytes) {
-      this.keepBytes = keepBytes;
+      draft.keepBytes = keepBytes;
       return this;
     }
 
     public Builder userPackages(List<String> userPackages) {
-      this.userPackages = List.copyOf(userPackages);
+      draft.userPackages = List.copyOf(userPackages);
       return this;
     }
 
-    /** Returns the settings. Unless given, the storages are the standard ones. */
     public Settings build() {
-      return new Settings(
-          dryRun,
-          forceAll,
-          forced,
-          engine,
-          threads,
-          memory,
-          workDir,
-          properties,
-          storages != null ? storages : Storages.standard(properties),
-          clock,
-          splitBytes,
-          period,
-          reading,
-          keepBytes,
-          userPackages);
+      return draft.copy();
     }
   }
 }

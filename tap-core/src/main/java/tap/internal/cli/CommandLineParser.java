@@ -11,9 +11,10 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
+import tap.internal.plan.UsageException;
 
 /** Reads a command line with picocli: the application's own arguments, and the standard options. */
-public final class CommandLineParser {
+final class CommandLineParser {
   private final CommandLine commandLine;
   private final Map<StandardOption, OptionSpec> options = new EnumMap<>(StandardOption.class);
 
@@ -40,7 +41,7 @@ public final class CommandLineParser {
    *
    * @throws UsageException with what is wrong and the usage
    */
-  public static Arguments parse(Object app, String name, String[] args) {
+  static Arguments parse(Object app, String name, String[] args) {
     CommandLineParser parser = new CommandLineParser(app, name);
     try {
       return parser.arguments(parser.parseEitherWay(args));
@@ -97,7 +98,7 @@ public final class CommandLineParser {
   private Arguments arguments(ParseResult parsed) {
     Arguments arguments = new Arguments();
     if (CommandLine.printHelpIfRequested(parsed)) {
-      arguments.help = true;
+      arguments.accept(StandardOption.HELP, "");
       return arguments;
     }
     options.forEach(

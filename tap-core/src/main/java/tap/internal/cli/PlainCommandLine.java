@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * rest of an up-to-date run. It declines anything else, errors included, and whatever it accepts it
  * reads exactly as {@link CommandLineParser} would.
  */
-public final class PlainCommandLine {
+final class PlainCommandLine {
   private final Object app;
   private final List<PlainField> fields;
   private final Map<String, PlainField> options = new HashMap<>();
@@ -38,7 +38,7 @@ public final class PlainCommandLine {
   }
 
   /** Fills the application's fields and returns the standard options; or changes nothing: null. */
-  public static @Nullable Arguments parse(Object app, String[] args) {
+  static @Nullable Arguments parse(Object app, String[] args) {
     try {
       return new PlainCommandLine(app).read(new ArrayDeque<>(List.of(args)));
     } catch (IllegalArgumentException | IOException | IllegalAccessException e) {

@@ -16,6 +16,7 @@ import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.FieldVisitor;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
+import tap.TapApp;
 
 /**
  * A field with one of picocli's annotations in its plainest use: one value of a common type. It is
@@ -49,7 +50,7 @@ final class PlainField extends AnnotationVisitor {
   static List<PlainField> of(Class<?> app) throws IOException {
     List<PlainField> fields = new ArrayList<>();
     for (Class<?> type = app;
-        type != Object.class && !type.getName().equals("tap.TapApp");
+        type != Object.class && type != TapApp.class;
         type = type.getSuperclass()) {
       try (InputStream in =
           type.getResourceAsStream("/" + type.getName().replace('.', '/') + ".class")) {

@@ -1,4 +1,4 @@
-/** From a command line or a program's settings to a plan that is ready to run. */
+/** The command line of a {@code TapApp}: its options, and what each of them asks for. */
 @NullMarked
 package tap.internal.cli;
 

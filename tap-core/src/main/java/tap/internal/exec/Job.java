@@ -8,11 +8,11 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tap.BaseMapper;
+import tap.Pipe;
 import tap.format.Split;
 import tap.internal.exec.shuffle.Partitioner;
 import tap.internal.files.PartFiles;
 import tap.internal.plan.Grouping;
-import tap.internal.plan.Handle;
 import tap.internal.plan.Recipe;
 import tap.type.RecordType;
 
@@ -71,7 +71,7 @@ public record Job(
    * @param writes the pipes by which it may name that output
    */
   public record Mapping(
-      Scope scope, Recipe<BaseMapper<?, ?>> code, RecordType<?> output, Set<Handle> writes)
+      Scope scope, Recipe<BaseMapper<?, ?>> code, RecordType<?> output, Set<Pipe<?>> writes)
       implements Serializable {}
 
   /** What one declared phase gives its code. */
@@ -80,11 +80,11 @@ public record Job(
 
   /** A side input. */
   public record Side(
-      Set<Handle> handles, RecordType<?> type, List<Split<?>> splits, boolean skipsBadRecords)
+      Set<Pipe<?>> pipes, RecordType<?> type, List<Split<?>> splits, boolean skipsBadRecords)
       implements Serializable {}
 
   /** A further output. */
-  public record Outlet(Set<Handle> handles, PartFiles<?> files) implements Serializable {}
+  public record Outlet(Set<Pipe<?>> pipes, PartFiles<?> files) implements Serializable {}
 
   /**
    * The shuffle and the reduce side.
@@ -98,7 +98,7 @@ public record Job(
       Grouping grouping,
       Partitioner partitioner,
       RecordType<?> output,
-      Set<Handle> writes,
+      Set<Pipe<?>> writes,
       List<Mapping> after)
       implements Serializable {}
 

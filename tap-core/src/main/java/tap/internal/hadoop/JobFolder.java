@@ -128,7 +128,7 @@ record JobFolder(String path, Storages storages, Map<String, String> settings)
     List<Job.Outlet> further = new ArrayList<>();
     for (Job.Outlet outlet : job.further()) {
       String folder = partsOf(attempt.toString(), further.size() + 1);
-      further.add(new Job.Outlet(outlet.handles(), outlet.files().in(folder)));
+      further.add(new Job.Outlet(outlet.pipes(), outlet.files().in(folder)));
     }
     return new Job(
         job.name(),

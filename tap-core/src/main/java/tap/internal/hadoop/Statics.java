@@ -19,8 +19,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import tap.Pipe;
 import tap.internal.fingerprint.Fingerprinter;
-import tap.internal.plan.PipeReference;
 
 /**
  * The client's static state, for tasks in other processes: the default time zone and locale, and
@@ -51,7 +51,7 @@ record Statics(String mainClass, List<Carried> fields, TimeZone zone, List<Local
       boolean comparable = true;
       try {
         bytes = Serial.bytes(value);
-        comparable = Serial.find(PipeReference.class, value).isEmpty();
+        comparable = Serial.find(Pipe.class, value).isEmpty();
       } catch (IOException notSerializable) {
         // One lambda looks like another, so there is no telling whether main replaced it.
         if (!isFinal && value != null && value.getClass().isHidden()) {

@@ -1,6 +1,7 @@
 package tap.internal.plan;
 
 import java.util.Set;
+import tap.Pipe;
 import tap.type.RecordType;
 
 /** A pipe as planned. Datasets are compared by identity. */
@@ -8,19 +9,19 @@ public final class Dataset {
   private final String name;
   private final RecordType<?> type;
   private final Location location;
-  private final Set<Handle> handles;
+  private final Set<Pipe<?>> pipes;
   private final boolean skipsBadRecords;
 
   public Dataset(
       String name,
       RecordType<?> type,
       Location location,
-      Set<Handle> handles,
+      Set<Pipe<?>> pipes,
       boolean skipsBadRecords) {
     this.name = name;
     this.type = type;
     this.location = location;
-    this.handles = Set.copyOf(handles);
+    this.pipes = Set.copyOf(pipes);
     this.skipsBadRecords = skipsBadRecords;
   }
 
@@ -41,8 +42,8 @@ public final class Dataset {
   }
 
   /** The pipes by which user code may refer to this dataset. */
-  public Set<Handle> handles() {
-    return handles;
+  public Set<Pipe<?>> pipes() {
+    return pipes;
   }
 
   /** Whether readers pass over bad records, because a step before them has set those aside. */

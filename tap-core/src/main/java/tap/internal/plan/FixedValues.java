@@ -76,7 +76,9 @@ final class FixedValues {
 
   /** Keys and relations build lists and arrays of their own, and never change them. */
   private static boolean isTaps(Class<?> type) {
-    return type.getName().startsWith("tap.type.") || type.getName().startsWith("tap.relational.");
+    return type.getName().startsWith("tap.type.")
+        || type.getName().startsWith("tap.internal.type.")
+        || type.getName().startsWith("tap.relational.");
   }
 
   private static boolean writesItself(Class<?> type) {

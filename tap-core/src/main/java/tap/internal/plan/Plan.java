@@ -8,8 +8,14 @@ import java.util.Optional;
  *
  * @param stages each after the stages whose outputs it reads
  * @param targets what the run is for: outputs, or any dataset that is about to be read
+ * @param checks datasets whose stages must succeed before any output is published
  */
-public record Plan(String name, Class<?> mainClass, List<Stage> stages, List<Dataset> targets) {
+public record Plan(
+    String name,
+    Class<?> mainClass,
+    List<Stage> stages,
+    List<Dataset> targets,
+    List<Dataset> checks) {
   /** The stage that writes a dataset; empty for a plain input. */
   public Optional<Stage> producer(Dataset dataset) {
     for (Stage stage : stages) {

@@ -8,6 +8,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import tap.Pipe;
+import tap.spi.CallSite;
 import tap.type.RecordType;
 
 /**
@@ -165,11 +167,11 @@ public final class Stage {
    * this stage: its contents are tracked as an input or output, and its identity is arbitrary.
    */
   public Object standIn(Object value) {
-    if (!(value instanceof PipeReference pipe)) {
+    if (!(value instanceof Pipe<?> pipe)) {
       return value;
     }
     for (int i = 0; i < datasets.size(); i++) {
-      if (datasets.get(i).handles().contains(pipe.handle)) {
+      if (datasets.get(i).pipes().contains(pipe)) {
         return "pipe " + i;
       }
     }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tap.BaseMapper;
+import tap.spi.CallSite;
 
 /**
  * One declared phase, checked.

@@ -1,4 +1,4 @@
-/** The checked, immutable graph of a pipeline, and the rule that fuses its steps into stages. */
+/** What was declared, the checks that need no data, and the immutable plan that results. */
 @NullMarked
 package tap.internal.plan;
 

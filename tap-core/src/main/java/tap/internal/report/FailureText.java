@@ -8,60 +8,21 @@ import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
+import tap.TapException;
 import tap.format.FormatException;
 import tap.internal.build.PhaseResult;
-import tap.internal.declare.DeclarationException;
 import tap.internal.exec.TaskFailure;
+import tap.internal.jvm.CodeOwner;
+import tap.internal.plan.DeclarationException;
 
 /** Says what went wrong in a few lines: the message, then the user's own stack frames. */
 public final class FailureText {
   private static final int MAX_FRAMES = 8;
   private static final int MAX_CAUSES = 6;
 
-  /** The JDK, and the libraries that Tap and its modules call. */
-  private static final List<String> PLATFORM =
-      List.of(
-          "java.",
-          "javax.",
-          "jdk.",
-          "sun.",
-          "org.apache.hadoop.",
-          "org.apache.avro.",
-          "org.apache.commons.",
-          "org.apache.parquet.",
-          "shaded.parquet.",
-          "com.fasterxml.jackson.",
-          "com.google.protobuf.",
-          "com.github.luben.",
-          "org.xerial.snappy.",
-          "org.tukaani.",
-          "com.datastax.",
-          "io.netty.");
-
-  private static final List<String> OWN_PACKAGES =
-      List.of(
-          "tap.internal.",
-          "tap.type.",
-          "tap.format.",
-          "tap.formats.",
-          "tap.relational.",
-          "tap.query.",
-          "tap.cassandra.");
-  private static final Set<String> OWN_CLASSES =
-      Set.of(
-          "tap.TapContext",
-          "tap.BaseMapper",
-          "tap.BaseReducer",
-          "tap.Tap",
-          "tap.Pipe",
-          "tap.Phase",
-          "tap.TimePeriod",
-          "tap.RecordUtils");
-
-  /** Frames from here down only started the run. */
+  /** The packages that start a run. From their frames down, no code is at fault. */
   private static final List<String> ENTRIES =
-      List.of("tap.internal.build.", "tap.Launch", "tap.Invocation");
+      List.of("tap.internal.build.", "tap.internal.driver.", "tap.internal.cli.");
 
   private FailureText() {}
 
@@ -126,10 +87,10 @@ public final class FailureText {
     boolean ownIo =
         failure instanceof IOException
             && stack.length > 0
-            && startsWithAny(stack[0].getClassName(), OWN_PACKAGES);
+            && CodeOwner.of(stack[0]) == CodeOwner.TAP;
     return ownIo
         || failure instanceof DeclarationException
-        || failure.getClass().getName().equals("tap.TapException")
+        || failure instanceof TapException
         || (failure instanceof IllegalArgumentException
             && failure.getClass().getName().startsWith("tap.internal."));
   }
@@ -166,14 +127,8 @@ public final class FailureText {
   }
 
   private static boolean isUsers(StackTraceElement frame) {
-    String type = frame.getClassName();
-    int nested = type.indexOf('$');
-    String outer = nested < 0 ? type : type.substring(0, nested);
     boolean generated = frame.getLineNumber() < 0;
-    return !generated
-        && !startsWithAny(type, PLATFORM)
-        && !startsWithAny(type, OWN_PACKAGES)
-        && !OWN_CLASSES.contains(outer);
+    return !generated && CodeOwner.of(frame) == CodeOwner.USER;
   }
 
   private static String show(StackTraceElement frame) {

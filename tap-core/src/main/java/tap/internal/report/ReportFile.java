@@ -11,8 +11,8 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import tap.internal.declare.ReportPathCheck;
 import tap.internal.plan.Plan;
+import tap.internal.plan.ReportPathCheck;
 
 /** Writes a report whole, and over nothing but an earlier report. */
 public final class ReportFile {

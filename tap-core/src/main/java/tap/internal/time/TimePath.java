@@ -5,8 +5,10 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import tap.TimePeriod;
 
 /**
  * A path with date patterns in braces, such as {@code logs/{yyyy-MM-dd}/{HH}}. Braces are also glob
@@ -111,7 +113,7 @@ public final class TimePath {
     return has('H') ? ChronoUnit.HOURS : ChronoUnit.DAYS;
   }
 
-  /** Whether no two slots of a unit have the same path. */
+  /** Whether no two periods of a unit have the same path. */
   public boolean tellsApart(ChronoUnit unit) {
     return has('d') && (unit == ChronoUnit.DAYS || has('H'));
   }
@@ -121,17 +123,23 @@ public final class TimePath {
     return pieces.get(0);
   }
 
+  /** What messages call a unit: {@code hour}, {@code day}, {@code week} or {@code month}. */
+  public static String word(ChronoUnit unit) {
+    return unit.name().substring(0, unit.name().length() - 1).toLowerCase(Locale.ROOT);
+  }
+
   /**
-   * The paths that cover the slots from {@code first} to {@code last}, in order, each once.
+   * The paths that cover the periods from {@code first} to {@code last}, in order, each once.
    *
    * @throws IllegalArgumentException if the pattern is a mistake
    */
-  public List<String> paths(Slot first, Slot last) {
+  public List<String> paths(TimePeriod first, TimePeriod last) {
     check();
     Set<String> paths = new LinkedHashSet<>();
-    Slot end = last.last(unit());
-    for (Slot slot = first.first(unit()); !slot.isAfter(end); slot = slot.plus(1)) {
-      paths.add(fill(slot.local()));
+    for (TimePeriod each = TimePeriod.containing(first.start().toInstant(), unit(), first.zone());
+        each.start().isBefore(last.end());
+        each = each.plus(1)) {
+      paths.add(fill(each.start().toLocalDateTime()));
     }
     return List.copyOf(paths);
   }

@@ -1,4 +1,4 @@
-/** The days and hours of scheduled runs, and the paths that name them. */
+/** Paths that name the periods of scheduled runs. */
 @NullMarked
 package tap.internal.time;
 

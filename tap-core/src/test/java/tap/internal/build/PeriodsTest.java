@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -20,6 +21,7 @@ import tap.Phase;
 import tap.Pipe;
 import tap.Tap;
 import tap.TapContext;
+import tap.TimePeriod;
 import tap.internal.build.ProjectFolder.Append;
 import tap.internal.storage.Storages;
 
@@ -54,7 +56,7 @@ class PeriodsTest {
   private RunResult run(int day, String suffix, Storages storages) {
     Settings settings =
         Settings.builder()
-            .period("2026-12-0" + day)
+            .timePeriod(TimePeriod.parse("2026-12-0" + day, ZoneOffset.UTC))
             .storages(storages)
             .keepBytes(0)
             .threads(1)

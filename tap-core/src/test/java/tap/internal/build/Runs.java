@@ -1,9 +1,8 @@
 package tap.internal.build;
 
-import java.util.ArrayList;
 import java.util.List;
 import tap.Tap;
-import tap.internal.cli.Interception;
+import tap.internal.driver.Driver;
 import tap.internal.plan.Plan;
 
 /** Runs a declared pipeline with settings that the public API does not offer. */
@@ -11,18 +10,7 @@ final class Runs {
   private Runs() {}
 
   static Plan plan(Tap tap) {
-    List<Plan> plans = new ArrayList<>();
-    Interception.install(
-        tap,
-        new Interception() {
-          @Override
-          public Plan plan(Plan plan) {
-            plans.add(plan);
-            return plan;
-          }
-        });
-    tap.graph();
-    return plans.get(0);
+    return Driver.of(tap).plan();
   }
 
   static List<String> named(RunResult result, PhaseResult.Status status) {

@@ -7,12 +7,17 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import tap.Tap;
+import tap.internal.build.Settings;
+import tap.internal.driver.Driver;
+import tap.internal.plan.UsageException;
 
 class CommandLineTest {
   static class Base {
@@ -56,6 +61,12 @@ class CommandLineTest {
 
   private static Arguments parse(Object app, String line) {
     return CommandLineParser.parse(app, "app", line.split(" "));
+  }
+
+  private static Settings settings(Arguments arguments) {
+    Tap tap = new Tap(CommandLineTest.class);
+    arguments.applyTo(tap, true);
+    return Driver.of(tap).settings.build();
   }
 
   @Test
@@ -147,10 +158,10 @@ class CommandLineTest {
       })
   void forceTakesNamesButNeverAnArgument(String line, boolean all, String names) {
     Two app = new Two();
-    Arguments arguments = parse(app, line);
+    Settings settings = settings(parse(app, line));
     assertThat(List.of(app.in, app.out)).containsExactly("in", "out");
-    assertThat(arguments.forceAll).isEqualTo(all);
-    assertThat(String.join(" ", arguments.forced)).isEqualTo(names);
+    assertThat(settings.forceAll()).isEqualTo(all);
+    assertThat(String.join(" ", new TreeSet<>(settings.forced()))).isEqualTo(names);
   }
 
   @ParameterizedTest
@@ -162,7 +173,7 @@ class CommandLineTest {
     "4096, 4096"
   })
   void sizesAreInPowersOf1024(String size, long bytes) {
-    assertThat(parse(new Rich(), "--memory " + size).memory).isEqualTo(bytes);
+    assertThat(settings(parse(new Rich(), "--memory " + size)).memory()).isEqualTo(bytes);
   }
 
   @ParameterizedTest
@@ -177,6 +188,8 @@ class CommandLineTest {
         "in out --zone Mars/Olympus | --zone: \"Mars/Olympus\" is no time zone",
         "in out -Dkey | key=value",
         "in out --date 12/30/2026 | not a day such as",
+        "in out --last 0 | --last: \"0\" is not a number from 1",
+        "in out --last 3 --from 2026-12-01 | --last counts back from now",
         "in out --to 2026-12-30 | --to needs --from",
         "in out --date 2026-12-30 --from 2026-12-01 | not both"
       })

@@ -13,13 +13,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tap.TimePeriod;
 
 class TimePathTest {
   private static final ZoneId PARIS = ZoneId.of("Europe/Paris");
 
   private static List<String> paths(String path, String date, ZoneId zone) {
-    Slot slot = Slot.parse(date, zone);
-    return TimePath.of(path).paths(slot, slot);
+    TimePeriod period = TimePeriod.parse(date, zone);
+    return TimePath.of(path).paths(period, period);
   }
 
   @ParameterizedTest
@@ -72,17 +73,17 @@ class TimePathTest {
   }
 
   @Test
-  void slotsTileTimeAcrossChangesOfTheClock() {
+  void periodsTileTimeAcrossChangesOfTheClock() {
     for (String zone :
         List.of("Europe/Paris", "America/Santiago", "Australia/Lord_Howe", "Asia/Kolkata")) {
       for (String first : List.of("2026-01-01", "2026-01-01T00")) {
-        Slot slot = Slot.parse(first, ZoneId.of(zone));
-        for (; slot.local().getYear() == 2026; slot = slot.plus(1)) {
-          assertThat(slot.plus(1).start().toInstant()).isEqualTo(slot.end().toInstant());
+        TimePeriod period = TimePeriod.parse(first, ZoneId.of(zone));
+        for (; period.date().getYear() == 2026; period = period.plus(1)) {
+          assertThat(period.plus(1).start().toInstant()).isEqualTo(period.end().toInstant());
         }
       }
     }
-    Slot repeated = Slot.parse("2026-10-25T02", PARIS);
+    TimePeriod repeated = TimePeriod.parse("2026-10-25T02", PARIS);
     assertThat(Duration.between(repeated.start(), repeated.end())).hasHours(2);
   }
 
@@ -95,8 +96,8 @@ class TimePathTest {
     "2026-03-29T01:10:00Z, HOURS, Europe/Paris, 2026-03-29T01",
     "2026-10-25T01:10:00Z, HOURS, Europe/Paris, 2026-10-25T01"
   })
-  void theLastCompleteSlotHasEnded(Instant now, ChronoUnit unit, ZoneId zone, String expected) {
-    assertThat(Slot.lastComplete(now, unit, zone)).hasToString(expected);
+  void theLastCompletePeriodHasEnded(Instant now, ChronoUnit unit, ZoneId zone, String expected) {
+    assertThat(TimePeriod.containing(now, unit, zone).plus(-1)).hasToString(expected);
   }
 
   @ParameterizedTest
@@ -110,7 +111,7 @@ class TimePathTest {
     "2026-01-02T00:00:00, 2026-01-02T00"
   })
   void aDateMayBeSpelledAsInAPath(String typed, String meant) {
-    assertThat(Slot.parse(typed, UTC)).hasToString(meant);
+    assertThat(TimePeriod.parse(typed, UTC)).hasToString(meant);
   }
 
   @ParameterizedTest
@@ -127,7 +128,7 @@ class TimePathTest {
         ""
       })
   void otherDatesAreRefused(String date) {
-    assertThatThrownBy(() -> Slot.parse(date, UTC))
+    assertThatThrownBy(() -> TimePeriod.parse(date, UTC))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageContaining(date);
   }

@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import tap.Pipe;
 import tap.format.Split;
 import tap.internal.exec.Job;
 import tap.internal.plan.Grouping;
-import tap.internal.plan.Handle;
 import tap.type.RecordType;
 
 /**
@@ -35,7 +35,7 @@ record Flow(List<Scan> scans, @Nullable Tail tail) {
       Job.Scope scope,
       Grouping grouping,
       RecordType<?> output,
-      Set<Handle> writes,
+      Set<Pipe<?>> writes,
       List<Job.Mapping> after) {}
 
   static Flow of(Stored source) {

@@ -84,7 +84,7 @@ public final class StageRunner {
     Step last = stage.last();
     List<Job.Outlet> further = new ArrayList<>();
     for (Dataset output : last.outputs().subList(1, last.outputs().size())) {
-      further.add(new Job.Outlet(output.handles(), Objects.requireNonNull(outputs.get(output))));
+      further.add(new Job.Outlet(output.pipes(), Objects.requireNonNull(outputs.get(output))));
     }
     PartFiles<?> main = Objects.requireNonNull(outputs.get(last.output()));
     StageResult own = runJob(last.output(), last.maxRejects(), main, further, progress);
@@ -205,8 +205,7 @@ public final class StageRunner {
     List<Job.Side> sides = new ArrayList<>();
     for (Dataset side : step.sides()) {
       Flow.Stored source = stored(side).scans().get(0).source();
-      sides.add(
-          new Job.Side(side.handles(), side.type(), source.splits(), source.skipsBadRecords()));
+      sides.add(new Job.Side(side.pipes(), side.type(), source.splits(), source.skipsBadRecords()));
     }
     Job.Scope scope = new Job.Scope(step.name(), step.parameters(), sides);
     Grouping grouping = step.grouping();
@@ -222,7 +221,7 @@ public final class StageRunner {
         flow =
             flow.then(
                 grouping == null
-                    ? new Job.Mapping(scope, input.mapper(), output.type(), output.handles())
+                    ? new Job.Mapping(scope, input.mapper(), output.type(), output.pipes())
                     : new Job.Mapping(scope, input.mapper(), grouping.type(), Set.of()));
       }
       if (alone) {
@@ -234,7 +233,7 @@ public final class StageRunner {
         scans,
         grouping == null
             ? null
-            : new Flow.Tail(scope, grouping, output.type(), output.handles(), List.of()));
+            : new Flow.Tail(scope, grouping, output.type(), output.pipes(), List.of()));
   }
 
   /** The dataset as stored records, for which a job is run if need be. */

@@ -15,7 +15,6 @@ import tap.internal.exec.Misuse;
 import tap.internal.exec.SplitFact;
 import tap.internal.exec.TaskFailure;
 import tap.internal.exec.shuffle.RecordSpool;
-import tap.internal.plan.Handle;
 import tap.internal.plan.ImplicitSetting;
 import tap.internal.plan.Recipe;
 import tap.type.Key;
@@ -26,7 +25,7 @@ abstract class OperatorContext implements TapContext<Object> {
   private final TaskState task;
   private final Job.Scope scope;
   private final RecordType<?> output;
-  private final Set<Handle> writes;
+  private final Set<Pipe<?>> writes;
   private final Downstream next;
   private final boolean nullable;
   private boolean usesPath;
@@ -34,7 +33,7 @@ abstract class OperatorContext implements TapContext<Object> {
 
   /** {@code writes} are the pipes by which the code may name its main output. */
   OperatorContext(
-      TaskState task, Job.Scope scope, RecordType<?> output, Set<Handle> writes, Downstream next) {
+      TaskState task, Job.Scope scope, RecordType<?> output, Set<Pipe<?>> writes, Downstream next) {
     this.task = task;
     this.scope = scope;
     this.output = output;
@@ -76,13 +75,12 @@ abstract class OperatorContext implements TapContext<Object> {
   @Override
   public <T> void write(Pipe<T> to, T record) {
     try {
-      Handle pipe = Handle.of(to);
-      if (writes.contains(pipe)) {
+      if (writes.contains(to)) {
         write(record);
         return;
       }
       for (Job.Outlet outlet : task.job.further()) {
-        if (outlet.handles().contains(pipe)) {
+        if (outlet.pipes().contains(to)) {
           RecordType<?> type = outlet.files().type();
           task.further(outlet).write(type.isNullable() ? record : present(record, type));
           return;
@@ -112,10 +110,9 @@ abstract class OperatorContext implements TapContext<Object> {
     }
   }
 
-  private Job.Side side(Pipe<?> named) {
-    Handle pipe = Handle.of(named);
+  private Job.Side side(Pipe<?> pipe) {
     for (Job.Side side : scope.sides()) {
-      if (side.handles().contains(pipe)) {
+      if (side.pipes().contains(pipe)) {
         return side;
       }
     }

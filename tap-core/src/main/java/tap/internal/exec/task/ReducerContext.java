@@ -3,8 +3,8 @@ package tap.internal.exec.task;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tap.BaseReducer;
+import tap.Pipe;
 import tap.internal.exec.Job;
-import tap.internal.plan.Handle;
 import tap.internal.plan.Recipe;
 import tap.type.RecordType;
 
@@ -19,7 +19,7 @@ class ReducerContext extends OperatorContext {
       Job.Scope scope,
       Recipe<BaseReducer<?, ?>> code,
       RecordType<?> output,
-      Set<Handle> writes,
+      Set<Pipe<?>> writes,
       Downstream next) {
     super(task, scope, output, writes, next);
     reducer = (BaseReducer<Object, Object>) create(code);

@@ -54,7 +54,7 @@ public final class TaskHost implements Closeable {
   /** The index of a side input by a key. The first task to ask fills it, and the others wait. */
   synchronized HashIndex index(Job.Side side, Frozen<?> key, IndexFiller filler)
       throws IOException {
-    List<Object> name = List.of(side.handles(), key);
+    List<Object> name = List.of(side.pipes(), key);
     HashIndex index = indexes.get(name);
     if (index == null) {
       index = new HashIndex(budget.grant(0), scratch);
