@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.util.List;
-import tap.internal.format.FieldBinding;
+import tap.internal.format.FieldNames;
 import tap.internal.format.PartStyle;
 import tap.type.RecordType;
 
@@ -96,7 +96,7 @@ public interface Format extends Serializable {
   default boolean hasField(InputFile file, String name) throws IOException {
     try {
       return typeOf(file).fields().stream()
-          .anyMatch(field -> FieldBinding.loose(field.name()).equals(FieldBinding.loose(name)));
+          .anyMatch(field -> FieldNames.loose(field.name()).equals(FieldNames.loose(name)));
     } catch (FormatException undescribed) {
       return false;
     }

@@ -5,7 +5,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-import tap.internal.format.FieldBinding;
+import tap.internal.format.FieldNames;
 import tap.query.plan.Term.Variable;
 import tap.type.RecordType;
 import tap.type.Row;
@@ -87,6 +87,6 @@ final class Variables {
 
   /** What {@code ?doc-id}, {@code doc_id} and {@code docId} have in common. */
   static String loosely(String name) {
-    return FieldBinding.loose(bare(name));
+    return FieldNames.loose(bare(name));
   }
 }

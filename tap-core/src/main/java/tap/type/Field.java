@@ -1,5 +1,6 @@
 package tap.type;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One field of a record type. Fields are equal when their records and positions are. */
@@ -8,17 +9,31 @@ public final class Field {
   private final int index;
   private final String name;
   private final RecordType<?> type;
+  private final String storedName;
+  private final List<String> aliases;
 
   Field(RecordModel<Object> model, int index, RecordModel.Member member) {
     this.model = model;
     this.index = index;
     this.name = member.name();
     this.type = member.type();
+    this.storedName = member.storedName();
+    this.aliases = List.copyOf(member.aliases());
   }
 
   /** The name, as the class or schema spells it. */
   public String name() {
     return name;
+  }
+
+  /** The name in files and tables: that of its {@code @AvroName}, else {@link #name}. */
+  public String storedName() {
+    return storedName;
+  }
+
+  /** The other names under which it is read: those of its {@code @AvroAlias}, or of its schema. */
+  public List<String> aliases() {
+    return aliases;
   }
 
   /** The position among {@link RecordType#fields}, from 0. */

@@ -12,8 +12,18 @@ import tap.internal.type.Mismatch;
  * <p>Two models of the same type must be equal, and {@code equals} must not look at the members.
  */
 public interface RecordModel<T> extends Serializable {
-  /** A field's name and type. */
-  record Member(String name, RecordType<?> type) {}
+  /**
+   * A field's name and type.
+   *
+   * @param storedName its name in files and tables
+   * @param aliases other names under which it is read
+   */
+  record Member(String name, RecordType<?> type, String storedName, List<String> aliases) {
+    /** A field that has one name everywhere. */
+    public Member(String name, RecordType<?> type) {
+      this(name, type, name, List.of());
+    }
+  }
 
   /** The class of the records. */
   Class<T> javaClass();

@@ -108,7 +108,7 @@ public abstract class RecordType<T> implements Serializable, Cloneable {
 
   /** Rows with these columns, each of which may be null. */
   public static RecordType<Row> tuple(List<String> names, List<? extends RecordType<?>> types) {
-    return new StructType<>(RowModel.of(names, types));
+    return new StructType<>(RowModel.of(names, types, List.of()));
   }
 
   /**

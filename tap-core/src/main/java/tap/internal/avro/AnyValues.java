@@ -144,7 +144,8 @@ final class AnyValues {
       return type.parse(String.valueOf(parts.get(0)));
     } else if (type.javaClass() == GenericRecord.class) {
       return requireNonNull(
-          ValueReaders.of(type.schema(), type)
+          new ValueReaders()
+              .ofFile(type.schema(), type)
               .read(in.nested((byte[]) requireNonNull(parts.get(0)))));
     } else if (type.kind().hasElements()) {
       return requireNonNull(conform(parts, type));

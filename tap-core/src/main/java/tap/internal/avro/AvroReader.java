@@ -35,6 +35,7 @@ final class AvroReader<T> implements RecordReader<T> {
           throw blocks.damaged("a block has bytes after its last record");
         }
         if (!blocks.next()) {
+          decoder.countMissing(context);
           return false;
         }
         blocks.expand();

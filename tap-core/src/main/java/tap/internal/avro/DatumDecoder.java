@@ -26,6 +26,7 @@ public final class DatumDecoder {
   private final RecordType<?> type;
   private final @Nullable FlatCodec flat;
   private final Input in;
+  private @Nullable ValueReaders resolver;
   private @Nullable ValueReader values;
   private byte[] bytes = {};
   private int length;
@@ -65,7 +66,8 @@ public final class DatumDecoder {
 
   private ValueReader resolve() throws FormatException {
     try {
-      return ValueReaders.of(written.schema(), type);
+      resolver = new ValueReaders();
+      return resolver.ofFile(written.schema(), type);
     } catch (BadDatum | TypeException | AvroRuntimeException e) {
       throw new FormatException(path, "", BadDatum.of(e).describe(), e);
     } catch (StackOverflowError e) {
@@ -79,6 +81,13 @@ public final class DatumDecoder {
     bytes = array;
     length = size;
     in.reset(array, size);
+  }
+
+  /** Tells the run's summary which fields the records decoded so far lacked. */
+  public void countMissing(ReadContext context) {
+    if (resolver != null) {
+      resolver.countMissing(context);
+    }
   }
 
   /** Whether every byte was read. */
@@ -144,7 +153,8 @@ public final class DatumDecoder {
     int end = in.position();
     in.rewind(start);
     try {
-      return String.valueOf(ValueReaders.of(schema, RecordType.ofSchema(schema)).read(in));
+      return String.valueOf(
+          new ValueReaders().ofFile(schema, RecordType.ofSchema(schema)).read(in));
     } catch (RuntimeException e) {
       return HexFormat.of().formatHex(bytes, start, end);
     } finally {

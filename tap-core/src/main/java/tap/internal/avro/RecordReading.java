@@ -6,7 +6,10 @@ import java.io.IOException;
 import java.util.List;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
+import tap.format.ReadContext;
 import tap.internal.format.FieldBinding;
+import tap.internal.type.Projection;
+import tap.internal.type.avro.AvroDefaults;
 import tap.internal.type.avro.AvroNames;
 import tap.type.Field;
 import tap.type.RecordType;
@@ -25,6 +28,9 @@ final class RecordReading implements ValueReader {
 
   /** Set if resolving failed, for the recursive fields that already refer to this reader. */
   private @Nullable String mismatch;
+
+  /** How many records were read since they were last counted. */
+  private long records;
 
   RecordReading(Schema written, RecordType<?> type, boolean holdsAny) {
     this.written = written;
@@ -52,12 +58,19 @@ final class RecordReading implements ValueReader {
         readers[field.pos()] =
             target == null
                 ? skipping(field.schema())
-                : reading(field.schema(), target.type(), resolver);
+                : reading(withDeclaredMeaning(field.schema(), target), target.type(), resolver);
       } catch (BadDatum e) {
         mismatch = e.in(field.name()).describe();
         throw e;
       }
     }
+  }
+
+  /** Under a reader's own schema, a plain number has the logical type that the schema gives it. */
+  private Schema withDeclaredMeaning(Schema field, Field target) {
+    return AvroDefaults.hasOwnSchema(Projection.declared(type))
+        ? LogicalTypeHints.apply(field, type.schema().getFields().get(target.index()).schema())
+        : field;
   }
 
   private ValueReader reading(Schema field, RecordType<?> target, ValueReaders resolver) {
@@ -108,6 +121,13 @@ final class RecordReading implements ValueReader {
                 in)
             : type.create(values);
     in.leave();
+    records++;
     return record;
+  }
+
+  /** Reports the fields that the records read since the last call lacked. */
+  void countMissing(ReadContext context) {
+    binding.countMissing(context, records);
+    records = 0;
   }
 }

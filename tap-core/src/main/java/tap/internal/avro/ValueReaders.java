@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
+import tap.format.ReadContext;
 import tap.internal.type.ScalarCasts;
 import tap.internal.type.avro.AvroNames;
 import tap.type.Kind;
@@ -20,11 +21,17 @@ final class ValueReaders {
 
   private final Map<List<Object>, RecordReading> records = new HashMap<>();
 
-  private ValueReaders() {}
+  /** Reports the fields that the records read since the last call lacked. */
+  void countMissing(ReadContext context) {
+    for (RecordReading reading : records.values()) {
+      reading.countMissing(context);
+    }
+  }
 
-  static ValueReader of(Schema written, RecordType<?> type) {
+  /** The reader of a file's records. */
+  ValueReader ofFile(Schema written, RecordType<?> type) {
     try {
-      return new ValueReaders().reader(written, type);
+      return reader(written, type);
     } catch (BadDatum e) {
       if (written.getType() == Schema.Type.RECORD && written.getFields().isEmpty()) {
         return failing(e.describe()); // An empty input, converted without a class, has this schema.
@@ -134,7 +141,8 @@ final class ValueReaders {
     } else if (branch.kind() == kind) {
       return 2;
     }
-    return ScalarCasts.canCast(kind, branch.kind()) && branch.kind().compareTo(kind) > 0 ? 1 : 0;
+    boolean wider = ScalarCasts.canCast(kind, branch.kind()) && branch.kind().compareTo(kind) > 0;
+    return wider || (kind == Kind.STRING && branch.kind() == Kind.BYTES) ? 1 : 0;
   }
 
   private static boolean isNamed(Schema written, String name) {

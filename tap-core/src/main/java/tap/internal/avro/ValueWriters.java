@@ -87,11 +87,11 @@ final class ValueWriters {
           (value, out) -> {
             throw new BadDatum("the schema allows only null, not " + value);
           };
-      default -> scalar(schema);
+      default -> scalar(type, schema);
     };
   }
 
-  private static Present scalar(Schema schema) {
+  private static Present scalar(RecordType<?> type, Schema schema) {
     Present primitive =
         switch (schema.getType()) {
           case BOOLEAN -> (value, out) -> out.bytes.writeBoolean((Boolean) value);
@@ -103,7 +103,8 @@ final class ValueWriters {
           case BYTES -> (value, out) -> out.writeBytes((byte[]) value);
           default -> (value, out) -> out.writeFixed((byte[]) value);
         };
-    AvroScalars scalars = AvroScalars.of(schema);
+    AvroScalars scalars =
+        type.kind() == Kind.STRING ? AvroScalars.of(schema, type) : AvroScalars.of(schema);
     if (scalars.isDirect()) {
       return primitive;
     }

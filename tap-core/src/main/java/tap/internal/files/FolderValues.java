@@ -11,7 +11,7 @@ import tap.format.FormatException;
 import tap.format.InputFile;
 import tap.format.ReadContext;
 import tap.format.RecordReader;
-import tap.internal.format.FieldBinding;
+import tap.internal.format.FieldNames;
 import tap.type.Field;
 import tap.type.Kind;
 import tap.type.RecordType;
@@ -67,7 +67,7 @@ final class FolderValues {
     }
     String found = null;
     for (String name : folders.keySet()) {
-      if (FieldBinding.loose(name).equals(FieldBinding.loose(field.name()))
+      if (FieldNames.loose(name).equals(FieldNames.loose(field.name()))
           && type.field(name).isEmpty()) {
         found = name;
       }

@@ -9,6 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.avro.reflect.AvroAlias;
+import org.apache.avro.reflect.AvroDefault;
+import org.apache.avro.reflect.AvroName;
 import org.jspecify.annotations.Nullable;
 import tap.internal.codec.gen.ClassLayout;
 import tap.internal.codec.gen.RecordAccess;
@@ -68,14 +71,39 @@ public final class ClassModel<T> implements RecordModel<T> {
     for (java.lang.reflect.Field field : ClassLayout.of(javaClass).fields()) {
       try {
         RecordType<?> type = JavaTypes.resolve(field.getGenericType(), bindings);
-        members.add(
-            new Member(field.getName(), field.getType().isPrimitive() ? type : type.nullable()));
+        members.add(member(field, field.getType().isPrimitive() ? type : type.nullable()));
       } catch (TypeException e) {
         throw new TypeException(
             javaClass.getSimpleName() + "." + field.getName() + ": " + e.getMessage(), e);
       }
     }
     return members;
+  }
+
+  private static Member member(java.lang.reflect.Field field, RecordType<?> type) {
+    if (field.getAnnotations().length == 0) {
+      return new Member(field.getName(), type);
+    }
+    List<String> aliases = new ArrayList<>();
+    for (AvroAlias alias : field.getAnnotationsByType(AvroAlias.class)) {
+      aliases.add(alias.alias());
+    }
+    return new Member(field.getName(), type, storedName(field), aliases);
+  }
+
+  static String storedName(java.lang.reflect.Field field) {
+    AvroName name = field.getAnnotations().length == 0 ? null : field.getAnnotation(AvroName.class);
+    return name == null ? field.getName() : name.value();
+  }
+
+  /** The JSON of the default that an annotation gives a field of a plain class, if any does. */
+  public static @Nullable String annotatedDefault(RecordType<?> type, int index) {
+    java.lang.reflect.Field field = ClassLayout.of(type.javaClass()).fields().get(index);
+    if (field.getAnnotations().length == 0) {
+      return null;
+    }
+    AvroDefault given = field.getAnnotation(AvroDefault.class);
+    return given == null ? null : given.value();
   }
 
   private RecordAccess access() {

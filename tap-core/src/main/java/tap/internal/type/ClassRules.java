@@ -65,6 +65,7 @@ final class ClassRules {
 
   private static void checkFields(Class<?> type, ClassLayout layout) {
     Set<String> names = new HashSet<>();
+    Set<String> storedNames = new HashSet<>();
     for (java.lang.reflect.Field field : layout.fields()) {
       if (!names.add(field.getName())) {
         throw new TypeException(
@@ -72,6 +73,13 @@ final class ClassRules {
                 + " has two fields named "
                 + field.getName()
                 + ", one of them inherited. Rename one");
+      }
+      if (!storedNames.add(ClassModel.storedName(field))) {
+        throw new TypeException(
+            type.getName()
+                + " stores two fields as "
+                + ClassModel.storedName(field)
+                + ". Change an @AvroName");
       }
     }
     for (Class<?> owner = type;

@@ -31,8 +31,13 @@ public final class Projection implements RecordModel<Row> {
         new Projection(whole.nonNull(), fields.stream().map(Field::index).toList()));
   }
 
-  public RecordType<?> whole() {
-    return whole;
+  /**
+   * The type that the user declared: the whole record for a projection, and else the type itself.
+   */
+  public static RecordType<?> declared(RecordType<?> type) {
+    return type instanceof StructType<?> struct && struct.model() instanceof Projection part
+        ? declared(part.whole)
+        : type;
   }
 
   /** It has a name of its own, since a field may hold the whole record. */
@@ -58,7 +63,7 @@ public final class Projection implements RecordModel<Row> {
   public List<Member> members() {
     return indexes.stream()
         .map(whole.storedFields()::get)
-        .map(field -> new Member(field.name(), field.type()))
+        .map(field -> new Member(field.name(), field.type(), field.storedName(), field.aliases()))
         .toList();
   }
 

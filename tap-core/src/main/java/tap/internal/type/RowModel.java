@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import tap.type.Field;
 import tap.type.RecordModel;
 import tap.type.RecordType;
 import tap.type.Row;
@@ -20,12 +21,25 @@ public final class RowModel implements RecordModel<Row> {
   @SuppressWarnings("serial")
   private final List<RecordType<?>> types;
 
-  private RowModel(List<String> names, List<RecordType<?>> types) {
+  /** The columns that some of the files lack, in a type that was taken from files. */
+  @SuppressWarnings("serial")
+  private final List<String> optional;
+
+  private RowModel(List<String> names, List<RecordType<?>> types, List<String> optional) {
+    this.optional = List.copyOf(optional);
     this.names = List.copyOf(names);
     this.types = List.copyOf(types);
   }
 
-  public static RowModel of(List<String> names, List<? extends RecordType<?>> types) {
+  /** Whether a file may lack this field, because it was not in all that gave the type. */
+  public static boolean isOptional(RecordType<?> type, Field field) {
+    return type instanceof StructType<?> struct
+        && struct.model() instanceof RowModel rows
+        && rows.optional.contains(field.name());
+  }
+
+  public static RowModel of(
+      List<String> names, List<? extends RecordType<?>> types, List<String> optional) {
     if (names.size() != types.size()) {
       throw new TypeException(
           "A tuple needs one type for each name, but has " + names + " and " + types);
@@ -38,7 +52,7 @@ public final class RowModel implements RecordModel<Row> {
       }
       nullable.add(types.get(i).nullable());
     }
-    return new RowModel(names, nullable);
+    return new RowModel(names, nullable, optional);
   }
 
   @Override
@@ -81,7 +95,8 @@ public final class RowModel implements RecordModel<Row> {
   public boolean equals(@Nullable Object other) {
     return other instanceof RowModel model
         && names.equals(model.names)
-        && types.equals(model.types);
+        && types.equals(model.types)
+        && optional.equals(model.optional);
   }
 
   @Override

@@ -63,10 +63,26 @@ public final class Signature {
     }
     text.append('{');
     for (Field field : type.fields()) {
-      text.append(field.index() == 0 ? "" : ",").append(field.name()).append(':');
+      text.append(field.index() == 0 ? "" : ",").append(field.name());
+      addAnnotations(type, field);
+      text.append(':');
       add(field.type());
     }
     text.append('}');
     depth--;
+  }
+
+  /** They decide what is read and written, so a change to one must make outputs stale. */
+  private void addAnnotations(RecordType<?> type, Field field) {
+    if (!field.storedName().equals(field.name())) {
+      text.append(" as ").append(field.storedName());
+    }
+    if (!field.aliases().isEmpty()) {
+      text.append(field.aliases());
+    }
+    String json = type.isPlainClass() ? ClassModel.annotatedDefault(type, field.index()) : null;
+    if (json != null) {
+      text.append('=').append(json);
+    }
   }
 }

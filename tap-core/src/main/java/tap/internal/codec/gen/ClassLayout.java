@@ -9,6 +9,7 @@ import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.apache.avro.reflect.AvroIgnore;
 import org.jspecify.annotations.Nullable;
 
 /** The stored fields of a POJO or Java record, and the code that reads them and builds one. */
@@ -31,7 +32,10 @@ public final class ClassLayout {
     try {
       if (type.isRecord()) {
         for (RecordComponent component : type.getRecordComponents()) {
-          fields.add(type.getDeclaredField(component.getName()));
+          Field field = type.getDeclaredField(component.getName());
+          if (!isIgnored(field)) {
+            fields.add(field);
+          }
         }
       } else {
         addFields(type);
@@ -56,16 +60,23 @@ public final class ClassLayout {
     }
     for (Field field : owner.getDeclaredFields()) {
       if ((field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0
-          && !field.isSynthetic()) {
+          && !field.isSynthetic()
+          && !isIgnored(field)) {
         fields.add(field);
       }
     }
   }
 
+  private static boolean isIgnored(Field field) {
+    return field.getAnnotations().length > 0 && field.isAnnotationPresent(AvroIgnore.class);
+  }
+
   private @Nullable Constructor<?> findConstructor() {
-    Class<?>[] parameters = new Class<?>[type.isRecord() ? fields.size() : 0];
+    RecordComponent[] components =
+        type.isRecord() ? type.getRecordComponents() : new RecordComponent[0];
+    Class<?>[] parameters = new Class<?>[components.length];
     for (int i = 0; i < parameters.length; i++) {
-      parameters[i] = fields.get(i).getType();
+      parameters[i] = components[i].getType();
     }
     try {
       Constructor<?> found = type.getDeclaredConstructor(parameters);
@@ -138,11 +149,14 @@ public final class ClassLayout {
     return type.isRecord();
   }
 
-  /** A class with no usable constructor is allocated bare, as Java serialization does. */
-  MethodHandle constructorHandle() {
+  /**
+   * Takes a Java record's {@link #fields}, or nothing for a POJO, with reference types erased. A
+   * class with no usable constructor is allocated bare, as Java serialization does.
+   */
+  public MethodHandle constructorHandle() {
     try {
       if (constructor != null) {
-        return erase(MethodHandles.lookup().unreflectConstructor(constructor));
+        return erase(withoutIgnored(MethodHandles.lookup().unreflectConstructor(constructor)));
       }
       Class<?> unsafe = Class.forName("sun.misc.Unsafe");
       Field instance = unsafe.getDeclaredField("theUnsafe");
@@ -154,6 +168,20 @@ public final class ClassLayout {
     } catch (ReflectiveOperationException e) {
       throw new LinkageError(e.getMessage(), e);
     }
+  }
+
+  /** Gives null, zero or false for the components of a Java record that are not stored. */
+  private MethodHandle withoutIgnored(MethodHandle canonical) throws NoSuchFieldException {
+    MethodHandle handle = canonical.asFixedArity();
+    for (int i = handle.type().parameterCount() - 1;
+        i >= 0 && handle.type().parameterCount() > fields.size();
+        i--) {
+      RecordComponent component = type.getRecordComponents()[i];
+      if (isIgnored(type.getDeclaredField(component.getName()))) {
+        handle = MethodHandles.collectArguments(handle, i, MethodHandles.zero(component.getType()));
+      }
+    }
+    return handle;
   }
 
   private static MethodHandle erase(MethodHandle handle) {

@@ -46,7 +46,7 @@ public final class AvroModel<T> implements RecordModel<T> {
   }
 
   private Object readResolve() {
-    return new AvroModel<>(schema, javaClass, new AvroTypes(isGeneric() ? null : javaClass));
+    return new AvroModel<>(schema, javaClass, new AvroTypes(isGeneric() ? null : javaClass, true));
   }
 
   static Object instantiate(Class<?> generated) {
@@ -77,9 +77,12 @@ public final class AvroModel<T> implements RecordModel<T> {
 
   @Override
   public List<Member> members() {
-    return schema.getFields().stream()
-        .map(field -> new Member(AvroNames.original(field), types.type(field.schema())))
-        .toList();
+    return schema.getFields().stream().map(this::member).toList();
+  }
+
+  private Member member(Schema.Field field) {
+    String name = AvroNames.original(field);
+    return new Member(name, types.type(field.schema()), name, List.copyOf(field.aliases()));
   }
 
   private AvroForm[] forms() {

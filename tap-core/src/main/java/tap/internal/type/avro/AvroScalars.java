@@ -59,8 +59,31 @@ public final class AvroScalars {
     return new AvroScalars(schema, ScalarType.of(kind(schema)));
   }
 
-  static AvroScalars of(Schema schema, RecordType<?> type) {
+  /** The conversions of a primitive or fixed schema, to and from a type that it stands for. */
+  public static AvroScalars of(Schema schema, RecordType<?> type) {
     return new AvroScalars(schema, type);
+  }
+
+  /** The schema that Tap gives a scalar kind other than an enum. {@link #kind} is its inverse. */
+  static Schema schemaOf(Kind kind) {
+    return switch (kind) {
+      case BOOLEAN, INT, LONG, FLOAT, DOUBLE, STRING, BYTES ->
+          Schema.create(Schema.Type.valueOf(kind.name()));
+      case BYTE, SHORT, CHAR -> tagged(Schema.Type.INT, kind);
+      case UUID -> LogicalTypes.uuid().addToSchema(Schema.create(Schema.Type.STRING));
+      case LOCAL_DATE -> LogicalTypes.date().addToSchema(Schema.create(Schema.Type.INT));
+      case LOCAL_TIME -> LogicalTypes.timeMicros().addToSchema(Schema.create(Schema.Type.LONG));
+      case INSTANT -> LogicalTypes.timestampNanos().addToSchema(Schema.create(Schema.Type.LONG));
+      case LOCAL_DATE_TIME ->
+          LogicalTypes.localTimestampNanos().addToSchema(Schema.create(Schema.Type.LONG));
+      default -> tagged(Schema.Type.STRING, kind);
+    };
+  }
+
+  static Schema tagged(Schema.Type primitive, Kind kind) {
+    Schema schema = Schema.create(primitive);
+    schema.addProp(KIND_PROPERTY, kind.label());
+    return schema;
   }
 
   /** The kind of value that a primitive or fixed schema stands for. */

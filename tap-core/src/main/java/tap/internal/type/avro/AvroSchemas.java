@@ -9,13 +9,10 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.JsonProperties;
-import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericContainer;
-import org.apache.avro.reflect.AvroAlias;
-import org.apache.avro.reflect.AvroDefault;
 import org.jspecify.annotations.Nullable;
-import tap.internal.codec.gen.ClassLayout;
+import tap.internal.type.ClassModel;
 import tap.internal.type.EnumType;
 import tap.internal.type.Projection;
 import tap.internal.type.StructType;
@@ -70,7 +67,9 @@ public final class AvroSchemas {
     if (type.kind() == Kind.INSTANT
         || type.kind() == Kind.LOCAL_DATE_TIME
         || type.kind() == Kind.LOCAL_TIME) {
-      members.add(tagged(Schema.Type.STRING, type)); // For what the logical type cannot hold.
+      members.add(
+          AvroScalars.tagged(
+              Schema.Type.STRING, type.kind())); // For what the logical type cannot hold.
     }
     try {
       return members.size() == 1 ? members.get(0) : Schema.createUnion(members);
@@ -82,29 +81,14 @@ public final class AvroSchemas {
 
   private Schema member(RecordType<?> type) {
     return switch (type.kind()) {
-      case BOOLEAN, INT, LONG, FLOAT, DOUBLE, STRING, BYTES ->
-          Schema.create(Schema.Type.valueOf(type.kind().name()));
-      case BYTE, SHORT, CHAR -> tagged(Schema.Type.INT, type);
-      case UUID -> LogicalTypes.uuid().addToSchema(Schema.create(Schema.Type.STRING));
-      case LOCAL_DATE -> LogicalTypes.date().addToSchema(Schema.create(Schema.Type.INT));
-      case LOCAL_TIME -> LogicalTypes.timeMicros().addToSchema(Schema.create(Schema.Type.LONG));
-      case INSTANT -> LogicalTypes.timestampNanos().addToSchema(Schema.create(Schema.Type.LONG));
-      case LOCAL_DATE_TIME ->
-          LogicalTypes.localTimestampNanos().addToSchema(Schema.create(Schema.Type.LONG));
       case LIST, SET, ARRAY -> Schema.createArray(schema(type.element()));
       case MAP ->
           type.mapKey().kind() == Kind.STRING
               ? Schema.createMap(schema(type.mapValue()))
               : Schema.createArray(entry(type));
       case ENUM, RECORD -> named(type);
-      default -> tagged(Schema.Type.STRING, type);
+      default -> AvroScalars.schemaOf(type.kind());
     };
-  }
-
-  private static Schema tagged(Schema.Type primitive, RecordType<?> type) {
-    Schema schema = Schema.create(primitive);
-    schema.addProp(AvroScalars.KIND_PROPERTY, type.kind().label());
-    return schema;
   }
 
   private Schema entry(RecordType<?> map) {
@@ -130,7 +114,8 @@ public final class AvroSchemas {
     }
     Schema schema = Schema.createRecord(name, null, null, false);
     named.put(type, schema);
-    List<String> legal = AvroNames.legal(type.storedFields().stream().map(Field::name).toList());
+    List<String> legal =
+        AvroNames.legal(type.storedFields().stream().map(Field::storedName).toList());
     List<Schema.Field> fields = new ArrayList<>();
     for (Field field : type.storedFields()) {
       fields.add(field(type, field, legal.get(field.index())));
@@ -142,24 +127,20 @@ public final class AvroSchemas {
   private Schema.Field field(RecordType<?> owner, Field field, String name) {
     Schema schema = schema(field.type());
     Object fallback = field.type().isNullable() ? JsonProperties.NULL_VALUE : null;
-    AvroAlias[] aliases = {};
-    if (owner.isPlainClass()) {
-      java.lang.reflect.Field declared =
-          ClassLayout.of(owner.javaClass()).fields().get(field.index());
-      aliases = declared.getAnnotationsByType(AvroAlias.class);
-      AvroDefault given = declared.getAnnotation(AvroDefault.class);
-      fallback = given == null ? fallback : Schema.parseJsonToObject(given.value());
-    }
+    String json = owner.isPlainClass() ? ClassModel.annotatedDefault(owner, field.index()) : null;
     Schema.Field result;
     try {
-      result = AvroNames.field(name, field.name(), schema, fallback);
-    } catch (AvroRuntimeException e) {
+      result =
+          AvroNames.field(
+              name,
+              field.storedName(),
+              schema,
+              json == null ? fallback : Schema.parseJsonToObject(json));
+    } catch (RuntimeException e) {
       throw new TypeException(
           "The @AvroDefault of " + owner + "." + field.name() + " is not a " + field.type(), e);
     }
-    for (AvroAlias alias : aliases) {
-      result.addAlias(alias.alias());
-    }
+    field.aliases().forEach(result::addAlias);
     return result;
   }
 

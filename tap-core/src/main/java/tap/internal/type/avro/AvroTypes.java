@@ -35,12 +35,16 @@ public final class AvroTypes {
 
   private final Map<String, RecordType<?>> records = new ConcurrentHashMap<>();
 
-  AvroTypes(@Nullable Class<?> origin) {
+  /** Whether the schemas are those of a record's fields. */
+  private final boolean inFields;
+
+  AvroTypes(@Nullable Class<?> origin, boolean inFields) {
     this.origin = origin;
+    this.inFields = inFields;
   }
 
   public static RecordType<?> of(Schema schema) {
-    return new AvroTypes(null).type(schema);
+    return new AvroTypes(null, schema.getType() == Schema.Type.RECORD).type(schema);
   }
 
   public static RecordType<?> ofRecord(Schema schema) {
@@ -68,7 +72,7 @@ public final class AvroTypes {
               + " given, or declare the field as Object");
     }
     Schema schema = ((SpecificRecord) AvroModel.instantiate(type)).getSchema();
-    return new AvroTypes(type).record(schema, type);
+    return new AvroTypes(type, true).record(schema, type);
   }
 
   /** Whether a type's class is shared by the values of many schemas. */
@@ -94,8 +98,17 @@ public final class AvroTypes {
       case MAP -> new MapType<>(Map.class, ScalarType.of(Kind.STRING), type(schema.getValueType()));
       case UNION -> isAny(schema) ? AnyType.FROM_SCHEMA : union(schema);
       case NULL -> new UnionType<>(Object.class, List.of()).nullable();
-      default -> ScalarType.of(AvroScalars.kind(schema));
+      default -> ScalarType.of(kind(schema));
     };
+  }
+
+  /**
+   * In a generic record, a UUID that is stored as text stays that text, whatever its letter case.
+   */
+  private Kind kind(Schema scalar) {
+    Kind kind = AvroScalars.kind(scalar);
+    boolean text = inFields && origin == null && scalar.getType() == Schema.Type.STRING;
+    return kind == Kind.UUID && text ? Kind.STRING : kind;
   }
 
   private RecordType<?> record(Schema schema, Class<?> javaClass) {

@@ -37,7 +37,7 @@ public final class DelimitedWriter<T> implements RecordWriter<T> {
     this.context = context;
     this.cells = new CellWriter(out, options);
     if (options.header && fields.length > 0) {
-      writeHeader(type.fields().stream().map(Field::name).toList());
+      writeHeader(type.fields().stream().map(Field::storedName).toList());
     } else if (options.header && type.kind() != Kind.RECORD && !type.kind().hasElements()) {
       writeHeader(List.of("value"));
     }

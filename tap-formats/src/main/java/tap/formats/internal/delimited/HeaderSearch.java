@@ -110,7 +110,10 @@ public final class HeaderSearch {
   private List<Integer> bind(RecordType<?> type, HeaderRow header, boolean surelyHeader)
       throws IOException {
     try {
-      return Arrays.stream(FieldNames.bind(type.fields(), header.allNamed())).boxed().toList();
+      return Arrays.stream(FieldNames.of(type, header.allNamed()).positions())
+          .limit(type.fields().size())
+          .boxed()
+          .toList();
     } catch (BadValue ambiguous) {
       if (surelyHeader) {
         throw top.problem(header, ambiguous.reason());

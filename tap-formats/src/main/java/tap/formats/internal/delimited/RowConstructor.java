@@ -43,7 +43,9 @@ public final class RowConstructor {
   public static @Nullable RowConstructor of(RecordType<?> type, List<Integer> columns) {
     if (!type.isPlainClass()
         || !(type.javaClass().isRecord() || type.isMutable())
-        || type.fields().size() > MOST_FIELDS) {
+        || type.fields().size() > MOST_FIELDS
+        || (type.javaClass().isRecord()
+            && type.javaClass().getRecordComponents().length != type.fields().size())) {
       return null;
     }
     return KNOWN

@@ -6,7 +6,6 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import tap.internal.format.BadValue;
 import tap.internal.format.FieldNames;
 import tap.type.Field;
@@ -39,10 +38,11 @@ final class KeyBindings {
   }
 
   private static int[] match(RecordType<?> type, List<String> names) throws BadValue {
-    int[] indexes = FieldNames.bind(type.fields(), names);
-    if (names.stream().anyMatch(name -> name.contains("/"))) {
-      bindUnqualified(type, names, indexes);
-    }
+    int[] indexes =
+        Arrays.copyOf(
+            FieldNames.of(type, names, FieldNames.Fit.UNQUALIFIED, FieldNames.Veto.NONE)
+                .positions(),
+            type.fields().size());
     if (!names.isEmpty()
         && indexes.length > 0
         && Arrays.stream(indexes).allMatch(index -> index == FieldNames.ABSENT)) {
@@ -56,35 +56,5 @@ final class KeyBindings {
               + FieldNames.list(type.fields().stream().map(Field::name).toList()));
     }
     return indexes;
-  }
-
-  /**
-   * An EDN key such as {@code :user/id} also names the field {@code id}, unless it names another.
-   */
-  private static void bindUnqualified(RecordType<?> type, List<String> names, int[] indexes)
-      throws BadValue {
-    List<String> free = new ArrayList<>(names);
-    free.replaceAll(name -> name.contains("/") ? name.substring(name.indexOf('/') + 1) : "");
-    Arrays.stream(indexes)
-        .filter(index -> index != FieldNames.ABSENT)
-        .forEach(index -> free.set(index, ""));
-    List<Field> absent =
-        type.fields().stream()
-            .filter(field -> indexes[field.index()] == FieldNames.ABSENT)
-            .toList();
-    for (Field field : absent) {
-      List<Integer> found =
-          IntStream.range(0, free.size())
-              .filter(
-                  i ->
-                      !free.get(i).isEmpty()
-                          && FieldNames.loose(free.get(i)).equals(FieldNames.loose(field.name())))
-              .boxed()
-              .toList();
-      if (found.size() > 1) {
-        throw new BadValue("several keys name this field").within(field.name());
-      }
-      indexes[field.index()] = found.isEmpty() ? FieldNames.ABSENT : found.get(0);
-    }
   }
 }

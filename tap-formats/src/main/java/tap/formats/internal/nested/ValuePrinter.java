@@ -101,7 +101,7 @@ public abstract class ValuePrinter {
     out.append('{');
     for (Field field : type.fields()) {
       out.append(field.index() == 0 ? "" : entrySeparator());
-      writeName(field.name());
+      writeName(field.storedName());
       try {
         write(field.type(), field.get(record), depth + 1);
       } catch (BadValue bad) {
