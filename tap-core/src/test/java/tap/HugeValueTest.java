@@ -39,18 +39,7 @@ class HugeValueTest extends PipelineFixture {
   void keepingWorkNeedsNoMoreHeapThanThePhaseDoes() throws IOException {
     file("in/a.txt", "a");
     file("in/b.txt", "b");
-    Process child =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx104m",
-                "-cp",
-                System.getProperty("java.class.path"),
-                HugeValueTest.class.getName(),
-                path("in"),
-                path("out.txt"))
-            .redirectErrorStream(true)
-            .start();
-    assertThat(new String(child.getInputStream().readAllBytes(), UTF_8).lines())
+    assertThat(ChildJvm.run("104m", HugeValueTest.class, path("in"), path("out.txt")))
         .endsWith("{characters=64000000}");
   }
 }

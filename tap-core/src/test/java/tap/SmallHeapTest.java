@@ -54,21 +54,7 @@ class SmallHeapTest extends PipelineFixture {
   }
 
   private List<String> shuffle(String records, String keys, String padding) throws IOException {
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    Process child =
-        new ProcessBuilder(
-                java,
-                "-Xmx32m",
-                "-cp",
-                System.getProperty("java.class.path"),
-                SmallHeapTest.class.getName(),
-                path("out"),
-                records,
-                keys,
-                padding)
-            .redirectErrorStream(true)
-            .start();
-    return new String(child.getInputStream().readAllBytes(), UTF_8).lines().toList();
+    return ChildJvm.run("32m", SmallHeapTest.class, path("out"), records, keys, padding);
   }
 
   @Test

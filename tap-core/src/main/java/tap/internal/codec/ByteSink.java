@@ -61,7 +61,9 @@ public final class ByteSink {
     if (needed > MAX_SIZE) {
       throw new TypeException("A record is larger than 2 GB. Split it into several");
     }
-    bytes = Arrays.copyOf(bytes, (int) Math.min(MAX_SIZE, Math.max(needed, 2L * bytes.length)));
+    // The slack keeps the few bytes that follow a huge value from doubling the array.
+ long capacity = Math.max(needed + needed / 32, 2L * bytes.length);
+ bytes = Arrays.copyOf(bytes, (int) Math.min(MAX_SIZE, capacity));
   }
 
   /** Appends the low eight bits. */

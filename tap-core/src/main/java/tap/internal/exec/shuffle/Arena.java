@@ -62,8 +62,8 @@ final class Arena {
 
   private boolean reserve(int size) {
     if (count == 0) {
-      memory.grow(size);
-    } else if (count == Integer.MAX_VALUE >> shift || !memory.tryGrow(size)) {
+      memory.grow(MemoryBudget.footprint(size));
+    } else if (count == Integer.MAX_VALUE >> shift || !memory.tryGrow(MemoryBudget.footprint(size))) {
       return false;
     }
     if (count == pages.length) {
@@ -91,7 +91,7 @@ final class Arena {
 
   void clear() {
     for (int i = 0; i < count; i++) {
-      memory.shrink(pages[i].length);
+      memory.shrink(MemoryBudget.footprint(pages[i].length));
     }
     pages = new byte[8][];
     count = 0;

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 public final class PartitionBuffer implements RecordSink, Closeable {
   private static final byte[] NO_PAGE = new byte[0];
   private static final int READ_BUFFER = 1 << 17;
+ // A record beyond this and beyond the buffer's own memory goes straight to the file.
+ private static final int LARGE_RECORD = 1 << 20;
 
   private static final class Page {
     final byte[] bytes;
@@ -57,8 +59,11 @@ public final class PartitionBuffer implements RecordSink, Closeable {
       throws IOException {
     int size = RecordCursor.frameSize(groupLength, sortLength, valueLength);
     if (open[partition].length - filled[partition] < size) {
-      turnPage(partition, size);
-    }
+ if (size > Math.max(memory.guaranteed(), LARGE_RECORD)) {
+ spillWith(partition, bytes, from, groupLength, sortLength, valueLength);
+ return;
+ }
+ turnPage(partition, size); }
     filled[partition] =
         RecordCursor.frame(
             open[partition], filled[partition], bytes, from, groupLength, sortLength, valueLength);
@@ -68,13 +73,13 @@ public final class PartitionBuffer implements RecordSink, Closeable {
     closePage(partition);
     int size = Math.max(pageSize, needed);
     byte[] page = reuse(size);
-    if (page == null && !memory.tryGrow(size)) {
+    if (page == null && !memory.tryGrow(MemoryBudget.footprint(size))) {
       spill();
       page = reuse(size);
       if (page == null) {
         spare.clear();
         memory.release();
-        memory.grow(size);
+        memory.grow(MemoryBudget.footprint(size));
       }
     }
     open[partition] = page == null ? new byte[size] : page;
@@ -102,7 +107,7 @@ public final class PartitionBuffer implements RecordSink, Closeable {
         if (page.bytes.length == pageSize) {
           spare.push(page.bytes);
         } else {
-          memory.shrink(page.bytes.length);
+          memory.shrink(MemoryBudget.footprint(page.bytes.length));
         }
       }
       full.get(partition).clear();
@@ -110,6 +115,15 @@ public final class PartitionBuffer implements RecordSink, Closeable {
     starts[open.length] = file.size();
     spills.add(starts);
   }
+
+  private void spillWith(int partition, byte[] bytes, int from, int groupLength, int sortLength, int valueLength) throws IOException {
+ spill();
+ long[] starts = new long[open.length + 1];
+ Arrays.fill(starts, 0, partition + 1, file.size());
+ file.appendFrame(bytes, from, groupLength, sortLength, valueLength);
+ Arrays.fill(starts, partition + 1, starts.length, file.size());
+ spills.add(starts);
+}
 
   /** Ends writing. The pages stay in memory if all of them fitted and the pool can hold them. */
   public void finish() throws IOException {
@@ -133,7 +147,7 @@ public final class PartitionBuffer implements RecordSink, Closeable {
     long freed = 0;
     for (Page page : full.set(partition, List.of())) {
       sorter.take(page.bytes, page.length);
-      freed += page.bytes.length;
+      freed += MemoryBudget.footprint(page.bytes.length);
     }
     synchronized (memory) {
       memory.shrink(freed);

@@ -79,15 +79,18 @@ public abstract class RecordCursor {
       int groupLength,
       int sortLength,
       int valueLength) {
-    int start =
-        writeLength(
-            page, writeLength(page, writeLength(page, at, groupLength), sortLength), valueLength);
+    int start = header(page, at, groupLength, sortLength, valueLength);
     int length = groupLength + sortLength + valueLength;
     System.arraycopy(bytes, from, page, start, length);
     return start + length;
   }
 
-  private static int writeLength(byte[] page, int at, int length) {
+  /** Writes a frame's lengths and gives their end. */
+ static int header(byte[] page, int at, int groupLength, int sortLength, int valueLength) {
+ return writeLength( page, writeLength(page, writeLength(page, at, groupLength), sortLength), valueLength);
+ }
+
+ private static int writeLength(byte[] page, int at, int length) {
     int end = at;
     int rest = length;
     for (; rest >= 0x80; rest >>>= 7) {

@@ -1,5 +1,6 @@
 package tap.internal.exec.task;
 
+import tap.internal.codec.Codec;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +20,8 @@ import tap.type.RecordType;
  * second is the room that holds the key's exact value, above the accumulator's number.
  *
  * <p>Accumulators are objects, so their memory is estimated from their encoded size. Those that can
- * grow are weighed again and again, at intervals that keep the cost in proportion to the adding.
+ * grow are weighed again and again, at intervals that keep the cost in proportion to the adding. A
+ * sample of the records is weighed too, since large ones shorten the interval.
  */
 final class AggregatingCollector extends TableCollector {
   private static final int RECORDS = 0;
@@ -31,7 +33,9 @@ final class AggregatingCollector extends TableCollector {
   // Until so many records, each is added at once, which lets a failure name its input line.
   private static final int PROMPT_RECORDS = 1 << 14;
   private static final int LIGHT_BYTES = 1 << 10;
-  private static final Object[] NO_FIELDS = {};
+  // A prime, so that records that take turns are all sampled.
+ private static final int SAMPLE_INTERVAL = 31;
+ private static final Object[] NO_FIELDS = {};
 
   private final Aggregator aggregator;
   private final RecordType<Object> type;
@@ -40,7 +44,10 @@ final class AggregatingCollector extends TableCollector {
   private final ByteSink scratch = new ByteSink(64);
   private final ByteSource source = new ByteSource();
   private @Nullable Object[] held = new Object[KeyTable.BATCH];
-  private boolean light = true;
+  private @Nullable Codec<Object> recordCodec;
+ private int untilSample = 8 * SAMPLE_INTERVAL;
+ private int sampledBytes;
+ private boolean light = true;
   private int latest;
   private long reserved;
   private long addedSinceFlush;
@@ -56,12 +63,21 @@ final class AggregatingCollector extends TableCollector {
   @Override
   boolean hold(int rank, @Nullable Object record) {
     held[rank] = record == null ? null : type.copy(record);
-    return mayWait();
-  }
+    sampledBytes = grows && --untilSample == 0 ? sample(record) : 0;
+ return mayWait(); }
+
+ private int sample(@Nullable Object record) {
+ untilSample = light ? SAMPLE_INTERVAL : 1;
+ if (record == null) { return 0; }
+ recordCodec = recordCodec == null ? Codec.of(type) : recordCodec;
+ outgoing.clear();
+ recordCodec.write(record, outgoing);
+ return outgoing.size();
+ }
 
   // Records that an accumulator keeps may be large, so they do not pile up unweighed.
   private boolean mayWait() {
-    return light && collected() > PROMPT_RECORDS;
+    return light && sampledBytes <= LIGHT_BYTES && collected() > PROMPT_RECORDS;
   }
 
   @Override
@@ -76,12 +92,25 @@ final class AggregatingCollector extends TableCollector {
         weigh();
       }
     }
-    if (count > 1) {
+    if (sampledBytes > LIGHT_BYTES) {
+ chargeLargeRecord();
+ }
+ if (count > 1) {
       held = new Object[KeyTable.BATCH]; // Stores into a young array cost the collector least.
     }
   }
 
-  private void absorbRecord(int rank, @Nullable Object record) throws IOException {
+  /** Brings the next weighing nearer, unless the aggregate keeps nothing of its records. */
+ private void chargeLargeRecord() throws IOException {
+ light = light && !accumulators.isEmpty() && encodedSize(latest) <= LIGHT_BYTES;
+ addedSinceFlush += light ? 0 : sampledBytes / 8;
+ sampledBytes = 0;
+ if (addedSinceFlush >= weighAt && !accumulators.isEmpty()) {
+ weigh();
+ }
+ }
+
+ private void absorbRecord(int rank, @Nullable Object record) throws IOException {
     int slot = table.find(rank);
     if (slot == KeyTable.NONE) {
       scratch.clear();
