@@ -1,10 +1,8 @@
 package tap;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
 /** Keeps partial results whose values are a good part of the heap, in a JVM of its own. */

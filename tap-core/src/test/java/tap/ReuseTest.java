@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import tap.internal.exec.reuse.KeptStore;
+import tap.internal.exec.reuse.KeptFolder;
 
 /** Which files a rebuild reads. That its rows are right is the model test's job too. */
 class ReuseTest extends PipelineFixture {
@@ -119,8 +119,8 @@ class ReuseTest extends PipelineFixture {
   void damagedWorkIsDoneAgain() throws IOException {
     fill(3);
     count();
-    try (Stream<Path> entries = Files.list(kept())) {
-      for (Path entry : entries.toList()) {
+    try (Stream<Path> entries = Files.walk(kept())) {
+      for (Path entry : entries.filter(Files::isRegularFile).toList()) {
         byte[] bytes = Files.readAllBytes(entry);
         bytes[4] ^= 1;
         Files.write(entry, bytes);
@@ -134,22 +134,22 @@ class ReuseTest extends PipelineFixture {
   void aFileThatKeepsChangingLeavesNothingBehindAndTheCapHolds() throws IOException {
     fill(20);
     count();
-    long size = KeptStore.size(kept());
+    long size = new KeptFolder(kept()).size();
     for (int i = 0; i < 3; i++) {
       put(0, "version " + i);
       count();
     }
-    assertThat(KeptStore.size(kept())).isEqualTo(size);
+    assertThat(new KeptFolder(kept()).size()).isEqualTo(size);
     put(99, "new");
     count(false, tap -> tap.keep(size / 2));
-    assertThat(KeptStore.size(kept())).isBetween(1L, size / 2);
+    assertThat(new KeptFolder(kept()).size()).isBetween(1L, size / 2);
   }
 
   @Test
   void nothingIsKeptForKeysThatDoNotRepeat() throws IOException {
     put(0, IntStream.range(0, 250_000).mapToObj(i -> "k" + i).toArray(String[]::new));
     assertThat(count()).isEqualTo("0+0");
-    assertThat(KeptStore.size(kept())).isLessThan(10_000);
+    assertThat(new KeptFolder(kept()).size()).isLessThan(10_000);
   }
 
   @Test

@@ -19,7 +19,7 @@ import tap.internal.build.resolve.Reason;
 import tap.internal.build.resolve.VersionedInput;
 import tap.internal.commit.Inspection;
 import tap.internal.exec.Keeping;
-import tap.internal.exec.reuse.KeptStore;
+import tap.internal.exec.reuse.KeptFolder;
 import tap.internal.fingerprint.Hash;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Stage;
@@ -65,6 +65,9 @@ final class KeptWork {
     return new Keeping(
         folder,
         context.settings().keepBytes(),
+        context.settings().timePeriod()
+            + " "
+            + node.stage.outputs().stream().map(Dataset::name).toList(),
         definition(node.definition, pipeline.declared(node)),
         node.reason.kind() == Reason.Kind.FORCED,
         inputs);
@@ -79,7 +82,7 @@ final class KeptWork {
         for (FileState part : manifest.files()) {
           inodes.add(part.inode());
         }
-        KeptStore.dropShared(folder, inodes);
+        new KeptFolder(folder).dropShared(inodes);
       }
     }
   }

@@ -16,7 +16,7 @@ import tap.TimePeriod;
 import tap.internal.driver.Driver;
 import tap.internal.driver.RunFailure;
 import tap.internal.driver.Schedule;
-import tap.internal.exec.reuse.KeptStore;
+import tap.internal.exec.reuse.KeptFolder;
 import tap.internal.plan.Plan;
 import tap.internal.plan.UsageException;
 import tap.internal.report.Mermaid;
@@ -221,11 +221,11 @@ public final class Invocation {
 
   private String keptWork(Path folder) {
     try {
-      String kept = Words.bytes(KeptStore.size(folder)) + " of kept work in " + folder;
+      String kept = Words.bytes(new KeptFolder(folder).size()) + " of kept work in " + folder;
       if (!arguments.has(StandardOption.CLEAR_KEPT) || arguments.has(StandardOption.DRY_RUN)) {
         return kept;
       }
-      KeptStore.clear(folder);
+      new KeptFolder(folder).clear();
       return "Removed " + kept;
     } catch (IOException e) {
       throw new RunFailure(e);

@@ -62,8 +62,8 @@ public final class ByteSink {
       throw new TypeException("A record is larger than 2 GB. Split it into several");
     }
     // The slack keeps the few bytes that follow a huge value from doubling the array.
- long capacity = Math.max(needed + needed / 32, 2L * bytes.length);
- bytes = Arrays.copyOf(bytes, (int) Math.min(MAX_SIZE, capacity));
+    long capacity = Math.max(needed + needed / 32, 2L * bytes.length);
+    bytes = Arrays.copyOf(bytes, (int) Math.min(MAX_SIZE, capacity));
   }
 
   /** Appends the low eight bits. */

@@ -23,8 +23,7 @@ import tap.type.RecordType;
  *
  * @param units the input in order; a unit is never divided between tasks
  * @param further outputs that user code writes by naming their pipe
- * @param reuseKey stands for all that the work on a split depends on but the split; null if no work
- *     may be kept
+ * @param reuse null if no work may be kept
  */
 public record Job(
     String name,
@@ -34,7 +33,7 @@ public record Job(
     PartFiles<?> output,
     List<Outlet> further,
     Map<String, String> settings,
-    @Nullable String reuseKey)
+    @Nullable Reuse reuse)
     implements Serializable {
 
   /**
@@ -44,6 +43,14 @@ public record Job(
    */
   public record Branch(List<Mapping> chain, boolean skipsBadRecords, long maxRejects)
       implements Serializable {}
+
+  /**
+   * What a job's kept work is known by.
+   *
+   * @param job names the job among its pipeline's, and stays the same from run to run
+   * @param key describes all that the work on a split depends on, apart from the split
+   */
+  public record Reuse(String job, String key) implements Serializable {}
 
   /** Consecutive splits. {@code part} is the unit's rank in the job. */
   public record Unit(int part, List<Slice> slices) implements Serializable {
@@ -108,7 +115,7 @@ public record Job(
     Shuffle dealt =
         new Shuffle(
             old.scope(), old.grouping(), partitioner, old.output(), old.writes(), old.after());
-    return new Job(name, branches, units, dealt, output, further, settings, reuseKey);
+    return new Job(name, branches, units, dealt, output, further, settings, reuse);
   }
 
   public long inputBytes() {

@@ -10,6 +10,8 @@ import tap.internal.plan.Dataset;
  *
  * @param folder the pipeline's kept work, on the file system of the stage's scratch folder
  * @param capBytes the most that the folder may hold after a job
+ * @param period names the period and the outputs that the stage runs for. A run's work replaces
+ *     that of the last run for the same period
  * @param definition changes with the stage's code, declaration or declared files
  * @param ignoreKept whether to do all the work again, as {@code --force} asks
  * @param inputs the versions of those inputs that have one
@@ -17,6 +19,7 @@ import tap.internal.plan.Dataset;
 public record Keeping(
     Path folder,
     long capBytes,
+    String period,
     String definition,
     boolean ignoreKept,
     Map<Dataset, Versions> inputs) {

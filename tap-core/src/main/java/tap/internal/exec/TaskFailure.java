@@ -23,7 +23,9 @@ public final class TaskFailure extends RuntimeException {
 
   private static String why(Throwable cause) {
     if (cause instanceof OutOfMemoryError) {
-      return cause + ". Give the JVM more (-Xmx): it must hold several copies of the largest record for each" + " thread (--threads), and all that the phase's own code keeps";
+      return cause
+          + ". Give the JVM more (-Xmx): it must hold several copies of the largest record for each"
+          + " thread (--threads), and all that the phase's own code keeps";
     }
     boolean plain =
         cause instanceof FormatException

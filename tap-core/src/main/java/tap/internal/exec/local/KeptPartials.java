@@ -64,6 +64,7 @@ final class KeptPartials {
   @Nullable StageResult run() throws IOException, InterruptedException {
     Span mostlyUnique = spans.note("its keys are mostly unique");
     if (store.find(mostlyUnique) != null) {
+      store.need(mostlyUnique.key());
       return null;
     }
     MergeTree cover = new MergeTree(local.job, spans, store);
@@ -75,10 +76,12 @@ final class KeptPartials {
       merge(cover.blocksToMerge, false);
       merge(List.of(cover.total), true);
     } catch (IOException | TaskFailure e) {
+      if (e instanceof TaskFailure && !storeFailed && !doesNotPay) {
+        throw e;
+      }
+      store.forget();
       if (doesNotPay) {
         store.create(mostlyUnique).commit();
-      } else if (e instanceof TaskFailure && !storeFailed) {
-        throw e;
       }
       return null;
     }

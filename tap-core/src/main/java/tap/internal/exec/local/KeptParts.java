@@ -45,7 +45,7 @@ final class KeptParts {
     for (Job.Unit unit : job.units()) {
       spans.add(names.leaf(unit.slices()));
     }
-    spans.forEach(store::need);
+    spans.forEach(span -> store.need(span.key()));
   }
 
   static boolean suits(Job job) {

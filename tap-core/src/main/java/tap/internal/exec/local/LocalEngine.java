@@ -22,8 +22,8 @@ public final class LocalEngine implements Engine {
   private final ExecutorService pool;
 
   /** {@code memory} is in bytes; 0 takes it from the size of the heap. */
-  public LocalEngine(int threads, long memory) {
-    this.threads = threads;
+  public LocalEngine(int wantedThreads, long memory) {
+    threads = MemoryBudget.bearableTasks(wantedThreads);
     budget = new MemoryBudget(memory, threads);
     AtomicInteger started = new AtomicInteger();
     pool =
@@ -42,7 +42,7 @@ public final class LocalEngine implements Engine {
     Keeping keeping = workspace.keeping();
     StageResult result = null;
     if (keeping != null
-        && job.reuseKey() != null
+        && job.reuse() != null
         && (KeptParts.suits(job) || KeptPartials.suits(job))) {
       result = runWithKeptWork(job, workspace, keeping, progress);
     }
@@ -63,7 +63,7 @@ public final class LocalEngine implements Engine {
       throws IOException, InterruptedException {
     KeptStore store;
     try {
-      store = new KeptStore(keeping, workspace.scratch(), job.settings());
+      store = new KeptStore(keeping, job, workspace.scratch());
     } catch (IOException cannotKeep) {
       return null;
     }

@@ -32,34 +32,35 @@ final class MergeTree {
   final List<Node> blocksToMerge = new ArrayList<>();
 
   private final KeptStore store;
-  private final Spans spans;
   private final List<Span> leaves;
 
   MergeTree(Job job, Spans spans, KeptStore store) {
     this.store = store;
-    this.spans = spans;
     leaves = spans.leaves(job);
-    leaves.forEach(store::need);
     List<String> totals = Spans.joinedKeys("total", leaves);
-    total = new Node(spans.joined("total", totals.get(leaves.size() - 1), leaves), null);
+    total = new Node(Spans.joined(totals.get(leaves.size() - 1), leaves), null);
+    store.need(total.span.key());
     int covered = takeEarlierTotal(totals);
     int start = 0;
     for (int end : Spans.blockEnds(leaves)) {
+      String key = Spans.joinedKeys("block", leaves.subList(start, end)).get(end - start - 1);
+      store.need(key);
       if (start >= covered) {
         addLeaves(total, covered, start);
-        addBlock(start, end);
+        addBlock(key, start, end);
         covered = end;
       }
       start = end;
     }
     addLeaves(total, covered, leaves.size());
+    leaves.forEach(leaf -> store.need(leaf.key()));
   }
 
   /** Takes the longest kept total that the input still starts with, and gives its length. */
   private int takeEarlierTotal(List<String> totals) {
     for (int count = leaves.size(); count > 0; count--) {
       if (store.mayHave(totals.get(count - 1))) {
-        Node earlier = find(spans.joined("total", totals.get(count - 1), leaves.subList(0, count)));
+        Node earlier = find(Spans.joined(totals.get(count - 1), leaves.subList(0, count)));
         if (earlier.entry != null) {
           total.children.add(earlier);
           return count;
@@ -69,11 +70,8 @@ final class MergeTree {
     return 0;
   }
 
-  private void addBlock(int start, int end) {
-    List<Span> members = leaves.subList(start, end);
-    String key = Spans.joinedKeys("block", members).get(members.size() - 1);
-    Node block = find(spans.joined("block", key, members));
-    store.need(block.span);
+  private void addBlock(String key, int start, int end) {
+    Node block = find(Spans.joined(key, leaves.subList(start, end)));
     total.children.add(block);
     if (block.entry == null) {
       addLeaves(block, start, end);

@@ -39,7 +39,7 @@ final class Jobs {
       long maxRejects,
       PartFiles<?> output,
       List<Job.Outlet> further,
-      @Nullable String reuseKey)
+      Job.@Nullable Reuse reuse)
       throws IOException {
     List<Job.Branch> branches = new ArrayList<>();
     List<Job.Slice> slices = new ArrayList<>();
@@ -51,7 +51,7 @@ final class Jobs {
       }
       branches.add(new Job.Branch(scan.chain(), source.skipsBadRecords(), maxRejects));
     }
-    String key = isWorthKeeping(flow, slices) ? reuseKey : null;
+    Job.Reuse key = isWorthKeeping(flow, slices) ? reuse : null;
     Flow.Tail tail = flow.tail();
     if (tail == null) {
       return new Job(

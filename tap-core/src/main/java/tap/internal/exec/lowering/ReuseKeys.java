@@ -3,6 +3,7 @@ package tap.internal.exec.lowering;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import tap.internal.exec.Job;
 import tap.internal.exec.Keeping;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Location;
@@ -59,18 +60,19 @@ final class ReuseKeys {
   }
 
   /** The key of the job that writes a dataset, or null if its work cannot be trusted again. */
-  @Nullable String of(Dataset written, boolean keepsParts, long splitBytes) {
+  Job.@Nullable Reuse of(Dataset written, boolean keepsParts, long splitBytes) {
     if (keeping == null || !known) {
       return null;
     }
     StringBuilder key = new StringBuilder(keeping.definition()).append('\n').append(facts);
-    key.append(rank(stage.producer(written), stage.steps())).append(' ').append(splitBytes);
+    int rank = rank(stage.producer(written), stage.steps());
+    key.append(rank).append(' ').append(splitBytes);
     for (Dataset output : stage.outputs()) {
       // A kept part is linked into the output; an edit to one output must not reach another.
       if (keepsParts && output.location() instanceof Location.Files) {
         key.append('\n').append(output.name());
       }
     }
-    return key.toString();
+    return new Job.Reuse(stage.name() + " " + rank, key.toString());
   }
 }

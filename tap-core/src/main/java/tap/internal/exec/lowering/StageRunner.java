@@ -108,7 +108,7 @@ public final class StageRunner {
       Progress watcher)
       throws IOException, InterruptedException {
     Flow flow = flow(written);
-    String key = reuseKeys.of(written, flow.tail() == null, jobs.splitBytes());
+    Job.Reuse key = reuseKeys.of(written, flow.tail() == null, jobs.splitBytes());
     Job job = jobs.make(stage.name(), flow, maxRejects, parts, further, key);
     StageResult own = engine.run(job, workspace, watcher);
     inputCount.add(flow, job, own);

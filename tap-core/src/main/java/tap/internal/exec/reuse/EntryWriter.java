@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 import tap.internal.exec.SplitFact;
@@ -35,6 +36,7 @@ public final class EntryWriter implements Closeable {
   private final Map<String, String> settings;
   private final Path draft;
   private final Path target;
+  private final AtomicLong room;
   private final CRC32C checksum = new CRC32C();
   private final Map<Integer, List<Entry.Chunk>> chunks = new TreeMap<>();
   private final List<Entry.Part> parts = new ArrayList<>();
@@ -43,7 +45,8 @@ public final class EntryWriter implements Closeable {
   private @Nullable OutputStream out;
   private long size;
 
-  EntryWriter(Span span, Map<String, String> settings, Path draft, Path target) {
+  EntryWriter(Span span, Map<String, String> settings, Path draft, Path target, AtomicLong room) {
+    this.room = room;
     this.span = span;
     this.settings = settings;
     this.draft = draft;
@@ -100,6 +103,9 @@ public final class EntryWriter implements Closeable {
   }
 
   private void write(byte[] bytes, int length) throws IOException {
+    if (room.addAndGet(-length) < 0) {
+      throw new IOException("the disk has no room for kept work");
+    }
     if (out == null) {
       out = new BufferedOutputStream(Files.newOutputStream(draft, StandardOpenOption.CREATE_NEW));
     }

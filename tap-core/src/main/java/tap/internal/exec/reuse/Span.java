@@ -12,11 +12,10 @@ import tap.internal.fingerprint.Hash;
 /**
  * Consecutive splits of a job, whose work can be kept as one entry.
  *
- * @param key stands for the job and the splits' content
- * @param slot stands for the span's place in the job: a new entry replaces others of its slot
+ * @param key a digest of the job's definition and of the splits' versions
  */
-public record Span(String key, String slot, List<Job.Slice> slices) {
-  /** Stands for the answers that the span's tasks get now to what user code asked them. */
+public record Span(String key, List<Job.Slice> slices) {
+  /** A digest of the context values that the mapper read, such as the period, as they are now. */
   String answers(Set<String> settingsRead, Set<SplitFact> factsRead, Map<String, String> settings) {
     List<String> answers = new ArrayList<>();
     for (String name : new TreeSet<>(settingsRead)) {

@@ -25,13 +25,12 @@ public final class Spans {
 
   private static final Pattern PART = Pattern.compile("part-\\d+");
 
-  private final String name;
   private final String key;
   private final Map<String, Integer> seen = new HashMap<>();
 
   public Spans(Job job) {
-    name = job.name();
-    key = Objects.requireNonNull(job.reuseKey());
+
+    key = Objects.requireNonNull(job.reuse()).key();
   }
 
   /** The span of splits that are mapped together. Ask once for each, in input order. */
@@ -45,7 +44,7 @@ public final class Spans {
     }
     String digest = Hash.of(content);
     int rank = seen.merge(digest, 1, Integer::sum);
-    return new Span(Hash.of(digest, "" + rank), slot("leaf", slices.get(0)), slices);
+    return new Span(Hash.of(digest, "" + rank), slices);
   }
 
   /** A leaf for each file or, for very many small files, for each pack of them. */
@@ -105,13 +104,13 @@ public final class Spans {
     return length >= 2 * usual || (length >= usual / 2 && hash % (usual / 2) == 0);
   }
 
-  /** The span of consecutive leaves. {@code level} tells apart spans with the same first leaf. */
-  public Span joined(String level, String joinedKey, List<Span> leaves) {
+  /** The span of consecutive leaves. */
+  public static Span joined(String joinedKey, List<Span> leaves) {
     List<Job.Slice> slices = new ArrayList<>();
     for (Span leaf : leaves) {
       slices.addAll(leaf.slices());
     }
-    return new Span(joinedKey, slot(level, slices.get(0)), slices);
+    return new Span(joinedKey, slices);
   }
 
   /** The keys of the first leaf, the first two, and so on. */
@@ -127,10 +126,6 @@ public final class Spans {
 
   /** A span of no splits, for a note about the whole job. */
   public Span note(String about) {
-    return new Span(Hash.of(key, about), Hash.of(name, about), List.of());
-  }
-
-  private String slot(String level, Job.Slice first) {
-    return Hash.of(name, level, "" + first.branch(), first.split().path(), first.split().id());
+    return new Span(Hash.of(key, about), List.of());
   }
 }

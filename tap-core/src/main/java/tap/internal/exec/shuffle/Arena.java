@@ -63,7 +63,8 @@ final class Arena {
   private boolean reserve(int size) {
     if (count == 0) {
       memory.grow(MemoryBudget.footprint(size));
-    } else if (count == Integer.MAX_VALUE >> shift || !memory.tryGrow(MemoryBudget.footprint(size))) {
+    } else if (count == Integer.MAX_VALUE >> shift
+        || !memory.tryGrow(MemoryBudget.footprint(size))) {
       return false;
     }
     if (count == pages.length) {

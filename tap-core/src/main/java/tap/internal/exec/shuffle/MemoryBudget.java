@@ -13,11 +13,11 @@ public final class MemoryBudget {
   private static final long HEAP_RESERVE = 16L << 20;
 
   // Half of this is the task's part of the budget, and half is for its reader, writer and record.
- private static final long HEAP_PER_TASK = 32L << 20;
- // The default collector gives an array of half a region or more whole regions of its own.
- private static final int SMALLEST_REGION = 1 << 20;
+  private static final long HEAP_PER_TASK = 32L << 20;
+  // The default collector gives an array of half a region or more whole regions of its own.
+  private static final int SMALLEST_REGION = 1 << 20;
 
- private final long share;
+  private final long share;
   private final AtomicLong pool;
 
   /** A budget of {@code bytes}, cut to what the heap can bear; 0 asks for that much. */
@@ -30,16 +30,16 @@ public final class MemoryBudget {
   }
 
   /** How many of the wanted tasks the heap can bear at once. */
- public static int bearableTasks(int wanted) {
- return (int) Math.min(wanted, Math.max(2, Runtime.getRuntime().maxMemory() / HEAP_PER_TASK));
- }
+  public static int bearableTasks(int wanted) {
+    return (int) Math.min(wanted, Math.max(2, Runtime.getRuntime().maxMemory() / HEAP_PER_TASK));
+  }
 
- /** The heap that an array of so many bytes may take. */
- static long footprint(int length) {
- return length < SMALLEST_REGION / 2 ? length : (long) length + SMALLEST_REGION;
- }
+  /** The heap that an array of so many bytes may take. */
+  static long footprint(int length) {
+    return length < SMALLEST_REGION / 2 ? length : (long) length + SMALLEST_REGION;
+  }
 
- /** An account that is sure of so many eighths of one task's share, and may borrow more. */
+  /** An account that is sure of so many eighths of one task's share, and may borrow more. */
   public Grant grant(int eighths) {
     return new Grant(share * eighths / 8);
   }

@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 public final class PartitionBuffer implements RecordSink, Closeable {
   private static final byte[] NO_PAGE = new byte[0];
   private static final int READ_BUFFER = 1 << 17;
- // A record beyond this and beyond the buffer's own memory goes straight to the file.
- private static final int LARGE_RECORD = 1 << 20;
+  // A record beyond this and beyond the buffer's own memory goes straight to the file.
+  private static final int LARGE_RECORD = 1 << 20;
 
   private static final class Page {
     final byte[] bytes;
@@ -59,11 +59,12 @@ public final class PartitionBuffer implements RecordSink, Closeable {
       throws IOException {
     int size = RecordCursor.frameSize(groupLength, sortLength, valueLength);
     if (open[partition].length - filled[partition] < size) {
- if (size > Math.max(memory.guaranteed(), LARGE_RECORD)) {
- spillWith(partition, bytes, from, groupLength, sortLength, valueLength);
- return;
- }
- turnPage(partition, size); }
+      if (size > Math.max(memory.guaranteed(), LARGE_RECORD)) {
+        spillWith(partition, bytes, from, groupLength, sortLength, valueLength);
+        return;
+      }
+      turnPage(partition, size);
+    }
     filled[partition] =
         RecordCursor.frame(
             open[partition], filled[partition], bytes, from, groupLength, sortLength, valueLength);
@@ -116,14 +117,16 @@ public final class PartitionBuffer implements RecordSink, Closeable {
     spills.add(starts);
   }
 
-  private void spillWith(int partition, byte[] bytes, int from, int groupLength, int sortLength, int valueLength) throws IOException {
- spill();
- long[] starts = new long[open.length + 1];
- Arrays.fill(starts, 0, partition + 1, file.size());
- file.appendFrame(bytes, from, groupLength, sortLength, valueLength);
- Arrays.fill(starts, partition + 1, starts.length, file.size());
- spills.add(starts);
-}
+  private void spillWith(
+      int partition, byte[] bytes, int from, int groupLength, int sortLength, int valueLength)
+      throws IOException {
+    spill();
+    long[] starts = new long[open.length + 1];
+    Arrays.fill(starts, 0, partition + 1, file.size());
+    file.appendFrame(bytes, from, groupLength, sortLength, valueLength);
+    Arrays.fill(starts, partition + 1, starts.length, file.size());
+    spills.add(starts);
+  }
 
   /** Ends writing. The pages stay in memory if all of them fitted and the pool can hold them. */
   public void finish() throws IOException {

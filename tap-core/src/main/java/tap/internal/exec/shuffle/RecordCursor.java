@@ -86,11 +86,12 @@ public abstract class RecordCursor {
   }
 
   /** Writes a frame's lengths and gives their end. */
- static int header(byte[] page, int at, int groupLength, int sortLength, int valueLength) {
- return writeLength( page, writeLength(page, writeLength(page, at, groupLength), sortLength), valueLength);
- }
+  static int header(byte[] page, int at, int groupLength, int sortLength, int valueLength) {
+    return writeLength(
+        page, writeLength(page, writeLength(page, at, groupLength), sortLength), valueLength);
+  }
 
- private static int writeLength(byte[] page, int at, int length) {
+  private static int writeLength(byte[] page, int at, int length) {
     int end = at;
     int rest = length;
     for (; rest >= 0x80; rest >>>= 7) {

@@ -30,7 +30,7 @@ public final class Sorter implements Closeable {
   private long[] prefixes = new long[0];
   private int[] addresses = new int[0];
   private int count;
- private int largestFrame;
+  private int largestFrame;
   private PrefixSort sort;
 
   public Sorter(MemoryBudget.Grant memory, Path scratch) {
@@ -77,8 +77,8 @@ public final class Sorter implements Closeable {
       spill();
     }
     int size = RecordCursor.frameSize(groupLength, sortLength, valueLength);
- largestFrame = Math.max(largestFrame, size);
- int address = arena.allocate(size);
+    largestFrame = Math.max(largestFrame, size);
+    int address = arena.allocate(size);
     if (address == Arena.FULL) {
       spill();
       address = arena.allocate(size);
@@ -118,9 +118,9 @@ public final class Sorter implements Closeable {
     sort = new PrefixSort(arena);
     memory.release();
     // Each run that is being merged holds a buffer, which grows to its largest record.
- long perRun = MemoryBudget.footprint(Math.max(RUN_BUFFER, largestFrame));
- int fewest = largestFrame > RUN_BUFFER ? 2 : 4;
- int fanIn = (int) Math.max(fewest, Math.min(MAX_FAN_IN, memory.guaranteed() / perRun));
+    long perRun = MemoryBudget.footprint(Math.max(RUN_BUFFER, largestFrame));
+    int fewest = largestFrame > RUN_BUFFER ? 2 : 4;
+    int fanIn = (int) Math.max(fewest, Math.min(MAX_FAN_IN, memory.guaranteed() / perRun));
     while (runs.size() > fanIn) {
       List<Run> shorter = runs;
       try (SpillFile source = file) {
@@ -174,11 +174,16 @@ public final class Sorter implements Closeable {
       if (size > buffer.length - filled) {
         file.append(buffer, 0, filled);
         filled = 0;
-        }
- if (size > buffer.length) {
- file.appendFrame(records.bytes, records.from, records.groupLength, records.sortLength, records.valueLength);
- continue;
- }
+      }
+      if (size > buffer.length) {
+        file.appendFrame(
+            records.bytes,
+            records.from,
+            records.groupLength,
+            records.sortLength,
+            records.valueLength);
+        continue;
+      }
       filled =
           RecordCursor.frame(
               buffer,
@@ -203,7 +208,10 @@ public final class Sorter implements Closeable {
 
   /** Forgets the records, to sort others with the same index. */
   public void clear() throws IOException {
-    arena.clear(); count = 0; largestFrame = 0; runs = new ArrayList<>();
+    arena.clear();
+    count = 0;
+    largestFrame = 0;
+    runs = new ArrayList<>();
     file.close();
     file = new SpillFile(scratch);
   }

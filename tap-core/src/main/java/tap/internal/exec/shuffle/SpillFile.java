@@ -68,7 +68,8 @@ final class SpillFile implements Closeable {
   }
 
   /** Appends a record that is too large to be copied into a buffer first. */
-  void appendFrame(byte[] bytes, int from, int groupLength, int sortLength, int valueLength) throws IOException {
+  void appendFrame(byte[] bytes, int from, int groupLength, int sortLength, int valueLength)
+      throws IOException {
     byte[] header = new byte[RecordCursor.MAX_HEADER];
     append(header, 0, RecordCursor.header(header, 0, groupLength, sortLength, valueLength));
     append(bytes, from, groupLength + sortLength + valueLength);

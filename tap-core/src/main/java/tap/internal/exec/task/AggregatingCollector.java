@@ -1,6 +1,5 @@
 package tap.internal.exec.task;
 
-import tap.internal.codec.Codec;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,6 +7,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tap.internal.codec.ByteSink;
 import tap.internal.codec.ByteSource;
+import tap.internal.codec.Codec;
 import tap.internal.exec.Job;
 import tap.internal.exec.shuffle.KeyTable;
 import tap.internal.exec.shuffle.RecordSink;
@@ -34,8 +34,8 @@ final class AggregatingCollector extends TableCollector {
   private static final int PROMPT_RECORDS = 1 << 14;
   private static final int LIGHT_BYTES = 1 << 10;
   // A prime, so that records that take turns are all sampled.
- private static final int SAMPLE_INTERVAL = 31;
- private static final Object[] NO_FIELDS = {};
+  private static final int SAMPLE_INTERVAL = 31;
+  private static final Object[] NO_FIELDS = {};
 
   private final Aggregator aggregator;
   private final RecordType<Object> type;
@@ -45,9 +45,9 @@ final class AggregatingCollector extends TableCollector {
   private final ByteSource source = new ByteSource();
   private @Nullable Object[] held = new Object[KeyTable.BATCH];
   private @Nullable Codec<Object> recordCodec;
- private int untilSample = 8 * SAMPLE_INTERVAL;
- private int sampledBytes;
- private boolean light = true;
+  private int untilSample = 8 * SAMPLE_INTERVAL;
+  private int sampledBytes;
+  private boolean light = true;
   private int latest;
   private long reserved;
   private long addedSinceFlush;
@@ -64,16 +64,19 @@ final class AggregatingCollector extends TableCollector {
   boolean hold(int rank, @Nullable Object record) {
     held[rank] = record == null ? null : type.copy(record);
     sampledBytes = grows && --untilSample == 0 ? sample(record) : 0;
- return mayWait(); }
+    return mayWait();
+  }
 
- private int sample(@Nullable Object record) {
- untilSample = light ? SAMPLE_INTERVAL : 1;
- if (record == null) { return 0; }
- recordCodec = recordCodec == null ? Codec.of(type) : recordCodec;
- outgoing.clear();
- recordCodec.write(record, outgoing);
- return outgoing.size();
- }
+  private int sample(@Nullable Object record) {
+    untilSample = light ? SAMPLE_INTERVAL : 1;
+    if (record == null) {
+      return 0;
+    }
+    recordCodec = recordCodec == null ? Codec.of(type) : recordCodec;
+    outgoing.clear();
+    recordCodec.write(record, outgoing);
+    return outgoing.size();
+  }
 
   // Records that an accumulator keeps may be large, so they do not pile up unweighed.
   private boolean mayWait() {
@@ -93,24 +96,24 @@ final class AggregatingCollector extends TableCollector {
       }
     }
     if (sampledBytes > LIGHT_BYTES) {
- chargeLargeRecord();
- }
- if (count > 1) {
+      chargeLargeRecord();
+    }
+    if (count > 1) {
       held = new Object[KeyTable.BATCH]; // Stores into a young array cost the collector least.
     }
   }
 
   /** Brings the next weighing nearer, unless the aggregate keeps nothing of its records. */
- private void chargeLargeRecord() throws IOException {
- light = light && !accumulators.isEmpty() && encodedSize(latest) <= LIGHT_BYTES;
- addedSinceFlush += light ? 0 : sampledBytes / 8;
- sampledBytes = 0;
- if (addedSinceFlush >= weighAt && !accumulators.isEmpty()) {
- weigh();
- }
- }
+  private void chargeLargeRecord() throws IOException {
+    light = light && !accumulators.isEmpty() && encodedSize(latest) <= LIGHT_BYTES;
+    addedSinceFlush += light ? 0 : sampledBytes / 8;
+    sampledBytes = 0;
+    if (addedSinceFlush >= weighAt && !accumulators.isEmpty()) {
+      weigh();
+    }
+  }
 
- private void absorbRecord(int rank, @Nullable Object record) throws IOException {
+  private void absorbRecord(int rank, @Nullable Object record) throws IOException {
     int slot = table.find(rank);
     if (slot == KeyTable.NONE) {
       scratch.clear();

@@ -111,8 +111,10 @@ public final class TextOutput implements Closeable {
   private void ensure(int more) {
     if (more > bytes.length - size) {
       // The slack keeps the line end after a huge value from doubling the array.
- int needed = Math.addExact(size, more);
- bytes = Arrays.copyOf(bytes, Math.max(needed + Math.min(needed / 32, FLUSH_BYTES), bytes.length * 2));
+      int needed = Math.addExact(size, more);
+      bytes =
+          Arrays.copyOf(
+              bytes, Math.max(needed + Math.min(needed / 32, FLUSH_BYTES), bytes.length * 2));
     }
   }
 

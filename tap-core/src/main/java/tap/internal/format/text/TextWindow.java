@@ -78,7 +78,9 @@ public final class TextWindow implements Closeable {
     if (small || limit > capacity / 2) {
       long most = Math.max(options.maxRecordBytes(), limit) + (long) BUFFER_BYTES;
       bytes =
-          Arrays.copyOf(bytes, (int) Math.max(capacity, Math.min((small ? 4L : 2L) * capacity, most)) + PADDING);
+          Arrays.copyOf(
+              bytes,
+              (int) Math.max(capacity, Math.min((small ? 4L : 2L) * capacity, most)) + PADDING);
     }
     int wanted = bytes.length - PADDING - limit;
     int count = in.readNBytes(bytes, limit, wanted);
