@@ -6,7 +6,7 @@
 
   <groupId>tap</groupId>
   <artifactId>tap-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>Data pipelines in Java that rebuild only what is stale.</description>
 
@@ -18,6 +18,7 @@
   </licenses>
 
   <modules>
+    <module>tap-bom</module>
     <module>tap-core</module>
     <module>tap-testing</module>
     <module>tap-test-servers</module>
@@ -335,6 +336,13 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifestEntries>
+                <Automatic-Module-Name>${tap.module}</Automatic-Module-Name>
+              </manifestEntries>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
@@ -383,10 +391,23 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
-    <!-- Formatting, static analysis, and the sources and Javadoc jars: on unless -Dquick is given. -->
+    <!-- Formatting, static analysis, and the Javadoc jars: on unless -Dquick is given. -->
     <profile>
       <id>checked</id>
       <activation>
@@ -461,17 +482,6 @@
                     <arg>-Xplugin:ErrorProne ${lint.errorprone} -Xep:NullAway:OFF</arg>
                   </compilerArgs>
                 </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-source-plugin</artifactId>
-            <version>3.4.0</version>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>jar-no-fork</goal>
-                </goals>
               </execution>
             </executions>
           </plugin>

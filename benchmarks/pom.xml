@@ -7,7 +7,7 @@
   <parent>
     <groupId>tap</groupId>
     <artifactId>tap-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
     <relativePath>../pom.xml</relativePath>
   </parent>
 
@@ -15,6 +15,7 @@
   <description>Tap beside other engines, and JMH benchmarks of its hot parts.</description>
 
   <properties>
+    <tap.module>tap.benchmarks</tap.module>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
   </properties>

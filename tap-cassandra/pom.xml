@@ -7,11 +7,15 @@
   <parent>
     <groupId>tap</groupId>
     <artifactId>tap-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>tap-cassandra</artifactId>
   <description>Cassandra tables as sources and sinks.</description>
+
+  <properties>
+    <tap.module>tap.cassandra</tap.module>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -7,7 +7,7 @@
   <parent>
     <groupId>tap</groupId>
     <artifactId>tap-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>tap-conformance</artifactId>
@@ -15,6 +15,7 @@
     module of their own so that Spark's libraries stay off every other class path.</description>
 
   <properties>
+    <tap.module>tap.conformance</tap.module>
     <maven.install.skip>true</maven.install.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>

@@ -7,11 +7,15 @@
   <parent>
     <groupId>tap</groupId>
     <artifactId>tap-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>tap-core</artifactId>
   <description>Pipes, phases, relations, queries and the engines that run them.</description>
+
+  <properties>
+    <tap.module>tap.core</tap.module>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -7,11 +7,15 @@
   <parent>
     <groupId>tap</groupId>
     <artifactId>tap-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>tap-examples</artifactId>
   <description>Runnable pipelines, and the test suites that span modules.</description>
+
+  <properties>
+    <tap.module>tap.examples</tap.module>
+  </properties>
 
   <dependencies>
     <dependency>

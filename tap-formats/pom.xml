@@ -7,11 +7,15 @@
   <parent>
     <groupId>tap</groupId>
     <artifactId>tap-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>tap-formats</artifactId>
   <description>Delimited text, JSON, EDN, Protobuf and Parquet.</description>
+
+  <properties>
+    <tap.module>tap.formats</tap.module>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -7,11 +7,15 @@
   <parent>
     <groupId>tap</groupId>
     <artifactId>tap-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>tap-jdbc</artifactId>
   <description>SQL tables and queries as sources and sinks.</description>
+
+  <properties>
+    <tap.module>tap.jdbc</tap.module>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -7,11 +7,15 @@
   <parent>
     <groupId>tap</groupId>
     <artifactId>tap-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>tap-s3</artifactId>
   <description>Amazon S3, and stores that speak its protocol, as a place for inputs and outputs.</description>
+
+  <properties>
+    <tap.module>tap.s3</tap.module>
+  </properties>
 
   <dependencies>
     <dependency>

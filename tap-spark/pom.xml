@@ -7,13 +7,14 @@
   <parent>
     <groupId>tap</groupId>
     <artifactId>tap-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>tap-spark</artifactId>
   <description>The engine that runs a pipeline's tasks on Apache Spark.</description>
 
   <properties>
+    <tap.module>tap.spark</tap.module>
     <!-- The module has no public API. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>

@@ -7,13 +7,14 @@
   <parent>
     <groupId>tap</groupId>
     <artifactId>tap-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>tap-test-servers</artifactId>
   <description>The servers and proxies that Tap's own tests and benchmarks start on loopback.</description>
 
   <properties>
+    <tap.module>tap.test.servers</tap.module>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
   </properties>

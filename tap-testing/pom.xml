@@ -7,11 +7,15 @@
   <parent>
     <groupId>tap</groupId>
     <artifactId>tap-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>tap-testing</artifactId>
   <description>Tests for mappers, reducers, pipelines, formats and connectors.</description>
+
+  <properties>
+    <tap.module>tap.testing</tap.module>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -7,7 +7,7 @@
   <parent>
     <groupId>tap</groupId>
     <artifactId>tap-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
@@ -15,6 +15,7 @@
   <description>The workloads as Spark programs.</description>
 
   <properties>
+    <tap.module>tap.benchmarks.spark</tap.module>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
   </properties>

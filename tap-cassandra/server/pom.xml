@@ -7,7 +7,7 @@
   <!-- Not a module, and without Tap's parent: the server needs its own versions of Netty and SLF4J. -->
   <groupId>tap</groupId>
   <artifactId>tap-cassandra-server</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>The class path of the server that bin/cassandra starts.</description>
 
