@@ -1,6 +1,8 @@
 package tap;
 
 import java.io.Serializable;
+import java.time.Duration;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -32,6 +34,7 @@ import tap.type.TypeException;
 public final class Pipe<T> implements Serializable {
   private static final long serialVersionUID = 1;
   private static final int MAX_SPAN = 100_000;
+  private static final int MAX_GRACE_DAYS = 1_000;
 
   private final String id = PipeIds.next();
   private final transient @Nullable PipeSpec spec = new PipeSpec(this);
@@ -132,7 +135,9 @@ public final class Pipe<T> implements Serializable {
 
   /**
    * Makes an input with a date in its path cover neighbouring periods, all of which must exist:
-   * {@code span(-6, 0)} is the week that ends with the run's day.
+   * {@code span(-6, 0)} is the week that ends with the run's day. At the path of an output of the
+   * same pipeline it reads as {@link #history} does, once {@link #allowEmpty} excuses the periods
+   * before the first.
    */
   public Pipe<T> span(int first, int last) {
     if (first > last || first < -MAX_SPAN || last > MAX_SPAN) {
@@ -143,6 +148,49 @@ public final class Pipe<T> implements Serializable {
     } else {
       spec().firstPeriod = first;
       spec().lastPeriod = last;
+    }
+    return this;
+  }
+
+  /**
+   * A new pipe of this output's rows in some of its periods, counted from the run's: {@code
+   * history(-6, 0)} is the week that ends with the run's day. The output has a date in its path, or
+   * is partitioned. The run first brings those periods up to date, and is held back if one fails.
+   * Periods before the output's first give no rows.
+   */
+  public Pipe<T> history(int first, int last) {
+    Pipe<T> history = new Pipe<>();
+    history.spec().historyOf = spec();
+    history.spec().type = spec().type;
+    spec().hasHistory = true;
+    if (first > last || first < -MAX_SPAN || last > 0) {
+      history.refuse(
+          history.spec().site,
+          "history(%s, %s) must go from earlier to later, from at most 100,000 periods back and up to the run's own, as in history(-6, 0)"
+              .formatted(first, last));
+      return history.span(-1, -1);
+    }
+    return history.span(first, last);
+  }
+
+  /**
+   * Says in which zone an input's path names the time, if not in the run's. The run then reads the
+   * paths that overlap its period.
+   */
+  public Pipe<T> pathZone(ZoneId zone) {
+    spec().pathZone = zone;
+    return this;
+  }
+
+  /**
+   * Also reads, and waits for, an input's paths this far past the end of the period, where records
+   * that came late are. Keep the period's own records with {@link TimePeriod#contains}.
+   */
+  public Pipe<T> lateBy(Duration grace) {
+    if (grace.isNegative() || grace.toDays() > MAX_GRACE_DAYS) {
+      refuse(CallSite.here(), "lateBy(" + grace + ") must be from zero to 1,000 days");
+    } else {
+      spec().lateBy = grace;
     }
     return this;
   }

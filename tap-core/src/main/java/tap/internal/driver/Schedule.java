@@ -12,7 +12,9 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import tap.TimePeriod;
 import tap.internal.plan.PhaseSpec;
@@ -78,19 +80,24 @@ public final class Schedule {
     if (unit != null) {
       return unit;
     }
-    Set<ChronoUnit> written = new HashSet<>();
-    Set<ChronoUnit> read = new HashSet<>();
+    NavigableSet<ChronoUnit> written = new TreeSet<>();
+    NavigableSet<ChronoUnit> read = new TreeSet<>();
+    boolean history = false;
     for (PipeSpec pipe : reachable(targets)) {
       TimePath path = TimePath.of(pipe.path);
       if (path != null) {
-        (pipe.producers.isEmpty() ? read : written).add(path.unit());
+        // A folder for each month may well be read, or shared, by daily runs.
+        boolean ownPath = !pipe.producers.isEmpty() && pipe.partitionField == null;
+        boolean daily = path.unit() == ChronoUnit.MONTHS && !ownPath;
+        (pipe.producers.isEmpty() ? read : written).add(daily ? ChronoUnit.DAYS : path.unit());
       }
+      history |= pipe.historyOf != null;
     }
-    Set<ChronoUnit> units = written.isEmpty() ? read : written;
+    NavigableSet<ChronoUnit> units = written.isEmpty() ? read : written;
     if (units.isEmpty()) {
-      return told == null ? null : told.unit();
+      return told != null ? told.unit() : history ? ChronoUnit.DAYS : null;
     }
-    return units.contains(ChronoUnit.HOURS) ? ChronoUnit.HOURS : ChronoUnit.DAYS;
+    return units.first();
   }
 
   private TimePeriod period(ChronoUnit wanted) {
@@ -212,6 +219,9 @@ public final class Schedule {
       PipeSpec pipe = pending.poll();
       if (!found.add(pipe)) {
         continue;
+      }
+      if (pipe.historyOf != null) {
+        pending.add(pipe.historyOf);
       }
       if (pipe.rejects != null) {
         pending.add(pipe.rejects);

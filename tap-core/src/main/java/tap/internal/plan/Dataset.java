@@ -1,5 +1,6 @@
 package tap.internal.plan;
 
+import java.util.List;
 import java.util.Set;
 import tap.Pipe;
 import tap.type.RecordType;
@@ -11,13 +12,16 @@ public final class Dataset {
   private final Location location;
   private final Set<Pipe<?>> pipes;
   private final boolean skipsBadRecords;
+  private final Timing timing;
 
   public Dataset(
       String name,
       RecordType<?> type,
       Location location,
       Set<Pipe<?>> pipes,
-      boolean skipsBadRecords) {
+      boolean skipsBadRecords,
+      Timing timing) {
+    this.timing = timing;
     this.name = name;
     this.type = type;
     this.location = location;
@@ -49,6 +53,15 @@ public final class Dataset {
   /** Whether readers pass over bad records, because a step before them has set those aside. */
   public boolean skipsBadRecords() {
     return skipsBadRecords;
+  }
+
+  public Timing timing() {
+    return timing;
+  }
+
+  /** For an input, the outputs that this run must publish before it is listed. */
+  public List<Dataset> after() {
+    return timing.after();
   }
 
   @Override

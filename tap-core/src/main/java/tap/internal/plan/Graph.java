@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class Graph {
   private final PipeLocator locator;
   private final Problems problems;
+  private final PeriodLinks periods;
+  private final Set<PipeSpec> misplaced = new HashSet<>();
   private final Map<PipeSpec, Location> locations = new LinkedHashMap<>();
   private final Map<PipeSpec, PhaseSpec> producers = new HashMap<>();
   private final Map<PathName, PipeSpec> outputs = new LinkedHashMap<>();
@@ -28,6 +31,7 @@ final class Graph {
   Graph(List<PipeSpec> targets, PipeLocator locator, Problems problems) {
     this.locator = locator;
     this.problems = problems;
+    this.periods = new PeriodLinks(locator);
     Deque<PipeSpec> pending = new ArrayDeque<>(targets);
     while (!pending.isEmpty()) {
       reach(pending.poll(), pending);
@@ -53,6 +57,20 @@ final class Graph {
 
   Set<PhaseSpec> phases() {
     return ordered;
+  }
+
+  PeriodLinks periods() {
+    return periods;
+  }
+
+  /** Whether the pipe's location was reported as a mistake. */
+  boolean isMisplaced(PipeSpec pipe) {
+    return misplaced.contains(pipe);
+  }
+
+  /** The pipe whose periods this one reads, if it is a history and has not been replaced. */
+  @Nullable PipeSpec historyOf(PipeSpec pipe) {
+    return locator.replacements().find(pipe).historyOf;
   }
 
   Set<PipeSpec> pipes() {
@@ -91,6 +109,7 @@ final class Graph {
       if (rejects != null && phase.maxRejects < 0) {
         after.add(rejects);
       }
+      after.addAll(periods.after(pipe));
     }
     for (String file : phase.files) {
       PathName name = PathName.of(file);
@@ -123,8 +142,13 @@ final class Graph {
       location = locator.locate(pipe);
     } catch (IllegalArgumentException e) {
       problems.add(pipe.site, pipe + ": " + e.getMessage());
+      misplaced.add(pipe);
     }
     locations.put(pipe, location);
+    PipeSpec past = historyOf(pipe);
+    if (past != null && !past.producers.isEmpty()) {
+      pending.add(past);
+    }
     PipeSpec rejects = rejects(pipe);
     if (rejects != null) {
       pending.add(rejects);
@@ -171,18 +195,51 @@ final class Graph {
         outputs.putIfAbsent(name, pipe);
       }
     }
-    for (PipeSpec pipe : locations.keySet()) {
-      if (!producers.containsKey(pipe) && location(pipe) instanceof Location.Files files) {
-        for (String path : files.paths()) {
-          linkInput(pipe, path, files.paths().size() == 1);
+    for (PipeSpec pipe : List.copyOf(locations.keySet())) {
+      if (!producers.containsKey(pipe)
+          && !misplaced.contains(pipe)
+          && location(pipe) instanceof Location.Files files) {
+        PipeSpec past = historyOf(pipe);
+        if (past == null) {
+          linkInput(pipe, files);
+        } else if (producers.containsKey(past)) {
+          linkHistory(pipe, past);
         }
       }
     }
   }
 
-  private void linkInput(PipeSpec input, String path, boolean onlyPath) {
-    PathName name = PathName.of(path);
+  private void linkHistory(PipeSpec history, PipeSpec output) {
+    DatedOutput dated = locator.datedOutput(output);
+    if (!(location(output) instanceof Location.Files)) {
+      // The test kit has put the output elsewhere, and only the run's own period is there.
+      if (history.lastPeriod == 0) {
+        aliases.put(history, output);
+      }
+    } else if (dated != null) {
+      periods.linkSpan(history, output, dated);
+    }
+  }
+
+  private void linkInput(PipeSpec input, Location.Files files) {
+    Map<PathName, PipeSpec> others = new LinkedHashMap<>();
     for (Map.Entry<PathName, PipeSpec> output : outputs.entrySet()) {
+      Location.Files linked = periods.link(input, files, output.getValue(), output.getKey());
+      if (linked == null) {
+        others.put(output.getKey(), output.getValue());
+      } else {
+        locations.put(input, linked);
+      }
+    }
+    for (String path : files.paths()) {
+      linkPath(input, path, files.paths().size() == 1, others);
+    }
+  }
+
+  private void linkPath(
+      PipeSpec input, String path, boolean onlyPath, Map<PathName, PipeSpec> others) {
+    PathName name = PathName.of(path);
+    for (Map.Entry<PathName, PipeSpec> output : others.entrySet()) {
       PipeSpec written = output.getValue();
       if (onlyPath && name.equals(output.getKey())) {
         aliases.put(input, written);
@@ -235,7 +292,12 @@ final class Graph {
     }
     problems.add(
         phase.site,
-        "%s reads its own output, in the cycle %s. Write each round to a new pipe"
-            .formatted(phase, String.join(" -> ", names)));
+        "%s reads its own output, in the cycle %s. Write each round to a new pipe%s"
+            .formatted(
+                phase,
+                String.join(" -> ", names),
+                locator.period() == null
+                    ? ""
+                    : ", or read only earlier periods with history(-1, -1)"));
   }
 }

@@ -2,6 +2,7 @@ package tap.internal.plan;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tap.TimePeriod;
 import tap.format.Format;
 import tap.format.Sink;
 import tap.format.Source;
@@ -14,14 +15,26 @@ public sealed interface Location {
    * @param paths one path, or for an input that spans periods several, each of which is required
    * @param partitionField the field whose values name subfolders
    * @param marker the name of a file that each path must hold before it may be read
+   * @param periods the periods whose parts are read, of an output that periods share. If there are
+   *     none, all its files are read
    */
   record Files(
       List<String> paths,
       @Nullable Format format,
       boolean allowEmpty,
       @Nullable String partitionField,
-      @Nullable String marker)
+      @Nullable String marker,
+      List<TimePeriod> periods)
       implements Location {
+    /** The same at other paths. */
+    Files at(List<String> others) {
+      return reading(others, periods, allowEmpty);
+    }
+
+    Files reading(List<String> others, List<TimePeriod> shares, boolean mayBeEmpty) {
+      return new Files(List.copyOf(others), format, mayBeEmpty, partitionField, marker, shares);
+    }
+
     /** The only path of an output, or the first of an input. */
     public String path() {
       return paths.get(0);

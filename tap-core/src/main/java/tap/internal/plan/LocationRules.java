@@ -13,6 +13,9 @@ final class LocationRules {
   private LocationRules() {}
 
   static void check(PipeSpec pipe, Graph graph, @Nullable RecordType<?> type, Problems problems) {
+    if (graph.historyOf(pipe) != null && graph.isMisplaced(pipe)) {
+      return;
+    }
     try {
       String problem = problem(pipe, graph.location(pipe), graph.producer(pipe) != null, type);
       if (problem != null) {
@@ -27,6 +30,9 @@ final class LocationRules {
   private static @Nullable String problem(
       PipeSpec pipe, Location location, boolean written, @Nullable RecordType<?> type)
       throws IOException {
+    if (written && pipe.historyOf != null) {
+      return "can only be read. Write the output itself";
+    }
     if (written && pipe.rejects != null) {
       return "is written by a phase, so it has no bad records. Name rejects on an input";
     }

@@ -1,5 +1,7 @@
 package tap.internal.plan;
 
+import java.time.Duration;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +38,19 @@ public final class PipeSpec {
   public int firstPeriod;
 
   public int lastPeriod;
+
+  /** The zone in which an input's path names the time, if not the run's. */
+  public @Nullable ZoneId pathZone;
+
+  /** How far past the end of its last period an input is read. */
+  public Duration lateBy = Duration.ZERO;
+
+  /** The output whose periods this pipe reads. */
+  public @Nullable PipeSpec historyOf;
+
+  /** Whether another pipe reads this one's periods. */
+  public boolean hasHistory;
+
   public @Nullable List<?> values;
   public @Nullable Source<?> source;
   public @Nullable Sink<?> sink;
@@ -55,11 +70,14 @@ public final class PipeSpec {
     }
     return path == null
         ? new Location.Intermediate()
-        : new Location.Files(List.of(path), format, allowEmpty, partitionField, marker);
+        : new Location.Files(List.of(path), format, allowEmpty, partitionField, marker, List.of());
   }
 
   @Override
   public String toString() {
+    if (historyOf != null) {
+      return "the history of " + historyOf;
+    }
     return path == null ? "the pipe made at " + site : "pipe " + path;
   }
 }

@@ -1,7 +1,12 @@
 package tap.internal.plan;
 
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A pipeline ready to be resolved and run.
@@ -24,5 +29,25 @@ public record Plan(
       }
     }
     return Optional.empty();
+  }
+
+  /** The part of this plan that some of its datasets need, with the checks. */
+  public Plan only(Collection<Dataset> wanted) {
+    Set<Dataset> needed = new HashSet<>(wanted);
+    needed.addAll(checks);
+    for (Dataset dataset : wanted) {
+      needed.addAll(dataset.after());
+    }
+    List<Stage> kept = new ArrayList<>();
+    for (int i = stages.size() - 1; i >= 0; i--) {
+      if (!Collections.disjoint(needed, stages.get(i).outputs())) {
+        kept.add(stages.get(i));
+        needed.addAll(stages.get(i).inputs());
+      }
+    }
+    Collections.reverse(kept);
+    List<Dataset> left = new ArrayList<>(targets);
+    left.retainAll(new HashSet<>(wanted));
+    return kept.size() == stages.size() ? this : new Plan(name, mainClass, kept, left, checks);
   }
 }

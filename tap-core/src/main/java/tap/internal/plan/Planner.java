@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tap.Pipe;
+import tap.TimePeriod;
 import tap.type.RecordType;
 
 /** Freezes a declaration into a plan, or reports every mistake in it. */
@@ -17,12 +18,15 @@ public final class Planner {
   private final Problems problems = new Problems();
   private final Graph graph;
   private final Typing typing;
+  private final PipeLocator locator;
+  private final Set<PhaseSpec> dated = new HashSet<>();
   private final PhaseNames names;
   private final Map<PipeSpec, Set<Pipe<?>>> pipes = new HashMap<>();
   private final Map<PipeSpec, Dataset> datasets = new HashMap<>();
 
   private Planner(List<PipeSpec> targets, PipeLocator locator, PhaseNames names) {
     this.names = names;
+    this.locator = locator;
     graph = new Graph(targets, locator, problems);
     typing = new Typing(graph, locator, problems);
   }
@@ -107,6 +111,9 @@ public final class Planner {
     names.give(graph.phases());
     List<Step> steps = new ArrayList<>();
     for (PhaseSpec phase : graph.phases()) {
+      if (isDated(phase)) {
+        dated.add(phase);
+      }
       steps.add(step(phase, phase));
     }
     problems.throwIfAny();
@@ -224,16 +231,51 @@ public final class Planner {
               type == null ? RecordType.any() : type,
               graph.location(pipe),
               pipes.getOrDefault(pipe, Set.of()),
-              graph.rejects(pipe) != null);
+              graph.rejects(pipe) != null,
+              timing(pipe));
       datasets.put(pipe, dataset);
     }
     return dataset;
   }
 
+  private Timing timing(PipeSpec pipe) {
+    PeriodLinks periods = graph.periods();
+    Location location = graph.location(pipe);
+    boolean written = graph.producer(pipe) != null;
+    return new Timing(
+        isDated(pipe),
+        written && location instanceof Location.Files ? locator.datedOutput(pipe) : null,
+        periods.earlier(pipe),
+        datasets(periods.after(pipe)),
+        periods.readsAllPeriods(pipe),
+        written || graph.isMisplaced(pipe) ? List.of() : periods.latePaths(pipe, location));
+  }
+
+  /** An output whose history is read has rows for each period, whatever they are made from. */
+  private boolean isDated(PhaseSpec phase) {
+    boolean any = false;
+    for (PipeSpec pipe : phase.needs()) {
+      any |= isDated(pipe);
+    }
+    for (PipeSpec pipe : phase.writes) {
+      any |= pipe.hasHistory;
+    }
+    return any;
+  }
+
+  private boolean isDated(PipeSpec pipe) {
+    PhaseSpec producer = graph.producer(pipe);
+    return producer == null ? graph.periods().isDated(pipe) : dated.contains(graph.owner(producer));
+  }
+
   private String name(PipeSpec pipe, @Nullable PhaseSpec producer) {
     Location location = graph.location(pipe);
     if (location instanceof Location.Files files) {
-      return String.join(", ", files.paths());
+      List<TimePeriod> periods = files.periods();
+      return String.join(", ", files.paths())
+          + (periods.isEmpty()
+              ? ""
+              : " (" + periods.get(0) + " to " + periods.get(periods.size() - 1) + ")");
     } else if (location instanceof Location.External external) {
       return external.source() != null
           ? external.source().describe()

@@ -73,6 +73,11 @@ public final class Stage {
     return last().outputs();
   }
 
+  /** Whether its rows come from an input that differs by period. */
+  public boolean isDated() {
+    return last().output().timing().dated();
+  }
+
   /** The step of this stage that writes a dataset, or null for one of the stage's inputs. */
   public @Nullable Step producer(Dataset dataset) {
     for (Step step : withShortcuts) {

@@ -43,6 +43,9 @@ final class Typing {
       if (type != null) {
         given.put(pipe, type);
       }
+      if (pipe.historyOf != null && graph.pipes().contains(pipe.historyOf)) {
+        link(pipe.historyOf, pipe, pipe.site);
+      }
       if (graph.canonical(pipe) != pipe) {
         link(graph.canonical(pipe), pipe, pipe.site);
       }

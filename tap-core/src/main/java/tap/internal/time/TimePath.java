@@ -1,12 +1,22 @@
 package tap.internal.time;
 
+import java.time.DateTimeException;
+import java.time.DayOfWeek;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
+import java.time.temporal.IsoFields;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tap.TimePeriod;
 
@@ -18,6 +28,7 @@ public final class TimePath {
   private static final String DATE_LETTERS = "yYuMmdDHhT";
   private static final List<String> FIELDS =
       List.of("yyyy", "uuuu", "yy", "MM", "dd", "HH", "M", "d", "H");
+  private static final List<String> WEEK_FIELDS = List.of("YYYY", "ww");
 
   private final String path;
 
@@ -51,7 +62,7 @@ public final class TimePath {
   private static boolean isDatePattern(String text) {
     List<String> fields = fields(text);
     for (String field : fields) {
-      if (DATE_LETTERS.indexOf(field.charAt(0)) < 0) {
+      if (DATE_LETTERS.indexOf(field.charAt(0)) < 0 && !field.equals("ww")) {
         return false;
       }
     }
@@ -108,14 +119,17 @@ public final class TimePath {
     return false;
   }
 
-  /** Hours if the path names the hour, else days. */
+  /** The finest unit that the path names. A year alone counts as months. */
   public ChronoUnit unit() {
-    return has('H') ? ChronoUnit.HOURS : ChronoUnit.DAYS;
+    if (has('d') || has('H')) {
+      return has('H') ? ChronoUnit.HOURS : ChronoUnit.DAYS;
+    }
+    return has('w') ? ChronoUnit.WEEKS : ChronoUnit.MONTHS;
   }
 
   /** Whether no two periods of a unit have the same path. */
   public boolean tellsApart(ChronoUnit unit) {
-    return has('d') && (unit == ChronoUnit.DAYS || has('H'));
+    return unit().compareTo(unit) <= 0 && (has('M') || has('w'));
   }
 
   /** The path up to the first name that holds a date, with that name's plain beginning. */
@@ -129,19 +143,95 @@ public final class TimePath {
   }
 
   /**
-   * The paths that cover the periods from {@code first} to {@code last}, in order, each once.
+   * The paths that cover a stretch of time, in order, each once. They name the time on the clock of
+   * the zone of {@code start}.
    *
    * @throws IllegalArgumentException if the pattern is a mistake
    */
-  public List<String> paths(TimePeriod first, TimePeriod last) {
+  public List<String> paths(ZonedDateTime start, ZonedDateTime end) {
     check();
     Set<String> paths = new LinkedHashSet<>();
-    for (TimePeriod each = TimePeriod.containing(first.start().toInstant(), unit(), first.zone());
-        each.start().isBefore(last.end());
+    for (TimePeriod each = TimePeriod.containing(start.toInstant(), unit(), start.getZone());
+        each.start().isBefore(end);
         each = each.plus(1)) {
       paths.add(fill(each.start().toLocalDateTime()));
     }
     return List.copyOf(paths);
+  }
+
+  /**
+   * The one path of an output for a period, which names the period's start.
+   *
+   * @throws IllegalArgumentException if the pattern is a mistake
+   */
+  public String path(TimePeriod period) {
+    check();
+    return fill(period.start().toLocalDateTime());
+  }
+
+  /** For each name in the path after its undated folders, what that name can be. */
+  public List<Pattern> names() {
+    return Arrays.stream(regex().split("/+")).map(Pattern::compile).toList();
+  }
+
+  /** The undated folders that the path starts with, ending in a slash; or "". */
+  public String undatedFolder() {
+    return undatedPrefix().substring(0, undatedPrefix().lastIndexOf('/') + 1);
+  }
+
+  /** The time that the rest of a path, after the undated folders, names; null if it names none. */
+  public @Nullable LocalDateTime timeOf(String rest) {
+    Matcher match = Pattern.compile(String.join("/", regex().split("/+"))).matcher(rest);
+    if (!match.matches()) {
+      return null;
+    }
+    Map<Character, Integer> values = new HashMap<>();
+    int group = 1;
+    for (String field : fields()) {
+      char letter = "uY".indexOf(field.charAt(0)) < 0 ? field.charAt(0) : 'y';
+      values.put(letter, Integer.parseInt(match.group(group++)) + (field.equals("yy") ? 2000 : 0));
+    }
+    try {
+      int year = values.getOrDefault('y', 0);
+      return has('w')
+          ? LocalDate.of(year, 1, 4)
+              .with(DayOfWeek.MONDAY)
+              .plusWeeks(values.getOrDefault('w', 1) - 1)
+              .atStartOfDay()
+          : LocalDateTime.of(
+              year,
+              values.getOrDefault('M', 1),
+              values.getOrDefault('d', 1),
+              values.getOrDefault('H', 0),
+              0);
+    } catch (DateTimeException notInTheCalendar) {
+      return null;
+    }
+  }
+
+  private String regex() {
+    StringBuilder regex = new StringBuilder();
+    for (String token : allTokens()) {
+      if (token.startsWith("'")) {
+        token
+            .codePoints()
+            .skip(1)
+            .forEach(c -> regex.append(c == '/' ? "/" : Pattern.quote(Character.toString(c))));
+      } else {
+        regex.append(token.length() == 1 ? "(\\d\\d?)" : "(\\d{" + token.length() + "})");
+      }
+    }
+    return regex.toString();
+  }
+
+  /** The tokens of the path after its undated folders. */
+  private List<String> allTokens() {
+    List<String> all = new ArrayList<>();
+    all.add("'" + undatedPrefix().substring(undatedFolder().length()));
+    for (int i = 1; i < pieces.size(); i++) {
+      all.addAll(i % 2 == 0 ? List.of("'" + pieces.get(i)) : tokens(pieces.get(i)));
+    }
+    return all;
   }
 
   /** A glob that matches the path of any period. */
@@ -154,6 +244,13 @@ public final class TimePath {
   }
 
   private void check() {
+    if (has('w')) {
+      if (!Set.copyOf(fields()).equals(Set.copyOf(WEEK_FIELDS))) {
+        throw new IllegalArgumentException(
+            "a week goes with the year that it counts in, and nothing else, as in {YYYY-'W'ww}");
+      }
+      return;
+    }
     for (String field : fields()) {
       if (!FIELDS.contains(field)) {
         throw new IllegalArgumentException(
@@ -186,11 +283,9 @@ public final class TimePath {
 
   /** By hand, since loading a {@code DateTimeFormatter} is a tenth of an up-to-date run. */
   private String fill(LocalDateTime time) {
-    StringBuilder filled = new StringBuilder();
-    for (int i = 0; i < pieces.size(); i++) {
-      for (String token : i % 2 == 0 ? List.of("'" + pieces.get(i)) : tokens(pieces.get(i))) {
-        filled.append(token.startsWith("'") ? token.substring(1) : digits(token, time));
-      }
+    StringBuilder filled = new StringBuilder(undatedFolder());
+    for (String token : allTokens()) {
+      filled.append(token.startsWith("'") ? token.substring(1) : digits(token, time));
     }
     return filled.toString();
   }
@@ -201,6 +296,8 @@ public final class TimePath {
           case 'M' -> time.getMonthValue();
           case 'd' -> time.getDayOfMonth();
           case 'H' -> time.getHour();
+          case 'w' -> time.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR);
+          case 'Y' -> time.get(IsoFields.WEEK_BASED_YEAR);
           default -> field.length() == 2 ? time.getYear() % 100 : time.getYear();
         };
     String digits = Integer.toString(value);

@@ -20,7 +20,7 @@ class TimePathTest {
 
   private static List<String> paths(String path, String date, ZoneId zone) {
     TimePeriod period = TimePeriod.parse(date, zone);
-    return TimePath.of(path).paths(period, period);
+    return TimePath.of(path).paths(period.start(), period.end());
   }
 
   @ParameterizedTest
