@@ -22,14 +22,11 @@ public final class Bench implements AutoCloseable {
   private final Tables tables = new Tables();
   private final Path scratch;
 
-  /** Prepares {@code bin/example}, so that no measured run builds anything. */
-  public Bench(Options options) throws IOException, InterruptedException {
+  /** Makes the folder for the outputs. */
+  public Bench(Options options) throws IOException {
     this.options = options;
     scratch =
         Files.createTempDirectory(Files.createDirectories(options.data.toAbsolutePath()), "runs-");
-    List<String> help = new ArrayList<>(Commands.example());
-    help.add("--help");
-    Measurement.of(help, scratch);
   }
 
   /** The chosen scale. */

@@ -17,18 +17,18 @@ public final class Commands {
 
   private Commands() {}
 
-  /** {@code bin/example}, with these JVM options. */
+  /** The examples' jar, with no JVM options but these. */
   public static List<String> example(String... javaOptions) {
-    return List.of(
-        "env",
-        "JAVA_HOME=" + System.getProperty("java.home"),
-        "JAVA_OPTS=" + String.join(" ", javaOptions),
-        HOME.resolve("bin/example").toString());
+    List<String> command = new ArrayList<>(List.of(JAVA));
+    command.addAll(List.of(javaOptions));
+    command.addAll(
+        List.of("-jar", HOME.resolve("tap-examples/target/tap-examples.jar").toString()));
+    return command;
   }
 
   /** A main class of this module, with Tap and every library on its class path. */
   public static List<String> program(Class<?> main) {
-    return java(CLASS_PATH, main.getName(), List.of(PARALLEL));
+    return java(CLASS_PATH, main.getName(), List.of());
   }
 
   /** A main class of this module that needs no library. */

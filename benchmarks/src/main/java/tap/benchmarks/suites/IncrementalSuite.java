@@ -48,7 +48,7 @@ public final class IncrementalSuite implements Suite {
         List.of(Contenders.example("tap", job), Contenders.example("tap-keep-0", job, "--keep=0")),
         new Target("tap", "tap-keep-0", 1.15));
 
-    double target = words ? 0.1 : 0.25;
+    double target = words ? 0.15 : 0.25;
     List<String> example = job.appendTo(Commands.example(), project.resolve("cold/out"));
     double full = Measurement.of(example, project).seconds();
     double start = Measurement.of(example, project).seconds();

@@ -33,10 +33,10 @@ public final class PeersSuite implements Suite {
       bench.compare(
           job.name(),
           contenders,
-          new Target("tap", "spark", 0.25),
+          new Target("tap", "spark", 0.2),
           new Target("tap", "loop", 0.5),
           new Target("tap", "hadoop", 0.15),
-          new Target("tap", "duckdb", 1.5));
+          new Target("tap", "duckdb", 1.25));
     }
   }
 }
