@@ -1,5 +1,8 @@
 package tap;
 
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tap.internal.plan.CodeSpec;
 import tap.internal.plan.PhaseSpec;
@@ -19,10 +22,33 @@ import tap.type.TypeException;
  * before it reads any data.
  */
 public final class Phase {
-  private final PhaseSpec spec = new PhaseSpec();
+  /**
+   * Completes the phases that a library declared only in {@link #outlines outline}. It is called
+   * each time that a run is planned, with all that the run needs, so it can optimize across them.
+   *
+   * @param <N> the library's own description of a step
+   */
+  public interface Lowerer<N> {
+    /**
+     * Declares phases for the nodes, starting from {@link Phase#copy} and {@link Phase#helper}, and
+     * changes nothing that was declared before.
+     *
+     * @return for each outline whose pipes are read by anything but another outline, the phase that
+     *     takes its place. That phase has no {@code writes}: it gets those of the outline
+     */
+    Map<Phase, Phase> lower(List<N> nodes);
+  }
+
+  private final PhaseSpec spec;
 
   /** A phase that does nothing yet. */
-  public Phase() {}
+  public Phase() {
+    this(new PhaseSpec());
+  }
+
+  private Phase(PhaseSpec spec) {
+    this.spec = spec;
+  }
 
   /**
    * Names the phase in reports and in the work folder. The default is the name of its mapper or
@@ -50,12 +76,12 @@ public final class Phase {
 
   /** Adds an input with a mapper of its own, of which each task gets a copy. */
   public Phase reads(Pipe<?> pipe, BaseMapper<?, ?> mapper) {
-    return reads(pipe, new CodeSpec(BaseMapper.class, mapper));
+    return reads(pipe, new CodeSpec(BaseMapper.class, mapper, spec.caller()));
   }
 
   /** Adds an input with a lambda as its mapper. */
   public <In, Out> Phase reads(Pipe<In> pipe, MapFunction<In, Out> mapper) {
-    return reads(pipe, new CodeSpec(MapFunction.class, mapper));
+    return reads(pipe, new CodeSpec(MapFunction.class, mapper, spec.caller()));
   }
 
   private Phase reads(Pipe<?> pipe, @Nullable CodeSpec mapper) {
@@ -71,7 +97,7 @@ public final class Phase {
 
   /** Sets the mapper, of which each task gets a copy. */
   public Phase map(BaseMapper<?, ?> mapper) {
-    spec.mapper = once("map", spec.mapper, new CodeSpec(BaseMapper.class, mapper));
+    spec.mapper = once("map", spec.mapper, new CodeSpec(BaseMapper.class, mapper, spec.caller()));
     return this;
   }
 
@@ -80,7 +106,7 @@ public final class Phase {
    * #shuffles}.
    */
   public <In, Out> Phase map(MapFunction<In, Out> mapper) {
-    spec.mapper = once("map", spec.mapper, new CodeSpec(MapFunction.class, mapper));
+    spec.mapper = once("map", spec.mapper, new CodeSpec(MapFunction.class, mapper, spec.caller()));
     return this;
   }
 
@@ -95,13 +121,15 @@ public final class Phase {
 
   /** Sets a combiner, of which each task gets a copy. */
   public Phase combine(BaseReducer<?, ?> combiner) {
-    spec.combiner = once("combine", spec.combiner, new CodeSpec(BaseReducer.class, combiner));
+    spec.combiner =
+        once("combine", spec.combiner, new CodeSpec(BaseReducer.class, combiner, spec.caller()));
     return this;
   }
 
   /** Sets a lambda as the combiner. */
   public <T> Phase combine(ReduceFunction<T, T> combiner) {
-    spec.combiner = once("combine", spec.combiner, new CodeSpec(ReduceFunction.class, combiner));
+    spec.combiner =
+        once("combine", spec.combiner, new CodeSpec(ReduceFunction.class, combiner, spec.caller()));
     return this;
   }
 
@@ -115,19 +143,21 @@ public final class Phase {
 
   /** Sets the reducer, of which each task gets a copy. */
   public Phase reduce(BaseReducer<?, ?> reducer) {
-    spec.reducer = once("reduce", spec.reducer, new CodeSpec(BaseReducer.class, reducer));
+    spec.reducer =
+        once("reduce", spec.reducer, new CodeSpec(BaseReducer.class, reducer, spec.caller()));
     return this;
   }
 
   /** Sets a lambda as the reducer. */
   public <In, Out> Phase reduce(ReduceFunction<In, Out> reducer) {
-    spec.reducer = once("reduce", spec.reducer, new CodeSpec(ReduceFunction.class, reducer));
+    spec.reducer =
+        once("reduce", spec.reducer, new CodeSpec(ReduceFunction.class, reducer, spec.caller()));
     return this;
   }
 
   /** Writes each group's aggregate, in place of a combiner and a reducer. */
   public Phase aggregate(Aggregate<?, ?, ?> aggregate) {
-    spec.aggregate = once("aggregate", spec.aggregate, CodeSpec.of(aggregate, null));
+    spec.aggregate = once("aggregate", spec.aggregate, CodeSpec.of(aggregate, null, spec.caller()));
     return this;
   }
 
@@ -138,7 +168,8 @@ public final class Phase {
    */
   public <K, R, Out> Phase aggregate(
       Aggregate<?, ?, R> aggregate, Aggregate.Finisher<K, R, Out> finisher) {
-    spec.aggregate = once("aggregate", spec.aggregate, CodeSpec.of(aggregate, finisher));
+    spec.aggregate =
+        once("aggregate", spec.aggregate, CodeSpec.of(aggregate, finisher, spec.caller()));
     return this;
   }
 
@@ -157,7 +188,7 @@ public final class Phase {
   /** Groups the mapped records by a key. */
   public Phase groupBy(Key<?, ?> key) {
     spec.groupBy =
-        once("groupBy", spec.groupBy, new PhaseSpec.KeySpec(key, "groupBy", CallSite.here()));
+        once("groupBy", spec.groupBy, new PhaseSpec.KeySpec(key, "groupBy", spec.caller()));
     return this;
   }
 
@@ -185,7 +216,7 @@ public final class Phase {
   /** Orders by a key. */
   public Phase sortBy(Key<?, ?> order) {
     spec.sortBy =
-        once("sortBy", spec.sortBy, new PhaseSpec.KeySpec(order, "sortBy", CallSite.here()));
+        once("sortBy", spec.sortBy, new PhaseSpec.KeySpec(order, "sortBy", spec.caller()));
     return this;
   }
 
@@ -206,7 +237,7 @@ public final class Phase {
     try {
       spec.shuffled = RecordType.of(type);
     } catch (TypeException e) {
-      spec.problems.add(CallSite.here(), "shuffles: " + e.getMessage());
+      spec.problems.add(spec.caller(), "shuffles: " + e.getMessage());
     }
     return this;
   }
@@ -278,6 +309,49 @@ public final class Phase {
     return this;
   }
 
+  /**
+   * For a library that optimizes: makes this phase an outline of a step, which the lowerer replaces
+   * when a run is planned. The inputs given so far only say what the step needs.
+   */
+  @SuppressWarnings("unchecked") // The lowerer gets back only its own nodes.
+  public <N> Phase outlines(N node, Lowerer<N> lowerer) {
+    SpecLowerer lowering = new SpecLowerer((Lowerer<Object>) lowerer);
+    spec.outline = new PhaseSpec.Outline(node, lowering, spec.reads.size());
+    return this;
+  }
+
+  /** For a {@link Lowerer}: a new phase with this one's name, line and settings, and no outputs. */
+  public Phase copy() {
+    return new Phase(spec.copy());
+  }
+
+  /** For a {@link Lowerer}: a new, empty phase with this one's line, to do a part of its work. */
+  public Phase helper(String name) {
+    return new Phase(new PhaseSpec(spec)).named(name);
+  }
+
+  private record SpecLowerer(Lowerer<Object> lowerer) implements PhaseSpec.Library {
+    @Override
+    public Map<PhaseSpec, PhaseSpec> lower(List<Object> nodes) {
+      Map<PhaseSpec, PhaseSpec> specs = new HashMap<>();
+      for (Map.Entry<Phase, Phase> entry : lowerer.lower(nodes).entrySet()) {
+        specs.put(entry.getKey().spec, entry.getValue().spec);
+      }
+      return specs;
+    }
+
+    // Written out, since the generated ones would slow every start.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof SpecLowerer lowering && lowerer.equals(lowering.lowerer);
+    }
+
+    @Override
+    public int hashCode() {
+      return lowerer.hashCode();
+    }
+  }
+
   /** A second call would read like a further step, but could only replace the first. */
   private <T> @Nullable T once(String method, @Nullable T earlier, @Nullable T given) {
     if (earlier != null) {
@@ -285,7 +359,7 @@ public final class Phase {
           method.endsWith("By")
               ? "List all fields in one call, as in " + method + "(\"a, b\")"
               : "Give each step a phase of its own";
-      spec.problems.add(CallSite.here(), method + " is called twice on one phase. " + fix);
+      spec.problems.add(spec.caller(), method + " is called twice on one phase. " + fix);
     }
     return given;
   }
@@ -293,7 +367,7 @@ public final class Phase {
   private String text(String call, @Nullable Object value) {
     if (value == null || value.getClass().isArray()) {
       spec.problems.add(
-          CallSite.here(),
+          spec.caller(),
           call
               + " was given "
               + (value == null ? "null" : "an array")
@@ -306,14 +380,14 @@ public final class Phase {
   private @Nullable CodeSpec operator(Class<?> base, Class<?> type) {
     if (!base.isAssignableFrom(type)) {
       spec.problems.add(
-          CallSite.here(), type.getSimpleName() + " must extend " + base.getSimpleName());
+          spec.caller(), type.getSimpleName() + " must extend " + base.getSimpleName());
       return null;
     }
-    return new CodeSpec(base, type);
+    return new CodeSpec(base, type, spec.caller());
   }
 
   private PhaseSpec.KeySpec fields(String method, String fields) {
     return new PhaseSpec.KeySpec(
-        Key.fields(fields), method + "(\"" + fields + "\")", CallSite.here());
+        Key.fields(fields), method + "(\"" + fields + "\")", spec.caller());
   }
 }

@@ -7,6 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import tap.Aggregate;
+import tap.TapException;
+import tap.type.FunctionTypes;
 import tap.type.Key;
 import tap.type.KeyFunction;
 import tap.type.Pair;
@@ -33,6 +35,11 @@ public final class Aggregates {
   /** The number of records in which a field is not null. */
   public static <T> Aggregate<T, ?, Long> count(String field) {
     return values(Key.<T>field(field), Sums::count);
+  }
+
+  /** The number of records that pass a test. */
+  public static <T> Aggregate<T, ?, Long> countIf(Condition<T> condition) {
+    return filtering(condition, count());
   }
 
   /** The sum of whole numbers; 0 for none. A total outside the range of long fails the run. */
@@ -76,24 +83,74 @@ public final class Aggregates {
     return values(Key.<T>field(field), Sums::mean);
   }
 
+  /** The mean of decimals or whole numbers, rounded to 34 digits; null for none. */
+  public static <T, N extends Number> Aggregate<T, ?, BigDecimal> averageDecimal(
+      KeyFunction<T, N> value) {
+    return values(Key.of(value), type -> Sums.decimalMean(type, null));
+  }
+
+  /** The mean of a field of decimals or whole numbers, rounded to 34 digits; null for none. */
+  public static <T> Aggregate<T, ?, BigDecimal> averageDecimal(String field) {
+    return values(Key.<T>field(field), type -> Sums.decimalMean(type, null));
+  }
+
+  /** The mean, rounded half up to {@code scale} digits after the point; null for none. */
+  public static <T, N extends Number> Aggregate<T, ?, BigDecimal> averageDecimal(
+      KeyFunction<T, N> value, int scale) {
+    return values(Key.of(value), type -> Sums.decimalMean(type, scale));
+  }
+
+  /** The middle value, or the mean of the two in the middle; null for none. */
+  public static <T, N extends Number> Aggregate<T, ?, Double> median(KeyFunction<T, N> value) {
+    return percentile("median", 0.5, Key.of(value));
+  }
+
+  /** The median of a field; null for none. */
+  public static <T> Aggregate<T, ?, Double> median(String field) {
+    return percentile("median", 0.5, Key.<T>field(field));
+  }
+
+  /**
+   * The value that a fraction {@code p}, from 0 to 1, of the others lie below; null for none. It is
+   * exact and interpolated, as SQL's {@code percentile_cont}. In a relation's {@code aggregate} a
+   * group may be larger than memory.
+   */
+  public static <T, N extends Number> Aggregate<T, ?, Double> percentile(
+      double p, KeyFunction<T, N> value) {
+    return percentile("percentile", p, Key.of(value));
+  }
+
+  /** A percentile of a field, with {@code p} from 0 to 1; null for none. */
+  public static <T> Aggregate<T, ?, Double> percentile(double p, String field) {
+    return percentile("percentile", p, Key.<T>field(field));
+  }
+
+  private static <T, V> Aggregate<T, ?, Double> percentile(String name, double p, Key<T, V> value) {
+    if (!(p >= 0 && p <= 1)) {
+      throw TapException.declaration(
+          "percentile(" + p + "): give a fraction from 0 to 1, such as 0.95 for the 95th");
+    }
+    return values(value, type -> Percentile.of(name, p, type));
+  }
+
   /** The least value; null for none. */
   public static <T, V> Aggregate<T, ?, V> min(KeyFunction<T, V> value) {
-    return values(Key.of(value), Selection::min);
+    return values(Key.of(value), Choice::min);
   }
 
   /** The least value of a field; null for none. */
   public static <T> Aggregate<T, ?, Object> min(String field) {
-    return values(Key.<T>field(field), Selection::min);
+    return values(Key.<T>field(field), Choice::min);
   }
 
   /** The greatest value; null for none. */
   public static <T, V> Aggregate<T, ?, V> max(KeyFunction<T, V> value) {
-    return values(Key.of(value), Selection::max);
+    return values(Key.of(value), Choice::max);
   }
 
   /** The greatest value of a field; null for none. */
   public static <T> Aggregate<T, ?, Object> max(String field) {
-    return values(Key.<T>field(field), Selection::max);
+    return values(Key.<T>field(field), Choice::max);
   }
 
   /** The record with the greatest time; of several, the last in the input. Null is the oldest. */
@@ -108,12 +165,12 @@ public final class Aggregates {
 
   /** The record that is last in an order; of several, the last in the input. */
   public static <T> Aggregate<T, ?, T> latest(Key<T, ?> order) {
-    return new BuiltIn<T, T>(input -> Selection.latest(input, order.bind(input)));
+    return new BuiltIn<T, T>(input -> Choice.latest(input, order.bind(input)));
   }
 
   /** The records merged by an associative function; null for none. */
   public static <T> Aggregate<T, ?, T> reduce(PairFunction<T, T, T> merge) {
-    return new BuiltIn<T, T>(input -> Selection.merging("reduce", input, merge).changingRecords());
+    return new BuiltIn<T, T>(input -> Choice.merging("reduce", input, merge).changingRecords());
   }
 
   /** The number of different values. */
@@ -131,7 +188,8 @@ public final class Aggregates {
    * group's keys must fit in memory.
    */
   public static <T, V> Aggregate<T, ?, Long> countDistinct(Key<T, V> value) {
-    return new BuiltIn<T, Long>(over(value, true, DistinctValues::count), value);
+    BuiltIn.Recipe<T, Long> inMemory = over(value, true, DistinctValues::count);
+    return new BuiltIn<T, Long>(input -> inMemory.bind(input).counting(value));
   }
 
   /** The records, in input order. They must fit in memory. */
@@ -195,7 +253,14 @@ public final class Aggregates {
   /** Any number of aggregates in one pass, as a row of their results. */
   public static <T> Aggregate<T, ?, Row> all(List<? extends Aggregate<T, ?, ?>> aggregates) {
     List<Aggregate<T, ?, ?>> parts = List.copyOf(aggregates);
-    return new BuiltIn<T, Row>(input -> Combinations.all(parts, input));
+    return new BuiltIn<T, Row>(
+        input -> {
+          List<Typed<T, ?>> typed = new ArrayList<>();
+          for (Aggregate<T, ?, ?> part : parts) {
+            typed.add(Typed.of(part, input));
+          }
+          return Combinations.all(typed, input);
+        });
   }
 
   /** An aggregate of a key of each record. */
@@ -207,7 +272,11 @@ public final class Aggregates {
   /** An aggregate of the records that pass a test. */
   public static <T, R> Aggregate<T, ?, R> filtering(
       Condition<T> condition, Aggregate<T, ?, R> aggregate) {
-    return new BuiltIn<T, R>(input -> Combinations.filtered(condition, Typed.of(aggregate, input)));
+    return new BuiltIn<T, R>(
+        input -> {
+          FunctionTypes.requireTakes(condition, 0, input);
+          return Combinations.filtered(condition, Typed.of(aggregate, input));
+        });
   }
 
   private static <T, V, R> Aggregate<T, ?, R> values(Key<T, V> value, BuiltIn.Recipe<V, R> inner) {

@@ -23,34 +23,22 @@ final class BuiltIn<T, R> implements Aggregate<T, Object, R> {
   }
 
   private final Recipe<T, R> recipe;
-  private final @Nullable Key<T, ?> distinctValues;
   private transient @Nullable Aggregate<T, Object, R> untyped;
 
   BuiltIn(Recipe<T, R> recipe) {
-    this(recipe, null);
-  }
-
-  BuiltIn(Recipe<T, R> recipe, @Nullable Key<T, ?> distinctValues) {
     this.recipe = recipe;
-    this.distinctValues = distinctValues;
   }
 
   /** A recipe that aggregates a key of each record in place of the record. */
   static <T, V, R> Recipe<T, R> over(Key<T, V> value, boolean skipsNulls, Recipe<V, R> inner) {
     return input -> {
       BoundKey<T, V> bound = FunctionTypes.bind(value, input);
-      Typed<V, R> typed = inner.bind(bound.type());
-      return typed.behind(new Combinations.Mapped<>(bound, typed.aggregate(), skipsNulls));
+      return Combinations.mapped(bound, inner.bind(bound.type()), skipsNulls);
     };
   }
 
   Typed<T, R> bind(RecordType<T> input) {
     return recipe.bind(input);
-  }
-
-  /** For a distinct count, what it counts. */
-  @Nullable Key<T, ?> distinctValues() {
-    return distinctValues;
   }
 
   private Aggregate<T, Object, R> untyped() {

@@ -3,9 +3,10 @@ package tap.relational;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
-import tap.Phase;
 import tap.TapContext;
+import tap.type.Key;
 import tap.type.RecordType;
+import tap.type.Row;
 
 /**
  * Two or more relations grouped together, from {@link Grouped#cogroup}. A key appears if any side
@@ -18,8 +19,8 @@ public final class Cogroup<K> {
     K key();
 
     /**
-     * The records of the side at a position, from 0, in input order. They may be larger than
-     * memory, and can be iterated any number of times.
+     * The records of the side at a position, from 0, in its order or else in input order. They may
+     * be larger than memory, and can be iterated any number of times.
      */
     <T> Iterable<T> records(int side, Class<T> type);
 
@@ -34,17 +35,22 @@ public final class Cogroup<K> {
     void apply(Group<K> group, TapContext<O> out) throws Exception;
   }
 
-  private final List<Grouped<? extends K, ?>> inputs;
+  private final List<SortedGroups<? extends K, ?>> inputs;
   private final boolean nullsMatch;
 
-  Cogroup(List<Grouped<? extends K, ?>> inputs, boolean nullsMatch) {
+  Cogroup(List<SortedGroups<? extends K, ?>> inputs, boolean nullsMatch) {
     this.inputs = List.copyOf(inputs);
     this.nullsMatch = nullsMatch;
   }
 
   /** Adds another side. */
   public Cogroup<K> cogroup(Grouped<? extends K, ?> next) {
-    List<Grouped<? extends K, ?>> more = new ArrayList<>(inputs);
+    return cogroup(next.inInputOrder());
+  }
+
+  /** Adds another side, whose records come in its order. */
+  public Cogroup<K> cogroup(SortedGroups<? extends K, ?> next) {
+    List<SortedGroups<? extends K, ?>> more = new ArrayList<>(inputs);
     more.add(next);
     return new Cogroup<>(more, nullsMatch);
   }
@@ -61,16 +67,22 @@ public final class Cogroup<K> {
 
   /** What a function writes for each key. */
   public <O> Relation<O> mapGroups(RecordType<O> result, Handler<K, O> function) {
-    Relation<?> first = inputs.get(0).relation();
-    Phase phase = first.rewrites().phase("cogroup to " + Declared.label(result));
+    List<Relation<?>> relations = new ArrayList<>();
     List<Side<?>> sides = new ArrayList<>();
-    for (Grouped<? extends K, ?> input : inputs) {
+    Key<Row, ?> order = Tagged.bySide();
+    for (SortedGroups<? extends K, ?> input : inputs) {
       Side<?> side = input.side(nullsMatch);
       sides.forEach(earlier -> earlier.requireComparable("cogroup", side));
-      Tagged.read(phase, side, sides.size(), inputs.size(), true);
+      order = order.then(Tagged.within(sides.size(), input.boundOrder()));
+      relations.add(input.relation());
       sides.add(side);
     }
-    Tagged.group(phase, sides);
-    return first.result(phase.reduce(new CogroupReducer<>(sides, function)), result);
+    Key<Row, ?> sorted = order;
+    CogroupReducer<K, O> reducer = new CogroupReducer<>(sides, function);
+    return Relation.add(
+        "cogroup to " + Declared.label(result),
+        result,
+        relations,
+        (origin, nodes) -> new RelNode.Merge(origin, nodes, result, sides, sorted, reducer));
   }
 }

@@ -9,7 +9,7 @@ import tap.type.RecordType;
 record Collect<T>(RecordType<List<T>> accumulatorType) implements Aggregate<T, List<T>, List<T>> {
   static <T> Typed<T, List<T>> of(RecordType<T> type) {
     RecordType<List<T>> lists = RecordType.listOf(type);
-    return Typed.named("collect", new Collect<>(lists), lists);
+    return Typed.named("collect", new Collect<>(lists), lists).keepingValues();
   }
 
   @Override

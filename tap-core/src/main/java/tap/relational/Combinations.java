@@ -1,7 +1,6 @@
 package tap.relational;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -20,27 +19,60 @@ final class Combinations {
 
   static <T, A, B> Typed<T, Pair<A, B>> both(
       Typed<T, A> first, Typed<T, B> second, RecordType<T> input) {
-    List<Aggregate<T, Object, ?>> parts = List.of(sharing(first, input), sharing(second, input));
     RecordType<Pair<A, B>> result = RecordType.pair(first.result(), second.result());
-    return Typed.named(first.name() + ", " + second.name(), new Several<>(parts, result), result);
+    return several(first.name() + ", " + second.name(), List.of(first, second), input, result);
   }
 
-  static <T> Typed<T, Row> all(List<Aggregate<T, ?, ?>> aggregates, RecordType<T> input) {
+  static <T> Typed<T, Row> all(List<Typed<T, ?>> parts, RecordType<T> input) {
     Set<String> names = new LinkedHashSet<>();
-    List<Aggregate<T, Object, ?>> parts = new ArrayList<>();
     List<RecordType<?>> results = new ArrayList<>();
-    for (Aggregate<T, ?, ?> aggregate : aggregates) {
-      Typed<T, ?> typed = Typed.of(aggregate, input);
-      names.add(typed.name());
-      parts.add(sharing(typed, input));
-      results.add(typed.result());
+    for (Typed<T, ?> part : parts) {
+      names.add(part.name());
+      results.add(part.result());
     }
-    RecordType<Row> result = columns(results);
-    return Typed.named(String.join(", ", names), new Several<>(parts, result), result);
+    return several(
+        names.isEmpty() ? "keys" : String.join(", ", names), parts, input, columns(results));
+  }
+
+  private static <T, R> Typed<T, R> several(
+      String name, List<Typed<T, ?>> parts, RecordType<T> input, RecordType<R> result) {
+    List<Aggregate<T, Object, ?>> aggregates = new ArrayList<>();
+    List<Percentile<?>> percentiles = new ArrayList<>();
+    List<Object> reads = List.of();
+    boolean changesRecords = false;
+    boolean keepsValues = false;
+    for (Typed<T, ?> part : parts) {
+      aggregates.add(sharing(part, input));
+      percentiles.addAll(part.percentiles());
+      reads = together(reads, part.reads());
+      changesRecords |= part.changesRecords();
+      keepsValues |= part.keepsValues();
+    }
+    Aggregate<T, Object, R> all = Erased.cast(new Several<>(aggregates, result));
+    return new Typed<>(name, all, result, reads, changesRecords, keepsValues, percentiles, null);
+  }
+
+  static <T, V, R> Typed<T, R> mapped(BoundKey<T, V> key, Typed<V, R> inner, boolean skipsNulls) {
+    return inner.behind(new Mapped<>(key, inner.aggregate(), skipsNulls), List.of(key));
   }
 
   static <T, R> Typed<T, R> filtered(Condition<T> condition, Typed<T, R> inner) {
-    return inner.behind(new Filtered<>(condition, inner.aggregate()));
+    return inner.behind(
+        new Filtered<>(condition, inner.aggregate()), together(List.of(condition), inner.reads()));
+  }
+
+  static <T> Typed<T, Boolean> nothing() {
+    return Typed.named("keys", new Nothing<T>(), RecordType.of(Boolean.class)).readingNothing();
+  }
+
+  private static @Nullable List<Object> together(
+      @Nullable List<Object> some, @Nullable List<Object> more) {
+    if (some == null || more == null) {
+      return null;
+    }
+    List<Object> all = new ArrayList<>(some);
+    all.addAll(more);
+    return all;
   }
 
   /** One of several aggregates of the same records, which must not see each other's changes. */
@@ -48,7 +80,7 @@ final class Combinations {
     return part.changesRecords() ? new Copying<>(input, part.aggregate()) : part.aggregate();
   }
 
-  private static RecordType<Row> columns(List<RecordType<?>> types) {
+  static RecordType<Row> columns(List<RecordType<?>> types) {
     List<String> names = new ArrayList<>();
     while (names.size() < types.size()) {
       names.add("value" + (names.size() + 1));
@@ -91,7 +123,8 @@ final class Combinations {
     }
   }
 
-  record Mapped<T, V, R>(BoundKey<T, V> key, Aggregate<V, Object, R> inner, boolean skipsNulls)
+  private record Mapped<T, V, R>(
+      BoundKey<T, V> key, Aggregate<V, Object, R> inner, boolean skipsNulls)
       implements Adapter<T, R> {
     @Override
     public Object add(Object accumulator, T record) {
@@ -139,59 +172,62 @@ final class Combinations {
     }
   }
 
-  /** A row of accumulators, which is copied only when a part replaces its own. */
+  /** Several aggregates, with one slot for the accumulator of each. */
   private record Several<T, R>(List<Aggregate<T, Object, ?>> parts, RecordType<R> result)
-      implements Aggregate<T, Row, R> {
+      implements Aggregate<T, Slots, R> {
     @Override
     public void setup(Function<String, @Nullable String> parameters) {
       parts.forEach(part -> part.setup(parameters));
     }
 
     @Override
-    public Row create() {
-      Object[] fresh = new Object[parts.size()];
-      Arrays.setAll(fresh, i -> parts.get(i).create());
-      return Row.of(fresh);
+    public Slots create() {
+      Slots fresh = new Slots(new Object[parts.size()]);
+      for (int i = 0; i < parts.size(); i++) {
+        fresh.values[i] = parts.get(i).create();
+      }
+      return fresh;
     }
 
     @Override
-    @SuppressWarnings("ReferenceEquality")
-    public Row add(Row accumulators, T record) {
-      @Nullable Object[] changed = null;
-      for (int i = 0; i < parts.size(); i++) {
-        Object before = at(accumulators, i);
+    @SuppressWarnings("ReferenceEquality") // Most change in place, which spares the store.
+    public Slots add(Slots slots, T record) {
+      for (int i = 0; i < slots.values.length; i++) {
+        Object before = at(slots, i);
         Object after = parts.get(i).add(before, record);
         if (after != before) {
-          changed = changed == null ? accumulators.toArray() : changed;
-          changed[i] = after;
+          slots.values[i] = after;
         }
       }
-      return changed == null ? accumulators : Row.of(changed);
+      return slots;
     }
 
     @Override
-    public Row merge(Row earlier, Row later) {
-      Object[] merged = new Object[parts.size()];
-      Arrays.setAll(merged, i -> parts.get(i).merge(at(earlier, i), at(later, i)));
-      return Row.of(merged);
+    public Slots merge(Slots earlier, Slots later) {
+      for (int i = 0; i < parts.size(); i++) {
+        earlier.values[i] = parts.get(i).merge(at(earlier, i), at(later, i));
+      }
+      return earlier;
     }
 
     @Override
-    public R finish(Row accumulators) {
+    public R finish(Slots slots) {
       Object[] results = new Object[parts.size()];
-      Arrays.setAll(results, i -> parts.get(i).finish(at(accumulators, i)));
+      for (int i = 0; i < results.length; i++) {
+        results[i] = parts.get(i).finish(at(slots, i));
+      }
       return result.create(results);
     }
 
     @Override
-    public RecordType<Row> accumulatorType() {
+    public RecordType<Slots> accumulatorType() {
       List<RecordType<?>> types = new ArrayList<>();
       parts.forEach(part -> types.add(part.accumulatorType()));
-      return columns(types);
+      return Slots.type(types);
     }
 
-    private static Object at(Row accumulators, int index) {
-      return Objects.requireNonNull(accumulators.get(index), "an accumulator must not be null");
+    private static Object at(Slots slots, int index) {
+      return Objects.requireNonNull(slots.values[index], "an accumulator must not be null");
     }
   }
 }

@@ -1,6 +1,7 @@
 package tap.relational;
 
 import java.util.function.Supplier;
+import tap.Pipe;
 import tap.TapException;
 import tap.type.BoundKey;
 import tap.type.FunctionTypes;
@@ -43,6 +44,16 @@ final class Declared {
     if (n < 0) {
       throw TapException.declaration(step + "(" + n + "): give a number that is 0 or more");
     }
+  }
+
+  /** An output's short name: the last part of its path that is no date, else its type's name. */
+  static String label(Pipe<?> output, RecordType<?> type) {
+    String label = label(type);
+    for (String part : output.path().orElse("").replaceAll("\\{[^}]*}", "\0").split("/")) {
+      String name = part.replaceAll("^[^/]*=\0+$|[-_.]?\0", "");
+      label = name.isEmpty() || name.startsWith(".") ? label : name;
+    }
+    return label;
   }
 
   /** A type's short name, for the name of a phase. */

@@ -23,13 +23,13 @@ record DistinctValues<V, R>(BoundKey<V, V> order, KeyFunction<List<V>, R> result
   static <V> Typed<V, Long> count(RecordType<V> type) {
     DistinctValues<V, Long> aggregate =
         new DistinctValues<>(Key.<V>whole().bind(type), values -> (long) values.size());
-    return Typed.named("distinct count", aggregate, RecordType.of(Long.class));
+    return Typed.named("distinct count", aggregate, RecordType.of(Long.class)).keepingValues();
   }
 
   static <V> Typed<V, Set<V>> set(RecordType<V> type) {
     DistinctValues<V, Set<V>> aggregate =
         new DistinctValues<>(Key.<V>whole().bind(type), LinkedHashSet::new);
-    return Typed.named("set", aggregate, RecordType.setOf(type));
+    return Typed.named("set", aggregate, RecordType.setOf(type)).keepingValues();
   }
 
   @Override

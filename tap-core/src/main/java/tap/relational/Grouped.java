@@ -1,8 +1,6 @@
 package tap.relational;
 
-import java.util.List;
 import tap.BaseReducer;
-import tap.type.BoundKey;
 import tap.type.Key;
 import tap.type.KeyFunction;
 import tap.type.Pair;
@@ -11,10 +9,10 @@ import tap.type.RecordType;
 /** A relation grouped by a key, from {@link Relation#groupBy(Key)}. */
 public final class Grouped<K, T> extends Aggregable<K, T> {
   private final Relation<T> relation;
-  private final Key<T, K> key;
+  private final GroupKey<T, K> key;
 
-  Grouped(Relation<T> relation, Key<T, K> key) {
-    super(relation, key, Key.whole());
+  Grouped(Relation<T> relation, GroupKey<T, K> key) {
+    super(key.type(), relation.type(), new KeyedGroups<>(relation, key, false, Key.whole()));
     this.relation = relation;
     this.key = key;
   }
@@ -22,7 +20,7 @@ public final class Grouped<K, T> extends Aggregable<K, T> {
   /** Puts each group in an order. Ties keep input order. */
   public SortedGroups<K, T> sortBy(Key<T, ?> order) {
     Declared.key("sortBy", order, relation.type());
-    return new SortedGroups<>(this, order);
+    return new SortedGroups<>(relation, key, order);
   }
 
   /** Puts each group in the order of a function's values. */
@@ -42,33 +40,31 @@ public final class Grouped<K, T> extends Aggregable<K, T> {
 
   /** What a function writes for each group, in input order. Every record is shuffled. */
   public <O> Relation<O> mapGroups(RecordType<O> result, GroupFunction<K, T, O> function) {
-    return new SortedGroups<>(this, null).mapGroups(result, function);
+    return inInputOrder().mapGroups(result, function);
   }
 
   /** What a reducer, with its {@code setup} and {@code cleanup}, writes for each group. */
   public <O> Relation<O> process(RecordType<O> result, BaseReducer<T, O> reducer) {
-    return new SortedGroups<>(this, null).process(result, reducer);
+    return inInputOrder().process(result, reducer);
   }
 
   /** Divides each group by the windows that hold its records' times. */
   public Aggregable<Pair<K, Window>, T> window(Windows<T> windows) {
-    BoundKey<Object, K> keyOf = boundKey();
-    return windows.group(
-        relation,
-        RecordType.pair(keyOf.type(), RecordType.of(Window.class)),
-        (record, window) -> new Pair<>(keyOf.apply(record), window));
+    return windows.divide(
+        relation, key, RecordType.pair(key.type(), RecordType.of(Window.class)), Pair::new);
   }
 
   /** Groups another relation together with this one. */
   public Cogroup<K> cogroup(Grouped<? extends K, ?> other) {
-    return new Cogroup<>(List.of(this, other), false);
+    return inInputOrder().cogroup(other);
   }
 
-  Relation<T> relation() {
-    return relation;
+  /** Groups another relation, whose records come in its order, together with this one. */
+  public Cogroup<K> cogroup(SortedGroups<? extends K, ?> other) {
+    return inInputOrder().cogroup(other);
   }
 
-  Side<T> side(boolean nullsMatch) {
-    return Side.of("cogroup", relation, key, nullsMatch);
+  SortedGroups<K, T> inInputOrder() {
+    return new SortedGroups<>(relation, key, null);
   }
 }

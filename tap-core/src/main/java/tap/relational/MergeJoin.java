@@ -30,14 +30,15 @@ final class MergeJoin<L, R, O> extends BaseReducer<Row, O> {
     JoinKind kind = pairing.kind();
     Spool<R> rights = Objects.requireNonNull(spool);
     rights.clear();
+    boolean needsRights = !kind.filters() || pairing.condition() != null;
     boolean anyRight = false;
     boolean anyLeft = false;
     for (Row row : group) {
       if (Tagged.side(row) == LEFT) {
         L record = Erased.cast(Tagged.record(row));
         anyLeft = true;
-        if (anyRight && !kind.filters()) {
-          pairing.matched(record, rights.iterator(), context);
+        if (anyRight && needsRights) {
+          pairing.accept(record, rights.iterator(), context);
         } else {
           pairing.alone(record, anyRight, context);
         }
@@ -49,7 +50,7 @@ final class MergeJoin<L, R, O> extends BaseReducer<Row, O> {
         pairing.unmatchedRight(record, context);
       } else {
         anyRight = true;
-        if (!kind.filters()) {
+        if (needsRights) {
           rights.add(record);
         }
       }

@@ -2,8 +2,6 @@ package tap.relational;
 
 import java.util.List;
 import tap.Aggregate;
-import tap.MapFunction;
-import tap.Phase;
 import tap.TapException;
 import tap.type.Key;
 import tap.type.Pair;
@@ -34,10 +32,8 @@ enum Multisets {
   <T> Relation<T> of(Relation<T> left, Relation<T> right) {
     RecordType<T> type = commonType(step, List.of(left, right));
     RecordType<Pair<T, Boolean>> marked = RecordType.pair(type, RecordType.of(Boolean.class));
-    Phase sides = left.rewrites().phase("(both sides)");
-    sides.reads(left.pipe(), Multisets.<T>marking(true));
-    sides.reads(right.pipe(), Multisets.<T>marking(false));
-    return left.result(sides, marked)
+    return concatenate(List.of(mark(left, marked, true), mark(right, marked, false)))
+        .named("(both sides)")
         .groupBy(Key.field("first"))
         .aggregate(
             new Tally<T>(),
@@ -55,8 +51,9 @@ enum Multisets {
             });
   }
 
-  private static <T> MapFunction<T, Pair<T, Boolean>> marking(boolean isLeft) {
-    return (record, out) -> out.write(new Pair<>(record, isLeft));
+  private static <T> Relation<Pair<T, Boolean>> mark(
+      Relation<T> side, RecordType<Pair<T, Boolean>> marked, boolean isLeft) {
+    return side.map(marked, record -> new Pair<>(record, isLeft)).named("(mark side)");
   }
 
   static <T> Relation<T> concatenate(List<Relation<T>> relations) {
@@ -64,15 +61,14 @@ enum Multisets {
       throw TapException.declaration("union: give at least one relation");
     }
     RecordType<T> type = commonType("union", relations);
-    Relation<T> first = relations.get(0);
-    Phase phase = first.rewrites().phase("union of " + Declared.label(type));
-    for (Relation<T> relation : relations) {
-      phase.reads(relation.pipe());
-    }
-    return first.result(phase, type);
+    return Relation.add(
+        "union of " + Declared.label(type),
+        type,
+        relations,
+        (origin, inputs) -> new RelNode.Union(origin, inputs, type));
   }
 
-  private static <T> RecordType<T> commonType(String step, List<Relation<T>> relations) {
+  static <T> RecordType<T> commonType(String step, List<Relation<T>> relations) {
     RecordType<T> common = relations.get(0).type();
     for (Relation<T> relation : relations) {
       RecordType<T> type = relation.type();

@@ -31,9 +31,8 @@ final class Numbering<T, O> extends BaseMapper<T, O> {
     this.function = function;
   }
 
-  static <T, O> Relation<O> of(
-      Relation<T> input, RecordType<O> result, PairFunction<Long, T, O> function) {
-    String name = "number " + Declared.label(input.type());
+  /** Makes a phase, which reads {@code input}, write a function of each position and record. */
+  static <T, O> void number(Phase phase, Pipe<?> input, PairFunction<Long, T, O> function) {
     Pipe<Span> sizes = Pipe.of(Span.class);
     Pipe<Span> spans = Pipe.of(Span.class);
     ReduceFunction<Span, Span> accumulate =
@@ -44,10 +43,9 @@ final class Numbering<T, O> extends BaseMapper<T, O> {
             start += span.size();
           }
         };
-    new Phase().named(name + " (sizes)").reads(input.pipe()).map(new Sizes<T>()).writes(sizes);
-    new Phase().named(name + " (starts)").reads(sizes).groupAll().reduce(accumulate).writes(spans);
-    Phase phase = input.step(name).dependsOn(spans);
-    return input.result(phase.map(new Numbering<>(spans, function)), result);
+    phase.helper("count each split").reads(input).map(new Sizes<T>()).writes(sizes);
+    phase.helper("number the splits").reads(sizes).groupAll().reduce(accumulate).writes(spans);
+    phase.dependsOn(spans).map(new Numbering<>(spans, function));
   }
 
   @Override

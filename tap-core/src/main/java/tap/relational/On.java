@@ -41,6 +41,11 @@ public final class On<L, R> {
     return fields(both, both);
   }
 
+  /** These keys, and the values of two more functions. */
+  public <A, B> On<L, R> and(KeyFunction<L, A> leftPart, KeyFunction<R, B> rightPart) {
+    return new On<>(left.then(Key.of(leftPart)), right.then(Key.of(rightPart)), nullsMatch);
+  }
+
   /** The same keys, with null equal to null. */
   public On<L, R> matchingNulls() {
     return new On<>(left, right, true);

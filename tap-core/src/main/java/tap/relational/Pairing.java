@@ -1,16 +1,26 @@
 package tap.relational;
 
 import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
 import tap.TapContext;
 
-/** What a join writes for a record, once a strategy has found its matches. */
-record Pairing<L, R, O>(JoinKind kind, Side<L> left, Side<R> right, PairFunction<L, R, O> function)
+/**
+ * What a join writes for a record, once a strategy has found the records with its key.
+ *
+ * @param condition for a semi-join or anti-join, what such a record must also pass to be a match
+ */
+record Pairing<L, R, O>(
+    JoinKind kind,
+    Side<L> left,
+    Side<R> right,
+    PairFunction<L, R, O> function,
+    @Nullable PairCondition<L, R> condition)
     implements Probe.Handler<L, R, O> {
 
   Pairing<R, L, O> swapped() {
     PairFunction<L, R, O> original = function;
     return new Pairing<>(
-        kind.swapped(), right, left, (second, first) -> original.apply(first, second));
+        kind.swapped(), right, left, (second, first) -> original.apply(first, second), null);
   }
 
   @Override
@@ -18,11 +28,23 @@ record Pairing<L, R, O>(JoinKind kind, Side<L> left, Side<R> right, PairFunction
     if (matches.hasNext() && !kind.filters()) {
       matched(record, matches, out);
     } else {
-      alone(record, matches.hasNext(), out);
+      alone(record, anyPasses(record, matches), out);
     }
   }
 
-  void matched(L record, Iterator<R> matches, TapContext<O> out) {
+  private boolean anyPasses(L record, Iterator<R> candidates) {
+    if (condition == null) {
+      return candidates.hasNext();
+    }
+    while (candidates.hasNext()) {
+      if (condition.test(record, candidates.next())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void matched(L record, Iterator<R> matches, TapContext<O> out) {
     while (matches.hasNext()) {
       R match = matches.next();
       // The function may change its arguments, so each call gets its own.

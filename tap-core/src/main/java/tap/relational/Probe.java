@@ -9,6 +9,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tap.BaseMapper;
 import tap.Lookup;
+import tap.Pipe;
 import tap.TapContext;
 
 /** Finds each left record's matches in an index of the right side. */
@@ -21,21 +22,23 @@ final class Probe<L, R, O> extends BaseMapper<L, O> {
   }
 
   private final Side<L> left;
+  private final Pipe<R> indexed;
   private final Side<R> right;
   private final Handler<L, R, O> handler;
   private transient @Nullable Lookup<L, R> index;
   private transient int batchSize;
   private transient List<L> batch = List.of();
 
-  Probe(Side<L> left, Side<R> right, Handler<L, R, O> handler) {
+  Probe(Side<L> left, Pipe<R> indexed, Side<R> right, Handler<L, R, O> handler) {
     this.left = left;
+    this.indexed = indexed;
     this.right = right;
     this.handler = handler;
   }
 
   @Override
   public void setup(TapContext<O> context) {
-    index = context.lookup(right.pipe(), right.key(), left.type(), left.key());
+    index = context.lookup(indexed, right.key(), left.type(), left.key());
     batchSize = index.batchSize();
     batch = new ArrayList<>(batchSize);
   }

@@ -1,25 +1,49 @@
 package tap.relational;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import tap.Phase;
 
 /**
- * The optimizations that a relation and those made from it apply. None changes any row, which tests
- * check by switching each off.
- *
- * @param fuse whether steps may run inside their neighbours
- * @param combine whether aggregates shrink their input before the shuffle
- * @param smallLeft the most bytes at which a join indexes its left side; negative for never
- * @param smallRight the same for the right side
+ * The optimizations that a run applies to a graph of relations, before it is lowered to phases.
+ * None changes any row.
  */
-record Rewrites(boolean fuse, boolean combine, long smallLeft, long smallRight) {
+final class Rewrites implements Phase.Lowerer<RelNode.Computed> {
   /** A constant, so that the plan, and with it the order of rows, is the same on every machine. */
   static final long SMALL_BYTES = 96L << 20;
 
-  static final Rewrites ALL = new Rewrites(true, true, SMALL_BYTES, SMALL_BYTES);
+  static final Rewrites ALL = new Rewrites(List.of(new KeepOnlyKeys()), SMALL_BYTES, SMALL_BYTES);
 
-  /** A phase for one step. */
-  Phase phase(String name) {
-    Phase phase = new Phase().named(name);
-    return fuse ? phase.fusable() : phase;
+  /** They are applied in order, each once. */
+  final List<Rule> rules;
+
+  /** The most bytes at which a join indexes its left side; negative for never. */
+  final long smallLeft;
+
+  /** The same for the right side. */
+  final long smallRight;
+
+  Rewrites(List<Rule> rules, long smallLeft, long smallRight) {
+    this.rules = rules;
+    this.smallLeft = smallLeft;
+    this.smallRight = smallRight;
+  }
+
+  @Override
+  public Map<Phase, Phase> lower(List<RelNode.Computed> needed) {
+    List<RelNode> roots = new ArrayList<>();
+    List<Origin> origins = new ArrayList<>();
+    for (RelNode.Computed node : needed) {
+      if (node.origin().isRoot()) {
+        roots.add(node);
+        origins.add(node.origin());
+      }
+    }
+    Dag graph = new Dag(roots);
+    for (Rule rule : rules) {
+      graph = rule.apply(graph);
+    }
+    return new RelationLowering(this).lower(graph, origins);
   }
 }

@@ -3,7 +3,6 @@ package tap.relational;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tap.Pipe;
 import tap.TapException;
 import tap.type.BoundKey;
 import tap.type.Field;
@@ -13,7 +12,7 @@ import tap.type.Kind;
 import tap.type.RecordType;
 
 /** One input of a join or cogroup, as its tasks see it. */
-record Side<T>(Pipe<T> pipe, RecordType<T> type, Key<T, ?> key, BoundKey<T, ?> bound, Nulls nulls)
+record Side<T>(RecordType<T> type, Key<T, ?> key, BoundKey<T, ?> bound, Nulls nulls)
     implements Serializable {
 
   /** Where a null makes a key match nothing. */
@@ -23,14 +22,13 @@ record Side<T>(Pipe<T> pipe, RecordType<T> type, Key<T, ?> key, BoundKey<T, ?> b
     INSIDE_PARTS
   }
 
-  static <T> Side<T> of(String step, Relation<T> relation, Key<T, ?> key, boolean nullsMatch) {
-    BoundKey<T, ?> bound = Declared.key(step, key, relation.type());
+  static <T> Side<T> of(String step, RecordType<T> type, Key<T, ?> key, boolean nullsMatch) {
+    BoundKey<T, ?> bound = Declared.key(step, key, type);
     Nulls nulls = Nulls.IN_PARTS;
     for (KeyPart<T> part : bound.parts()) {
       nulls = part.type().kind().isScalar() ? nulls : Nulls.INSIDE_PARTS;
     }
-    return new Side<>(
-        relation.pipe(), relation.type(), key, bound, nullsMatch ? Nulls.NOWHERE : nulls);
+    return new Side<>(type, key, bound, nullsMatch ? Nulls.NOWHERE : nulls);
   }
 
   void requireComparable(String step, Side<?> other) {
@@ -42,16 +40,16 @@ record Side<T>(Pipe<T> pipe, RecordType<T> type, Key<T, ?> key, BoundKey<T, ?> b
     }
   }
 
-  /** For the keys alone, as {@link BoundKey#apply} gives them: a key equal to this side's. */
-  <K> Key<K, ?> keyOfKeys() {
+  /** The side whose records are this one's keys, as {@link BoundKey#apply} gives them. */
+  Side<Object> keys() {
     List<KeyPart<T>> parts = bound.parts();
-    Key<K, ?> all = Key.none();
+    Key<Object, ?> all = Key.none();
     for (int i = 0; i < parts.size(); i++) {
-      Key<K, ?> part =
-          parts.size() == 1 ? Key.<K>whole() : Key.<K>field(bound.type().fields().get(i).name());
+      Key<Object, ?> part =
+          parts.size() == 1 ? Key.whole() : Key.field(bound.type().fields().get(i).name());
       all = all.then(parts.get(i).isDescending() ? part.descending() : part);
     }
-    return all;
+    return of("join", bound.type().erased(), all, nulls == Nulls.NOWHERE);
   }
 
   /** Whether a null in its key keeps a record from matching any other. */

@@ -2,6 +2,9 @@ package tap.relational;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import org.jspecify.annotations.Nullable;
 import tap.Aggregate;
 import tap.type.Kind;
 import tap.type.RecordType;
@@ -12,7 +15,7 @@ final class Sums {
   private Sums() {}
 
   static <V> Typed<V, Long> count(RecordType<V> unused) {
-    return Typed.named("count", new Whole<V>(true), RecordType.of(Long.class));
+    return Typed.named("count", new Whole<V>(true), RecordType.of(Long.class)).readingNothing();
   }
 
   static <V> Typed<V, Long> whole(RecordType<V> type) {
@@ -33,10 +36,23 @@ final class Sums {
   static <V> Typed<V, BigDecimal> decimal(RecordType<V> type) {
     boolean exact = type.kind().isWholeNumber() || type.kind() == Kind.DECIMAL;
     require(exact, type, "sumDecimal takes decimals and whole numbers");
-    return Typed.named("sum", new Decimal<V>(), RecordType.of(BigDecimal.class));
+    return Typed.named("sum", new Decimal<V>(false, null), RecordType.of(BigDecimal.class));
   }
 
-  private static void require(boolean fits, RecordType<?> type, String rule) {
+  /** The mean, rounded to a scale or, for null, to 34 digits. */
+  static <V> Typed<V, BigDecimal> decimalMean(RecordType<V> type, @Nullable Integer scale) {
+    if (type.kind() == Kind.DOUBLE || type.kind() == Kind.FLOAT) {
+      throw new TypeException(
+          "averageDecimal takes decimals and whole numbers, but the value is "
+              + type
+              + ". Use average");
+    }
+    require(type.kind().isNumber(), type, "averageDecimal takes decimals and whole numbers");
+    return Typed.named(
+        "average", new Decimal<V>(true, scale), RecordType.of(BigDecimal.class).nullable());
+  }
+
+  static void require(boolean fits, RecordType<?> type, String rule) {
     if (!fits && type.kind() != Kind.ANY && type.kind() != Kind.UNION) {
       String other = type.kind() == Kind.DECIMAL ? "sumDecimal" : "sumDouble";
       String fix = type.kind().isNumber() ? "Use " + other : "Convert it in a function";
@@ -146,25 +162,42 @@ final class Sums {
     }
   }
 
-  private record Decimal<V>() implements Aggregate<V, BigDecimal, BigDecimal> {
+  private record Decimal<V>(boolean mean, @Nullable Integer scale)
+      implements Aggregate<V, DecimalSum, BigDecimal> {
     @Override
-    public BigDecimal create() {
-      return BigDecimal.ZERO;
+    public DecimalSum create() {
+      return new DecimalSum();
     }
 
     @Override
-    public BigDecimal add(BigDecimal sum, V value) {
-      return sum.add(exactly(value));
-    }
-
-    @Override
-    public BigDecimal merge(BigDecimal earlier, BigDecimal later) {
-      return earlier.add(later);
-    }
-
-    @Override
-    public BigDecimal finish(BigDecimal sum) {
+    public DecimalSum add(DecimalSum sum, V value) {
+      if (value instanceof BigDecimal decimal) {
+        sum.add(decimal);
+      } else if (fitsLong(value)) {
+        sum.add(((Number) value).longValue());
+      } else {
+        sum.add(exactly(value));
+      }
       return sum;
+    }
+
+    @Override
+    public DecimalSum merge(DecimalSum earlier, DecimalSum later) {
+      earlier.merge(later);
+      return earlier;
+    }
+
+    @Override
+    public BigDecimal finish(DecimalSum sum) {
+      if (!mean) {
+        return sum.sum();
+      } else if (sum.count() == 0) {
+        return Erased.cast(null);
+      }
+      BigDecimal count = BigDecimal.valueOf(sum.count());
+      return scale == null
+          ? sum.sum().divide(count, MathContext.DECIMAL128)
+          : sum.sum().divide(count, scale, RoundingMode.HALF_UP);
     }
   }
 }

@@ -5,6 +5,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tap.MapFunction;
 import tap.Phase;
+import tap.Pipe;
+import tap.type.BoundKey;
 import tap.type.Key;
 import tap.type.KeyFunction;
 import tap.type.KeyPart;
@@ -14,13 +16,16 @@ import tap.type.Row;
 
 /**
  * Shuffles several relations together. A record travels in a row of its side's number and one
- * column for each side, of which only its own is set. Each group has its sides in order.
+ * column for each side, of which only its own is set.
  */
 final class Tagged {
   private Tagged() {}
 
   /** Makes a phase read one side. */
-  static <T> void read(Phase phase, Side<T> side, int index, int sides, boolean keepsNullKeys) {
+  static <T> void read(
+      Phase phase, Pipe<T> pipe, List<Side<?>> all, int index, boolean keepsNullKeys) {
+    Side<T> side = Erased.cast(all.get(index));
+    int sides = all.size();
     MapFunction<T, Row> tag =
         (record, out) -> {
           if (keepsNullKeys || !side.matchesNothing(record)) {
@@ -30,22 +35,50 @@ final class Tagged {
             out.write(Row.of(columns));
           }
         };
-    phase.reads(side.pipe(), tag);
+    phase.reads(pipe, tag);
   }
 
   /** Makes a phase group what it has read. */
-  static void group(Phase phase, List<Side<?>> sides) {
+  static Phase group(Phase phase, List<Side<?>> sides) {
     List<String> names = new ArrayList<>(List.of("side"));
     List<RecordType<?>> types = new ArrayList<>(List.of(RecordType.of(Integer.class)));
     for (Side<?> side : sides) {
       names.add("side" + names.size());
       types.add(side.type());
     }
+    return phase.shuffles(RecordType.tuple(names, types)).groupBy(commonKey(sides));
+  }
+
+  /** The key that gives, for each row, the key of its own side. */
+  static Key<Row, ?> commonKey(List<Side<?>> sides) {
     Key<Row, ?> key = Key.none();
     for (int i = 0; i < sides.get(0).bound().parts().size(); i++) {
       key = key.then(commonPart(sides, i));
     }
-    phase.shuffles(RecordType.tuple(names, types)).groupBy(key).sortBy(Key.field("side"));
+    return key;
+  }
+
+  /** The order that puts one side after another. */
+  static Key<Row, ?> bySide() {
+    return Key.field("side");
+  }
+
+  /** An order of the rows of one side, in which all other rows are equal. */
+  static Key<Row, ?> within(int side, BoundKey<?, ?> order) {
+    Key<Row, ?> key = Key.none();
+    for (KeyPart<?> part : order.parts()) {
+      Key<Row, ?> value =
+          Key.of(new OwnPart(side, Erased.cast(part)), part.type().nullable().erased());
+      key = key.then(part.isDescending() ? value.descending() : value);
+    }
+    return key;
+  }
+
+  private record OwnPart(int side, KeyPart<Object> part) implements KeyFunction<Row, Object> {
+    @Override
+    public Object apply(Row row) {
+      return Erased.cast(Tagged.side(row) == side ? part.get(Erased.cast(record(row))) : null);
+    }
   }
 
   static int side(Row row) {

@@ -5,6 +5,7 @@ import tap.BaseMapper;
 import tap.Phase;
 import tap.ReduceFunction;
 import tap.TapContext;
+import tap.type.RecordType;
 
 /** Passes the first records of a split, so that one task can pick the first of all. */
 final class Take<T> extends BaseMapper<T, T> {
@@ -16,8 +17,8 @@ final class Take<T> extends BaseMapper<T, T> {
     remaining = n;
   }
 
-  static <T> Relation<T> first(Relation<T> input, long n) {
-    Declared.notNegative("take", n);
+  /** Makes a phase keep the first {@code n} records of its input. */
+  static <T> void first(Phase phase, RecordType<T> type, long n) {
     ReduceFunction<T, T> firstOfAll =
         (records, out) -> {
           Iterator<T> next = records.iterator();
@@ -25,8 +26,7 @@ final class Take<T> extends BaseMapper<T, T> {
             out.write(next.next());
           }
         };
-    Phase phase = input.step("take " + n).map(new Take<T>(n)).shuffles(input.type());
-    return input.result(phase.groupAll().reduce(firstOfAll), input.type());
+    phase.map(new Take<T>(n)).shuffles(type).groupAll().reduce(firstOfAll);
   }
 
   @Override

@@ -83,8 +83,7 @@ public final class TfIdf {
       KeyFunction<T, String> text,
       Tokenizer tokenizer) {
     return documents
-        .<Occurrence>each(
-            "split words",
+        .<Occurrence>process(
             RecordType.of(Occurrence.class),
             (document, out) -> {
               String name = id.apply(document);
@@ -93,6 +92,7 @@ public final class TfIdf {
                 out.write(new Occurrence(name, word));
               }
             })
+        .named("split words")
         .groupBy(Key.whole())
         .aggregate(
             Aggregates.count(),

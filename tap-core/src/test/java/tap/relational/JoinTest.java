@@ -62,7 +62,7 @@ class JoinTest extends RelationFixture {
   /** The large side's order shows that it was not shuffled; so does the small side's. */
   @Test
   void aSmallSideThatIsKeptNeedsNoShuffleEither() throws IOException {
-    Rewrites rewrites = new Rewrites(true, true, 2000, 2000);
+    Rewrites rewrites = new Rewrites(Rewrites.ALL.rules, 2000, 2000);
     Relation<Long> large = numbers(rewrites, LongStream.range(0, 3000).map(n -> n * 7 % 3));
     Relation<Long> small = numbers(rewrites, LongStream.of(9, 2, 0, 5, 9));
     On<Long, Long> on = On.keys(a -> a, b -> b);
@@ -136,7 +136,7 @@ class JoinTest extends RelationFixture {
 
   @Test
   void sidesOverTheThresholdAreSortedAndMerged() throws IOException {
-    Rewrites tenBytes = new Rewrites(true, true, 10, 10);
+    Rewrites tenBytes = new Rewrites(Rewrites.ALL.rules, 10, 10);
     Relation<Long> both = numbers(tenBytes, LongStream.range(0, 100).map(n -> 99 - n));
     assertThat(rows(both.join(both, a -> a, b -> b, Long.class, (a, b) -> a)))
         .hasSize(100)

@@ -14,13 +14,7 @@ import tap.relational.SqlTree.Item;
 class RandomTreesTest extends RelationFixture {
   private static final long SMALL = Rewrites.SMALL_BYTES;
   private static final List<Rewrites> PLANS =
-      List.of(
-          Rewrites.ALL,
-          new Rewrites(false, true, SMALL, SMALL),
-          new Rewrites(true, false, SMALL, SMALL),
-          MERGE,
-          INDEX_LEFT,
-          INDEX_RIGHT);
+      List.of(Rewrites.ALL, new Rewrites(List.of(), SMALL, SMALL), MERGE, INDEX_LEFT, INDEX_RIGHT);
 
   static IntStream seeds() {
     return IntStream.range(0, Integer.getInteger("tap.trees", SqlTree.OPERATORS));
@@ -33,7 +27,7 @@ class RandomTreesTest extends RelationFixture {
       List<Item> expected = tree.expected();
       for (int plan = 0; plan < PLANS.size(); plan++) {
         Tap tap = (seed + plan) % 3 == 0 ? tap().memory(4096).splitSize(256) : tap();
-        assertThat(rows(tap, tree.relation(PLANS.get(plan))))
+        assertThat(rows(tap.fusion((seed + plan) % 4 != 1), tree.relation(PLANS.get(plan))))
             .as("%s of%n%s", PLANS.get(plan), tree)
             .containsExactlyInAnyOrderElementsOf(expected);
       }

@@ -19,9 +19,9 @@ import tap.type.RecordType;
 
 /** Makes relations of values and reads them back, each test in a work folder of its own. */
 abstract class RelationFixture {
-  static final Rewrites MERGE = new Rewrites(true, true, -1, -1);
-  static final Rewrites INDEX_LEFT = new Rewrites(true, true, Long.MAX_VALUE, -1);
-  static final Rewrites INDEX_RIGHT = new Rewrites(true, true, -1, Long.MAX_VALUE);
+  static final Rewrites MERGE = new Rewrites(Rewrites.ALL.rules, -1, -1);
+  static final Rewrites INDEX_LEFT = new Rewrites(Rewrites.ALL.rules, Long.MAX_VALUE, -1);
+  static final Rewrites INDEX_RIGHT = new Rewrites(Rewrites.ALL.rules, -1, Long.MAX_VALUE);
 
   @TempDir Path folder;
   private int runs;

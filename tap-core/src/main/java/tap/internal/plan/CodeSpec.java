@@ -20,18 +20,20 @@ import tap.type.TypeException;
  * lambda. Once the phase's types are known, it is checked and becomes a {@link Recipe}.
  */
 public final class CodeSpec {
-  private final CallSite site = CallSite.here();
+  private final CallSite site;
   private final Class<?> base;
   private final Class<?> type;
   private final @Nullable Object instance;
   private final Aggregate.@Nullable Finisher<?, ?, ?> finisher;
 
   /** {@code base} is the one of Tap's classes or interfaces that {@code code} extends. */
-  public CodeSpec(Class<?> base, Object code) {
-    this(base, code, null);
+  public CodeSpec(Class<?> base, Object code, CallSite site) {
+    this(base, code, null, site);
   }
 
-  private CodeSpec(Class<?> base, Object code, Aggregate.@Nullable Finisher<?, ?, ?> finisher) {
+  private CodeSpec(
+      Class<?> base, Object code, Aggregate.@Nullable Finisher<?, ?, ?> finisher, CallSite site) {
+    this.site = site;
     this.base = base;
     this.type = code instanceof Class<?> given ? given : code.getClass();
     this.instance = code instanceof Class<?> ? null : code;
@@ -39,8 +41,8 @@ public final class CodeSpec {
   }
 
   public static CodeSpec of(
-      Aggregate<?, ?, ?> aggregate, Aggregate.@Nullable Finisher<?, ?, ?> finisher) {
-    return new CodeSpec(Aggregate.class, aggregate, finisher);
+      Aggregate<?, ?, ?> aggregate, Aggregate.@Nullable Finisher<?, ?, ?> finisher, CallSite site) {
+    return new CodeSpec(Aggregate.class, aggregate, finisher, site);
   }
 
   CallSite site() {

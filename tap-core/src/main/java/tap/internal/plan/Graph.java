@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Graph {
   private final PipeLocator locator;
   private final Problems problems;
+  private final Outlines outlines;
   private final PeriodLinks periods;
   private final Set<PipeSpec> misplaced = new HashSet<>();
   private final Map<PipeSpec, Location> locations = new LinkedHashMap<>();
@@ -31,6 +32,7 @@ final class Graph {
   Graph(List<PipeSpec> targets, PipeLocator locator, Problems problems) {
     this.locator = locator;
     this.problems = problems;
+    outlines = new Outlines(targets);
     this.periods = new PeriodLinks(locator);
     Deque<PipeSpec> pending = new ArrayDeque<>(targets);
     while (!pending.isEmpty()) {
@@ -157,7 +159,7 @@ final class Graph {
     if (pipe.producers.isEmpty() || replaced) {
       return;
     }
-    PhaseSpec producer = pipe.producers.get(0);
+    PhaseSpec producer = outlines.completed(pipe.producers.get(0));
     producers.put(pipe, producer);
     for (PhaseSpec other : pipe.producers.subList(1, pipe.producers.size())) {
       twoProducers(pipe, producer, other);

@@ -41,6 +41,19 @@ public final class PhaseSpec {
     }
   }
 
+  /**
+   * What completes a phase that is only an outline.
+   *
+   * @param reads how many of the phase's first inputs belong to the outline alone
+   */
+  public record Outline(Object node, Library library, int reads) {}
+
+  /** A {@code Phase.Lowerer}, as planning sees it. Those of one lowerer are equal. */
+  public interface Library {
+    /** For some of the nodes' outlines, the phases that take their places. */
+    Map<PhaseSpec, PhaseSpec> lower(List<Object> nodes);
+  }
+
   public final Problems problems = new Problems();
   public final List<Read> reads = new ArrayList<>();
   public final List<PipeSpec> writes = new ArrayList<>();
@@ -48,7 +61,7 @@ public final class PhaseSpec {
   public final List<String> files = new ArrayList<>();
   public final List<Shortcut> shortcuts = new ArrayList<>();
   public final Map<String, String> parameters = new TreeMap<>();
-  public CallSite site = CallSite.here();
+  public CallSite site;
   public @Nullable String name;
   public @Nullable String version;
   public @Nullable CodeSpec mapper;
@@ -68,6 +81,52 @@ public final class PhaseSpec {
 
   /** Not negative for the phase that sets aside the bad records of its input. */
   public long maxRejects = -1;
+
+  public @Nullable Outline outline;
+
+  /** The declared phase that this one was made from while a run was planned, else itself. */
+  final PhaseSpec declared;
+
+  public PhaseSpec() {
+    site = CallSite.here();
+    declared = this;
+  }
+
+  /** An empty phase that a library adds for a declared one. */
+  public PhaseSpec(PhaseSpec source) {
+    site = source.site;
+    declared = source.declared;
+  }
+
+  /** The line to blame for what is being said about the phase now. */
+  public CallSite caller() {
+    return declared == this ? CallSite.here() : site;
+  }
+
+  /** All that has been said about the phase, but for its outputs and its outline. */
+  public PhaseSpec copy() {
+    PhaseSpec copy = new PhaseSpec(this);
+    copy.problems.addAll(problems);
+    copy.reads.addAll(reads.subList(outline == null ? 0 : outline.reads(), reads.size()));
+    copy.sides.addAll(sides);
+    copy.files.addAll(files);
+    copy.shortcuts.addAll(shortcuts);
+    copy.parameters.putAll(parameters);
+    copy.name = name;
+    copy.version = version;
+    copy.mapper = mapper;
+    copy.combiner = combiner;
+    copy.reducer = reducer;
+    copy.aggregate = aggregate;
+    copy.shuffled = shuffled;
+    copy.keyed = keyed;
+    copy.groupBy = groupBy;
+    copy.sortBy = sortBy;
+    copy.groupAll = groupAll;
+    copy.partitioning = partitioning;
+    copy.fusable = fusable;
+    return copy;
+  }
 
   /** Its main inputs, then its side inputs. */
   List<PipeSpec> needs() {

@@ -8,7 +8,7 @@ import tap.TapContext;
 import tap.TapException;
 
 /** Keeps records at random, from a sequence that the seed and the split's name decide. */
-final class Sampler<T> extends BaseMapper<T, T> {
+final class RandomSample<T> extends BaseMapper<T, T> {
   private static final long serialVersionUID = 1;
 
   private final double probability;
@@ -16,7 +16,7 @@ final class Sampler<T> extends BaseMapper<T, T> {
   private transient @Nullable SplittableRandom random;
   private transient boolean keepsAll;
 
-  Sampler(double probability, long seed) {
+  RandomSample(double probability, long seed) {
     if (!(probability >= 0 && probability <= 1)) {
       throw TapException.declaration(
           "sample(" + probability + "): give a probability from 0 to 1, such as 0.01 for 1%");
@@ -27,7 +27,7 @@ final class Sampler<T> extends BaseMapper<T, T> {
 
   @Override
   public void setup(TapContext<T> context) {
-    keepsAll = Boolean.parseBoolean(context.get(Mappable.SAMPLE_ALL));
+    keepsAll = Boolean.parseBoolean(context.get(Relation.SAMPLE_ALL));
     long mixed = seed;
     String split = context.splitId();
     for (int i = 0; i < split.length(); i++) {

@@ -2,18 +2,18 @@ package tap.relational;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import tap.TapException;
 import tap.type.Field;
 import tap.type.Key;
+import tap.type.KeyFunction;
 import tap.type.KeyPart;
 import tap.type.Kind;
 import tap.type.RecordType;
 import tap.type.Row;
 
 /** Steps that pick fields by name. */
-final class Projection {
-  private Projection() {}
+final class Projections {
+  private Projections() {}
 
   static <T> Relation<Row> toRows(Relation<T> input, String fields) {
     List<KeyPart<T>> parts = Declared.key("project", Key.<T>fields(fields), input.type()).parts();
@@ -39,34 +39,43 @@ final class Projection {
     if (result.kind() != Kind.RECORD) {
       throw TapException.declaration(step + ": it has no fields. Use map");
     }
-    List<KeyPart<T>> parts = new ArrayList<>();
+    return pick(
+        input, step, fieldsOf(step, result, input.type()).bind(input.type()).parts(), result);
+  }
+
+  /** The input's fields that have the names, and the types, of those of a result. */
+  static <T> Key<T, ?> fieldsOf(String step, RecordType<?> result, RecordType<T> input) {
+    Key<T, ?> key = Key.none();
     for (Field field : result.fields()) {
       KeyPart<T> part =
-          Declared.checked(step, () -> Key.<T>field(field.name()).bind(input.type()))
-              .parts()
-              .get(0);
+          Declared.checked(step, () -> Key.<T>field(field.name()).bind(input)).parts().get(0);
       if (!part.type().nullable().equals(field.type().nullable())) {
         throw TapException.declaration(
             "%s: %s is %s in %s, but %s in %s. Use map to convert it"
-                .formatted(step, field.name(), part.type(), input.type(), field.type(), result));
+                .formatted(step, field.name(), part.type(), input, field.type(), result));
       }
-      parts.add(part);
+      key = key.then(Key.field(field.name()));
     }
-    return pick(input, step, parts, result);
+    return key;
   }
 
   /** Records whose fields are the values of the parts. */
-  private static <T, O> Relation<O> pick(
+  static <T, O> Relation<O> pick(
       Relation<T> input, String name, List<KeyPart<T>> parts, RecordType<O> result) {
-    return input.each(
-        name,
-        result,
-        (record, out) -> {
-          @Nullable Object[] values = new Object[parts.size()];
-          for (int i = 0; i < values.length; i++) {
-            values[i] = parts.get(i).get(record);
-          }
-          out.write(result.create(values));
-        });
+    return input.then(
+        name, result, (origin, node) -> new RelNode.Project(origin, node, result, parts));
+  }
+
+  /** A key's part as a function: the user's own, if it is one. */
+  static <T> KeyFunction<T, ?> getter(KeyPart<T> part) {
+    return part.function().orElse(new Getter<>(part));
+  }
+
+  /** A field, or the whole record, as a function. */
+  record Getter<T>(KeyPart<T> part) implements KeyFunction<T, Object> {
+    @Override
+    public Object apply(T record) {
+      return Erased.cast(part.get(record));
+    }
   }
 }
