@@ -60,6 +60,20 @@ public final class RunReport {
     return names(Status.WAITING);
   }
 
+  /**
+   * The name of the phase that a step was fused into. A phase's own name, or an unknown one, is
+   * returned as it is. Every method here that takes a phase's name also takes a step's.
+   */
+  public String phaseOf(String step) {
+    for (RunSummary run : runs) {
+      String phase = run.outline().phaseOf(step);
+      if (phase != null) {
+        return phase;
+      }
+    }
+    return step;
+  }
+
   /** Why each phase ran or did not, such as {@code input logs/b.txt was deleted}. */
   public Map<String, String> reasons() {
     Map<String, String> reasons = new LinkedHashMap<>();
@@ -155,8 +169,8 @@ public final class RunReport {
   }
 
   private List<PhaseResult> named(String phase) {
-    List<PhaseResult> results =
-        phases().stream().filter(each -> each.name().equals(phase)).toList();
+    String name = phaseOf(phase);
+    List<PhaseResult> results = phases().stream().filter(each -> each.name().equals(name)).toList();
     if (results.isEmpty()) {
       throw new IllegalArgumentException(
           "There is no phase " + phase + ". The phases: " + String.join(", ", reasons().keySet()));

@@ -1,9 +1,15 @@
 package tap.testing;
 
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import tap.RunReport;
 
-/** Assertions on a run, from {@link TapAssertions#assertRun}. A failure gives every reason. */
+/**
+ * Assertions on a run, from {@link TapAssertions#assertRun}. A failure gives every reason. The name
+ * of a step stands for the phase that it was fused into.
+ */
 public final class RunAssertion {
   private final RunReport report;
 
@@ -43,7 +49,7 @@ public final class RunAssertion {
 
   /** Asserts that the reason of a phase contains a text. */
   public RunAssertion because(String phase, String text) {
-    String reason = report.reasons().get(phase);
+    String reason = report.reasons().get(report.phaseOf(phase));
     return check(
         reason != null && reason.contains(text),
         "Expected the reason of " + phase + " to contain \"" + text + "\".");
@@ -63,9 +69,15 @@ public final class RunAssertion {
   }
 
   private RunAssertion exactly(String what, List<String> expected, List<String> actual) {
+    // Steps that were fused name their phase once; a backfill lists it once for each period.
+    Map<String, Integer> times = new HashMap<>();
+    for (String name : expected) {
+      times.merge(report.phaseOf(name), Collections.frequency(expected, name), Math::max);
+    }
+    Map<String, Integer> found = new HashMap<>();
+    actual.forEach(name -> found.merge(name, 1, Integer::sum));
     return check(
-        expected.stream().sorted().toList().equals(actual.stream().sorted().toList()),
-        "Expected " + expected + " " + what + ", but found " + actual + ".");
+        times.equals(found), "Expected " + expected + " " + what + ", but found " + actual + ".");
   }
 
   private RunAssertion check(boolean holds, String problem) {

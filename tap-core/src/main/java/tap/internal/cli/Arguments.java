@@ -6,6 +6,7 @@ import static tap.internal.cli.StandardOption.FORCE;
 import static tap.internal.cli.StandardOption.FROM;
 import static tap.internal.cli.StandardOption.GRAPH;
 import static tap.internal.cli.StandardOption.LAST;
+import static tap.internal.cli.StandardOption.SHOW;
 import static tap.internal.cli.StandardOption.TO;
 import static tap.internal.cli.StandardOption.WATCH;
 
@@ -92,6 +93,10 @@ final class Arguments {
     if (has(WATCH) && (has(DRY_RUN) || has(GRAPH))) {
       throw new UsageException(
           "--watch runs the pipeline, so it cannot go with --dry-run or --graph.");
+    }
+    if (has(SHOW) && (has(WATCH) || has(GRAPH) || has(FROM) || has(LAST))) {
+      throw new UsageException(
+          "--show looks at one run, so it cannot go with --watch, --graph, --from or --last.");
     }
     if (has(TO) && !has(FROM)) {
       throw new UsageException("--to needs --from.");

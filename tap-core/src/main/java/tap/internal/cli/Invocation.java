@@ -102,6 +102,12 @@ public final class Invocation {
       System.out.print(Mermaid.of(pipeline.sound().plan()));
       return List.of();
     }
+    if (arguments.has(StandardOption.SHOW)) {
+      for (String phase : arguments.values(StandardOption.SHOW)) {
+        System.out.print(pipeline.sound().show(phase));
+      }
+      return List.of();
+    }
     if (arguments.has(StandardOption.KEPT) || arguments.has(StandardOption.CLEAR_KEPT)) {
       System.out.println(keptWork(pipeline.sound().keptFolder()));
       return List.of();

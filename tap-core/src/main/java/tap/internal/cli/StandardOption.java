@@ -17,6 +17,10 @@ enum StandardOption {
   FORCE("--force", "", "Run all phases, stale or not; with =NAME,NAME only those."),
   WATCH("--watch", "", "Stay up, and update the outputs whenever an input changes."),
   GRAPH("--graph", "", "Print the pipeline as a Mermaid diagram, and do not run it."),
+  SHOW(
+      "--show",
+      "PHASE",
+      "Print the first rows that a phase writes, after building it if it is stale."),
   DATE(
       "--date",
       "DATE",
@@ -82,7 +86,7 @@ enum StandardOption {
       case SETTING -> set(tap, value);
       case LAST -> count(value, 100_000);
       case REPORT -> path(value);
-      case WATCH, KEPT, CLEAR_KEPT, HELP -> {}
+      case SHOW, WATCH, KEPT, CLEAR_KEPT, HELP -> {}
     }
   }
 

@@ -22,6 +22,7 @@ import tap.internal.build.RunResult;
 import tap.internal.build.Settings;
 import tap.internal.files.KnownTypes;
 import tap.internal.jvm.HadoopJar;
+import tap.internal.plan.Dataset;
 import tap.internal.plan.Interception;
 import tap.internal.plan.PhaseNames;
 import tap.internal.plan.PipeLocator;
@@ -30,6 +31,7 @@ import tap.internal.plan.Plan;
 import tap.internal.plan.Planner;
 import tap.internal.plan.Replacements;
 import tap.internal.report.ConsoleListener;
+import tap.internal.report.Preview;
 import tap.internal.report.RunSummary;
 import tap.internal.report.Summary;
 import tap.internal.storage.Storages;
@@ -141,26 +143,44 @@ public final class Driver {
     List<PipeSpec> targets = new ArrayList<>(outputs);
     targets.add(pipe);
     wasRead = true;
-    RunSummary run;
     try {
       PipeLocator locator = locator(targets);
       Plan plan =
           Planner.plan(name, mainClass, List.of(), List.of(pipe), required, locator, fuse, names);
-      Settings all = settings(locator).forceAll(false).forced(Set.of()).reading(true).build();
-      RunResult result = execute(plan, locator, all);
-      run = RunSummary.of(plan, all.period(), all.dryRun(), result);
-      if (!run.names(PhaseResult.Status.WOULD_RUN).isEmpty()) {
-        throw new IOException("A dry run cannot read " + pipe + ", which is stale");
-      }
-      if (run.succeeded()) {
-        RecordReader<?> reader =
-            result.targets().read(plan.targets().get(plan.targets().size() - 1));
-        return RecordStream.of((RecordReader<T>) reader);
+      return RecordStream.of(
+          (RecordReader<T>)
+              open(plan, locator, settings(locator).forceAll(false).forced(Set.of())));
+    } catch (IOException | RuntimeException e) {
+      throw RunFailure.of(e);
+    }
+  }
+
+  /** The first rows that a phase writes, as a table. */
+  public String show(String phase) {
+    try {
+      PipeLocator locator = locator(outputs);
+      Plan plan = planOutputs(locator).upTo(phase);
+      try (RecordReader<?> records = open(plan, locator, settings(locator))) {
+        return Preview.of(plan.targets().get(0).type(), records);
       }
     } catch (IOException | RuntimeException e) {
-      throw new RunFailure(e);
+      throw RunFailure.of(e);
     }
-    throw new RunFailure(List.of(run));
+  }
+
+  /** Builds a plan's last target if it is stale, and opens it. */
+  private RecordReader<?> open(Plan plan, PipeLocator locator, Settings.Builder given)
+      throws IOException {
+    Dataset target = plan.targets().get(plan.targets().size() - 1);
+    Settings all = given.reading(true).build();
+    RunResult result = execute(plan, locator, all);
+    RunSummary run = RunSummary.of(plan, all.period(), all.dryRun(), result);
+    if (!run.names(PhaseResult.Status.WOULD_RUN).isEmpty()) {
+      throw new IOException("A dry run cannot read " + target + ", which is stale");
+    } else if (!run.succeeded()) {
+      throw new RunFailure(List.of(run));
+    }
+    return result.targets().read(target);
   }
 
   /** The type of a pipe, whose files are reached as a run would reach them. */

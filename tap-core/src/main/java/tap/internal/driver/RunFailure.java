@@ -28,6 +28,11 @@ public final class RunFailure extends RuntimeException {
     this.runs = List.copyOf(runs);
   }
 
+  /** The failure itself if it is one of these, else one that it caused. */
+  static RunFailure of(Exception failure) {
+    return failure instanceof RunFailure known ? known : new RunFailure(failure);
+  }
+
   public List<RunSummary> runs() {
     return runs;
   }

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 import tap.internal.storage.LocalStorage;
 
 /** A path as a list of names, with links and dots resolved, so that two spellings compare equal. */
-record PathName(String root, List<String> names) {
-  static PathName of(String path) {
+public record PathName(String root, List<String> names) {
+  public static PathName of(String path) {
     try {
       return parse(path);
     } catch (InvalidPathException e) {
@@ -60,14 +60,14 @@ record PathName(String root, List<String> names) {
   }
 
   /** Whether {@code other} is this path or lies under it. */
-  boolean holds(PathName other) {
+  public boolean holds(PathName other) {
     return root.equals(other.root)
         && other.names.size() >= names.size()
         && other.names.subList(0, names.size()).equals(names);
   }
 
   /** Whether listing this file, folder or glob as an input would find files of {@code output}. */
-  boolean lists(PathName output) {
+  public boolean lists(PathName output) {
     if (!root.equals(output.root)) {
       return false;
     }

@@ -31,6 +31,42 @@ public record Plan(
     return Optional.empty();
   }
 
+  /**
+   * The part of this plan that makes the main output of a phase, or of one of its fused steps. That
+   * dataset is its only target.
+   *
+   * @throws UsageException if no phase or step has the name
+   */
+  public Plan upTo(String phase) {
+    for (Stage stage : stages) {
+      for (Step step : stage.steps()) {
+        boolean last = step.output().equals(stage.last().output());
+        if (step.name().equals(phase) || (last && stage.name().equals(phase))) {
+          List<Stage> all = new ArrayList<>(stages);
+          if (!last) {
+            all.add(stages.indexOf(stage), stage.upTo(step));
+          }
+          List<Dataset> shown = List.of(step.output());
+          Plan unchecked = new Plan(name, mainClass, all, shown, List.of()).only(shown);
+          return unchecked.publishes()
+              ? new Plan(name, mainClass, all, shown, checks).only(shown)
+              : unchecked;
+        }
+      }
+    }
+    throw new UsageException(
+        "There is no phase "
+            + phase
+            + " to show. The phases: "
+            + String.join(", ", stages.stream().map(Stage::name).toList()));
+  }
+
+  private boolean publishes() {
+    return stages.stream()
+        .flatMap(stage -> stage.outputs().stream())
+        .anyMatch(output -> !(output.location() instanceof Location.Intermediate));
+  }
+
   /** The part of this plan that some of its datasets need, with the checks. */
   public Plan only(Collection<Dataset> wanted) {
     Set<Dataset> needed = new HashSet<>(wanted);

@@ -1,6 +1,7 @@
 package tap.internal.plan;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -71,6 +72,19 @@ public final class Stage {
 
   public List<Dataset> outputs() {
     return last().outputs();
+  }
+
+  /** A stage of one of these steps, and of those that it reads from. */
+  Stage upTo(Step end) {
+    Set<Dataset> needed = new HashSet<>(end.outputs());
+    List<Step> kept = new ArrayList<>();
+    for (int i = steps.size() - 1; i >= 0; i--) {
+      if (needed.contains(steps.get(i).output())) {
+        kept.add(0, steps.get(i));
+        needed.addAll(steps.get(i).needs());
+      }
+    }
+    return new Stage(end.name(), kept);
   }
 
   /** Whether its rows come from an input that differs by period. */

@@ -4,17 +4,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import tap.internal.plan.Dataset;
-import tap.internal.plan.Location;
-import tap.internal.plan.Plan;
-import tap.internal.plan.Stage;
-import tap.internal.plan.Step;
 
 /** A plan as nodes and arrows. An intermediate is only an arrow. Each node follows its sources. */
 final class Drawing {
-  /** A phase, or data if {@code stage} is null. */
-  record Node(String label, @Nullable Stage stage) {}
+  /** A phase, or data. */
+  record Node(String label, boolean isPhase) {}
 
   /** An arrow between the nodes of two indexes; {@code side} if it is not a main input. */
   record Edge(int from, int to, boolean side) {}
@@ -22,26 +16,29 @@ final class Drawing {
   final List<Node> nodes = new ArrayList<>();
   final List<Edge> edges = new ArrayList<>();
 
-  Drawing(Plan plan) {
-    Map<Dataset, Integer> origins = new HashMap<>();
-    for (Stage stage : plan.stages()) {
-      for (Dataset input : stage.inputs()) {
-        origins.computeIfAbsent(input, unused -> add(new Node(label(input), null)));
-      }
-      int phase = add(new Node(stage.name(), stage));
-      for (Dataset input : stage.inputs()) {
-        edges.add(new Edge(origins.getOrDefault(input, phase), phase, !isMain(input, stage)));
-      }
-      for (Dataset output : stage.outputs()) {
-        if (output.location() instanceof Location.Intermediate) {
-          origins.put(output, phase);
-        } else {
-          int data = add(new Node(label(output), null));
-          origins.put(output, data);
-          edges.add(new Edge(phase, data, false));
-        }
-      }
-    }
+  Drawing(Outline outline) {
+    Map<Integer, Integer> origins = new HashMap<>();
+    outline
+        .phases()
+        .forEach(
+            (name, entry) -> {
+              for (Outline.Data input : entry.inputs()) {
+                origins.computeIfAbsent(input.id(), unused -> add(new Node(label(input), false)));
+              }
+              int phase = add(new Node(name, true));
+              for (Outline.Data input : entry.inputs()) {
+                edges.add(new Edge(origins.getOrDefault(input.id(), phase), phase, input.side()));
+              }
+              for (Outline.Data output : entry.outputs()) {
+                if (output.intermediate()) {
+                  origins.put(output.id(), phase);
+                } else {
+                  int data = add(new Node(label(output), false));
+                  origins.put(output.id(), data);
+                  edges.add(new Edge(phase, data, false));
+                }
+              }
+            });
   }
 
   private int add(Node node) {
@@ -49,21 +46,8 @@ final class Drawing {
     return nodes.size() - 1;
   }
 
-  private static String label(Dataset data) {
-    if (data.location() instanceof Location.Files files && files.paths().size() > 2) {
-      return files.path() + " to " + files.paths().get(files.paths().size() - 1);
-    }
-    return data.name();
-  }
-
-  private static boolean isMain(Dataset input, Stage stage) {
-    for (Step step : stage.steps()) {
-      for (Step.Input main : step.inputs()) {
-        if (main.dataset().equals(input)) {
-          return true;
-        }
-      }
-    }
-    return false;
+  private static String label(Outline.Data data) {
+    List<String> paths = data.paths();
+    return paths.size() > 2 ? paths.get(0) + " to " + paths.get(paths.size() - 1) : data.name();
   }
 }

@@ -47,8 +47,7 @@ final class GraphLayout {
       while (rows.size() <= ranks[i]) {
         rows.add(new ArrayList<>());
       }
-      boxes.add(
-          new Box(NODE_WIDTH, drawing.nodes.get(i).stage() == null ? DATA_HEIGHT : PHASE_HEIGHT));
+      boxes.add(new Box(NODE_WIDTH, drawing.nodes.get(i).isPhase() ? PHASE_HEIGHT : DATA_HEIGHT));
       rows.get(ranks[i]).add(boxes.get(i));
     }
     for (Drawing.Edge edge : drawing.edges) {

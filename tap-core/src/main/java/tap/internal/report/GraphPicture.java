@@ -4,7 +4,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import tap.internal.build.PhaseResult;
-import tap.internal.plan.Plan;
 import tap.internal.report.GraphLayout.Box;
 
 /** Draws a run's pipeline: the arrows in SVG, and over them the nodes in HTML, which fits text. */
@@ -15,8 +14,8 @@ final class GraphPicture {
 
   private GraphPicture() {}
 
-  static void draw(Plan plan, List<PhaseResult> phases, Markup page) {
-    Drawing drawing = new Drawing(plan);
+  static void draw(Outline outline, List<PhaseResult> phases, Markup page) {
+    Drawing drawing = new Drawing(outline);
     GraphLayout layout = new GraphLayout(drawing);
     Map<String, PhaseResult> results = new HashMap<>();
     phases.forEach(phase -> results.put(phase.name(), phase));
@@ -42,7 +41,7 @@ final class GraphPicture {
           box.y,
           box.width,
           box.height);
-      PhaseResult phase = node.stage() == null ? null : results.get(node.label());
+      PhaseResult phase = node.isPhase() ? results.get(node.label()) : null;
       if (phase == null) {
         page.add("class=\"node data\" title=\"{}\">{}</div>\n", node.label(), tail(node.label()));
       } else {

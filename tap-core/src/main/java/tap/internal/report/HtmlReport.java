@@ -126,11 +126,11 @@ final class HtmlReport {
     for (String notice : run.notices()) {
       page.add("<p class=\"notice\">{}</p>\n", notice);
     }
-    if (run.plan() == null || run.phases().isEmpty()) {
+    if (run.phases().isEmpty()) {
       return;
     }
     page.add("<section><h2>Pipeline</h2>");
-    GraphPicture.draw(run.plan(), run.phases(), page);
+    GraphPicture.draw(run.outline(), run.phases(), page);
     page.add("</section>\n");
     phases(run);
     timeline(run);
@@ -151,7 +151,7 @@ final class HtmlReport {
       page.add(
           "<tr><td><b>{}</b><small>{}</small><td><span class=\"badge {}\">{}</span><td class=\"why\">{}",
           phase.name(),
-          run.stage(phase).site(),
+          run.entry(phase).site(),
           style(phase),
           Words.status(phase.status()),
           Summary.why(phase));

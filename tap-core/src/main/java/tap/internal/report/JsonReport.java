@@ -9,8 +9,6 @@ import java.util.Locale;
 import java.util.Map;
 import tap.internal.build.PhaseResult;
 import tap.internal.build.manifest.Tally;
-import tap.internal.plan.Dataset;
-import tap.internal.plan.Stage;
 
 /** The report for schedulers. Its fields are described in docs/running.md. */
 final class JsonReport {
@@ -57,22 +55,22 @@ final class JsonReport {
     strings("notices", run.notices());
     json.writeArrayFieldStart("phases");
     for (PhaseResult phase : run.phases()) {
-      write(phase, run.stage(phase));
+      write(phase, run.entry(phase));
     }
     json.writeEndArray();
     json.writeEndObject();
   }
 
-  private void write(PhaseResult phase, Stage stage) throws IOException {
+  private void write(PhaseResult phase, Outline.Entry entry) throws IOException {
     Tally tally = phase.tally();
     json.writeStartObject();
     json.writeStringField("name", phase.name());
     json.writeStringField("status", Words.status(phase.status()));
     json.writeStringField("reason", phase.reason().text());
     json.writeStringField("reasonKind", phase.reason().kind().name().toLowerCase(Locale.ROOT));
-    json.writeStringField("source", stage.site().toString());
-    strings("inputs", stage.inputs().stream().map(Dataset::name).toList());
-    strings("outputs", stage.outputs().stream().map(Dataset::name).toList());
+    json.writeStringField("source", entry.site().toString());
+    strings("inputs", entry.inputs().stream().map(Outline.Data::name).toList());
+    strings("outputs", entry.outputs().stream().map(Outline.Data::name).toList());
     json.writeStringField("started", phase.started().toString());
     json.writeNumberField("millis", phase.elapsed().toMillis());
     json.writeNumberField("recordsIn", tally.recordsIn());

@@ -8,14 +8,14 @@ public final class Mermaid {
 
   /** Phases are boxes, data is cylinders, and side inputs have dotted arrows. */
   public static String of(Plan plan) {
-    Drawing drawing = new Drawing(plan);
+    Drawing drawing = new Drawing(Outline.of(plan));
     StringBuilder text = new StringBuilder("flowchart LR\n");
     for (int i = 0; i < drawing.nodes.size(); i++) {
       Drawing.Node node = drawing.nodes.get(i);
       String label = quote(node.label());
       text.append("  n")
           .append(i)
-          .append(node.stage() == null ? "[(" + label + ")]" : "[" + label + "]")
+          .append(!node.isPhase() ? "[(" + label + ")]" : "[" + label + "]")
           .append('\n');
     }
     for (Drawing.Edge edge : drawing.edges) {

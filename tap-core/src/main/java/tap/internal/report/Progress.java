@@ -10,6 +10,9 @@ import java.time.Duration;
 record Progress(double fraction, long bytesRead, Duration elapsed) {
   private static final int BAR_WIDTH = 24;
 
+  /** Before this much is done, and in its first second, a phase's pace is mostly start-up. */
+  private static final double TELLING_FRACTION = 0.05;
+
   /** Such as {@code [=====> ]}. */
   String bar() {
     int full = (int) (Math.max(0, Math.min(1, fraction)) * BAR_WIDTH);
@@ -25,12 +28,14 @@ record Progress(double fraction, long bytesRead, Duration elapsed) {
     if (millis == 0 || fraction <= 0) {
       return text;
     }
-    Duration left = Duration.ofMillis((long) (millis * Math.max(0, 1 - fraction) / fraction));
+    text += ", " + Words.bytes((long) (bytesRead * 1000.0 / millis)) + "/s";
+    // Once all is read, what remains to be sorted and written has no known size.
+    if (millis < 1000 || fraction < TELLING_FRACTION || fraction >= 1) {
+      return text;
+    }
     return text
         + ", "
-        + Words.bytes((long) (bytesRead * 1000.0 / millis))
-        + "/s, "
-        + Words.time(left)
+        + Words.time(Duration.ofMillis((long) (millis * (1 - fraction) / fraction)))
         + " left";
   }
 }

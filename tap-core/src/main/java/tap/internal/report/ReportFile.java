@@ -11,8 +11,6 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import tap.internal.plan.Plan;
-import tap.internal.plan.ReportPathCheck;
 
 /** Writes a report whole, and over nothing but an earlier report. */
 public final class ReportFile {
@@ -87,11 +85,8 @@ public final class ReportFile {
   /** The next run would read the report as data, or refuse the output that holds it. */
   private static void checkApart(Path file, List<RunSummary> runs) throws IOException {
     for (RunSummary run : runs) {
-      Plan plan = run.plan();
       Optional<String> place =
-          plan == null || isStream(file)
-              ? Optional.empty()
-              : ReportPathCheck.of(file.toString(), plan);
+          isStream(file) ? Optional.empty() : run.outline().claimOn(file.toString());
       if (place.isPresent()) {
         throw new IOException("it would be part of " + place.get() + ". Put it somewhere else");
       }

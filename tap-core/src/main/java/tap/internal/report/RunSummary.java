@@ -5,25 +5,25 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tap.internal.build.PhaseResult;
 import tap.internal.build.RunResult;
 import tap.internal.plan.Plan;
-import tap.internal.plan.Stage;
 
 /**
  * All that is known about one run, for one period.
  *
  * @param period its label, or "" in a pipeline without dates
- * @param plan null if the declaration was refused
+ * @param outline empty if the declaration was refused
  * @param refusal what stopped the run as a whole
  */
 public record RunSummary(
     String pipeline,
     String period,
     boolean dryRun,
-    @Nullable Plan plan,
+    Outline outline,
     List<PhaseResult> phases,
     List<String> notices,
     @Nullable Throwable refusal,
@@ -31,13 +31,13 @@ public record RunSummary(
     Instant started,
     Duration elapsed) {
 
-  /** The account of a plan that was run. */
+  /** The summary of a plan that was run. */
   public static RunSummary of(Plan plan, String period, boolean dryRun, RunResult result) {
     return new RunSummary(
         plan.name(),
         period,
         dryRun,
-        plan,
+        Outline.of(plan),
         result.phases(),
         result.notices(),
         result.refusal(),
@@ -46,11 +46,20 @@ public record RunSummary(
         result.elapsed());
   }
 
-  /** The account of a run that could not begin. */
+  /** The summary of a run that could not begin. */
   public static RunSummary refused(
       String pipeline, String period, boolean dryRun, Throwable refusal, Instant now) {
     return new RunSummary(
-        pipeline, period, dryRun, null, List.of(), List.of(), refusal, false, now, Duration.ZERO);
+        pipeline,
+        period,
+        dryRun,
+        Outline.NONE,
+        List.of(),
+        List.of(),
+        refusal,
+        false,
+        now,
+        Duration.ZERO);
   }
 
   /** The pipeline's name, with the period if there is one. */
@@ -125,13 +134,8 @@ public record RunSummary(
     return String.join("\n", errors);
   }
 
-  /** The plan's stage for a result. */
-  Stage stage(PhaseResult phase) {
-    for (Stage stage : plan == null ? List.<Stage>of() : plan.stages()) {
-      if (stage.name().equals(phase.name())) {
-        return stage;
-      }
-    }
-    throw new IllegalArgumentException("the plan has no phase " + phase.name());
+  /** What the outline says of a result's phase. */
+  Outline.Entry entry(PhaseResult phase) {
+    return Objects.requireNonNull(outline.phases().get(phase.name()));
   }
 }

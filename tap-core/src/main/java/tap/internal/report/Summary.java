@@ -25,7 +25,8 @@ public final class Summary {
     Table table = new Table("LLRRRRRL");
     table.add("Phase", "Result", "Records in", "Records out", "Read", "Written", "Time", "Why");
     for (PhaseResult phase : run.phases()) {
-      List<String> row = new ArrayList<>(List.of(phase.name(), Words.status(phase.status())));
+      List<String> row =
+          new ArrayList<>(List.of(Words.phase(phase.name()), Words.status(phase.status())));
       row.addAll(figures(phase, "-"));
       row.add(why(phase));
       table.add(row.toArray(new String[0]));
@@ -49,7 +50,11 @@ public final class Summary {
     Table table = new Table("LLLL");
     for (PhaseResult phase : run.phases()) {
       String verdict = phase.status() == Status.SKIPPED ? "skip" : Words.status(phase.status());
-      table.add(phase.name(), run.stage(phase).site().toString(), verdict, phase.reason().text());
+      table.add(
+          Words.phase(phase.name()),
+          run.entry(phase).site().toString(),
+          verdict,
+          phase.reason().text());
     }
     return Words.line(run.title())
         + ": dry run, "
@@ -138,7 +143,7 @@ public final class Summary {
     for (PhaseResult phase : run.phases()) {
       for (Map.Entry<String, Long> counter : phase.counters().entrySet()) {
         if (counters++ < MAX_COUNTERS) {
-          table.add(phase.name(), counter.getKey(), Words.count(counter.getValue()));
+          table.add(Words.phase(phase.name()), counter.getKey(), Words.count(counter.getValue()));
         }
       }
     }

@@ -10,6 +10,8 @@ import tap.internal.build.PhaseResult.Status;
 public final class Words {
   private static final List<String> UNITS = List.of("kB", "MB", "GB", "TB", "PB", "EB");
 
+  private static final int LONGEST_PHASE = 48;
+
   private Words() {}
 
   /** {@code 1,234,567}. */
@@ -56,6 +58,29 @@ public final class Words {
   /** {@code would run}, {@code up to date}. */
   static String status(Enum<?> status) {
     return status.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+  }
+
+  /** A phase's name for a table. A long one loses its middle: whole steps, if it was fused. */
+  static String phase(String name) {
+    String shown = line(name);
+    int first = shown.indexOf(" > ");
+    int last = shown.lastIndexOf(" > ");
+    if (shown.length() > LONGEST_PHASE && first < last) {
+      shown = shown.substring(0, first) + " > ..." + shown.substring(last);
+    }
+    return shorten(shown, LONGEST_PHASE);
+  }
+
+  /** A text of at most so many characters, with dots in place of its middle. */
+  static String shorten(String text, int most) {
+    int length = text.codePointCount(0, text.length());
+    if (length <= most) {
+      return text;
+    }
+    int tail = (most - 3) / 2;
+    return text.substring(0, text.offsetByCodePoints(0, most - 3 - tail))
+        + "..."
+        + text.substring(text.offsetByCodePoints(0, length - tail));
   }
 
   /** {@code 2 ran, 1 skipped}. */

@@ -58,6 +58,13 @@ class ConsoleListenerTest {
   }
 
   @Test
+  void noTimeLeftIsGivenUntilThePaceIsKnown() {
+    assertThat(new Progress(0.5, 100, Duration.ofMillis(100))).hasToString("50%, 1.0 kB/s");
+    assertThat(new Progress(0.01, 5000, Duration.ofSeconds(5))).hasToString("1%, 1.0 kB/s");
+    assertThat(new Progress(1, 5000, Duration.ofSeconds(5))).hasToString("100%, 1.0 kB/s");
+  }
+
+  @Test
   void aLogGetsPlainLinesAndFewOfThem() {
     ConsoleListener console = listener(false, false);
     console.started("count", NEW);
