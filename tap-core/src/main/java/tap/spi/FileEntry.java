@@ -51,6 +51,11 @@ public record FileEntry(
     return path.substring(path.lastIndexOf('/', end - 1) + 1, end);
   }
 
+  /** Returns the same description under another path. */
+  public FileEntry at(String otherPath) {
+    return new FileEntry(otherPath, kind, link, size, modified, changed, inode, version);
+  }
+
   /** Returns whether this is a regular file, or a link to one. */
   public boolean isFile() {
     return kind == Kind.FILE;

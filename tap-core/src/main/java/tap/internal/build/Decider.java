@@ -1,16 +1,21 @@
 package tap.internal.build;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import tap.internal.build.Node.State;
+import org.jspecify.annotations.Nullable;
+import tap.internal.build.manifest.Build;
 import tap.internal.build.resolve.FileInput;
 import tap.internal.build.resolve.Reason;
 import tap.internal.build.resolve.Resolver;
 import tap.internal.build.resolve.Verdict;
+import tap.internal.build.work.OutputLocations;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Location;
+import tap.internal.plan.Stage;
 import tap.internal.plan.Step;
 
 /**
@@ -27,17 +32,25 @@ final class Decider {
     this.context = pipeline.context();
   }
 
+  /**
+   * Whether a stage must run.
+   *
+   * @param build as {@link Node#build}
+   * @param deliversOnly as {@link Node#deliversOnly}
+   */
+  record Decision(boolean isStale, Reason reason, @Nullable Build build, boolean deliversOnly) {}
+
   static Reason neededBy(String reader) {
     return new Reason(
         Reason.Kind.NEEDED, reader + " needs its intermediate output, which is no longer stored");
   }
 
   /**
-   * Makes a node fresh or stale.
+   * Finds a node fresh or stale.
    *
    * @param ranBefore whether it ran in an earlier pass, which is all that forcing asks for
    */
-  void decide(Node node, boolean ranBefore) throws IOException {
+  Decision decide(Node node, boolean ranBefore) throws IOException {
     Verdict verdict =
         new Resolver(node.definition, pipeline.inputs(node), node.places, node.inspections)
             .decide(pipeline.remembered(node));
@@ -46,47 +59,48 @@ final class Decider {
       declared.put(file.files().listing().path(), file.files().stamp());
     }
     node.definition.code().state().sawFiles(declared);
-    boolean forced = !ranBefore && isForced(node);
-    node.build = forced ? null : verdict.build();
-    node.reason = forced ? FORCED : verdict.reason();
-    node.state = verdict.isFresh() && !forced ? State.FRESH : State.STALE;
-    if (node.state == State.FRESH) {
-      checkTargets(node, ranBefore);
+    if (!ranBefore && isForced(context.settings(), node.stage)) {
+      return new Decision(true, FORCED, null, false);
     }
+    return verdict.isFresh()
+        ? checkTargets(node, requireNonNull(verdict.build()), ranBefore)
+        : new Decision(true, verdict.reason(), verdict.build(), false);
   }
 
-  private boolean isForced(Node node) {
-    Settings settings = context.settings();
-    boolean forced = settings.forceAll() || settings.forced().contains(node.stage.name());
-    for (Step step : node.stage.steps()) {
+  static boolean isForced(Settings settings, Stage stage) {
+    boolean forced = settings.forceAll() || settings.forced().contains(stage.name());
+    for (Step step : stage.steps()) {
       forced |= settings.forced().contains(step.name());
     }
     return forced;
   }
 
-  private void checkTargets(Node node, boolean ranBefore) throws IOException {
+  private Decision checkTargets(Node node, Build build, boolean ranBefore) throws IOException {
+    Reason stale = null;
     boolean stored = true;
     for (Dataset output : node.stage.outputs()) {
-      boolean isSink = Sinks.sinkOf(output) != null;
+      int index = node.indexOf(output);
+      boolean held = node.inspections.get(index).holds(build.id());
+      boolean isSink = OutputLocations.sinkOf(output) != null;
       Optional<Reason> reason = Optional.empty();
-      if (isSink && !ranBefore && node.build != null) {
-        String content = node.build.contents().get(node.indexOf(output));
-        reason = context.sinks().whyWrite(node.stage, output, content);
+      if (isSink && !ranBefore) {
+        reason = context.sinks().whyWrite(node.stage, output, build.contents().get(index));
       }
       boolean isRead =
           context.plan().targets().contains(output)
               && (isSink
                   ? context.settings().reading()
                   : !(output.location() instanceof Location.Files));
-      if (reason.isEmpty() && isRead && !node.holds(output)) {
+      if (reason.isEmpty() && isRead && !held) {
         reason = Optional.of(neededBy("the program"));
       }
       if (reason.isPresent()) {
-        node.state = State.STALE;
-        node.reason = reason.get();
-        stored &= node.holds(output);
+        stale = reason.get();
+        stored &= held;
       }
     }
-    node.deliversOnly = node.state == State.STALE && stored;
+    return stale == null
+        ? new Decision(false, Reason.UP_TO_DATE, build, false)
+        : new Decision(true, stale, build, stored);
   }
 }

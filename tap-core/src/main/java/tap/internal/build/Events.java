@@ -4,9 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import tap.internal.build.resolve.Reason;
+import tap.internal.commit.Locks;
 
 /** Passes events to the listener one at a time, and keeps the notices. */
-final class Events implements RunListener, Consumer<String> {
+final class Events implements RunListener, Locks.Listener, Consumer<String> {
   private final RunListener listener;
   private final List<String> notices = new ArrayList<>();
 

@@ -9,9 +9,10 @@ import tap.internal.build.resolve.Reason;
 import tap.internal.commit.Inspection;
 import tap.internal.commit.OutputLocation;
 import tap.internal.plan.Dataset;
+import tap.internal.plan.Location;
 import tap.internal.plan.Stage;
 
-/** A stage on its way through one pass. Only the scheduler's thread changes it. */
+/** A stage on its way through one pass. Only the {@link Scheduler} changes it. */
 final class Node {
   static final Reason STOPPED = new Reason(Reason.Kind.UNDECIDED, "the run stopped before it");
 
@@ -21,6 +22,8 @@ final class Node {
     FRESH,
     STALE,
     RUNNING,
+    /** It has run, and its outputs wait unpublished for the checks. */
+    STAGED,
     BUILT,
     FAILED,
     /** An earlier stage failed. */
@@ -29,12 +32,12 @@ final class Node {
 
   final Definition definition;
   final Stage stage;
-  final List<OutputLocation> places;
   final List<Node> producers = new ArrayList<>();
   final List<Node> consumers = new ArrayList<>();
 
   State state = State.UNDECIDED;
   Reason reason = STOPPED;
+  List<OutputLocation> places;
   List<Inspection> inspections = List.of();
 
   /** The build whose rows the outputs stand for; for a stale node, the one it should repeat. */
@@ -45,6 +48,9 @@ final class Node {
 
   /** Later nodes were decided on the strength of {@link #build}, although it is to run. */
   boolean isRebuild;
+
+  /** What is to be published, while the node is {@link State#STAGED}. */
+  @Nullable StageBuild staged;
 
   Node(Definition definition, List<OutputLocation> places) {
     this.definition = definition;
@@ -58,6 +64,16 @@ final class Node {
 
   boolean isLost() {
     return state == State.FAILED || state == State.BLOCKED;
+  }
+
+  /** Returns whether others can see an output: it has a path or a sink. */
+  boolean isVisible() {
+    for (Dataset output : stage.outputs()) {
+      if (!(output.location() instanceof Location.Intermediate)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   int indexOf(Dataset output) {

@@ -1,15 +1,22 @@
 package tap.internal.build;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import tap.TimePeriod;
 import tap.internal.build.PhaseResult.Status;
+import tap.internal.build.input.PlainInputs;
 import tap.internal.build.manifest.Build;
 import tap.internal.build.manifest.InputState;
 import tap.internal.build.manifest.Manifest;
@@ -17,28 +24,34 @@ import tap.internal.build.manifest.Tally;
 import tap.internal.build.resolve.FileInput;
 import tap.internal.build.resolve.Input;
 import tap.internal.build.resolve.VersionedInput;
+import tap.internal.commit.Committer;
 import tap.internal.commit.Inspection;
 import tap.internal.commit.OutputLocation;
-import tap.internal.commit.Publisher;
-import tap.internal.commit.Recovery;
+import tap.internal.commit.Periods;
+import tap.internal.files.InputListing;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.ImplicitSetting;
 import tap.internal.plan.Location;
 import tap.internal.plan.Stage;
 import tap.internal.plan.Step;
+import tap.internal.storage.Storages;
 
 /** The graph of one pass: its nodes, and what each of them reads and remembers. */
 final class Pipeline {
   private final RunContext context;
   private final List<Node> nodes;
   private final PlainInputs plain;
+  private final List<Node> checks = new ArrayList<>();
+  private final Set<Node> feedingChecks = new LinkedHashSet<>();
   private final Map<Dataset, Node> producers = new HashMap<>();
   private final Map<String, List<Build>> remembered = new HashMap<>();
 
   Pipeline(RunContext context, List<Node> nodes) {
     this.context = context;
     this.nodes = nodes;
-    this.plain = new PlainInputs(context);
+    this.plain =
+        new PlainInputs(
+            context.settings().storages(), context.digests(), context.settings().dryRun());
     for (Node node : nodes) {
       for (Dataset input : node.stage.inputs()) {
         Node producer = producers.get(input);
@@ -51,6 +64,103 @@ final class Pipeline {
         producers.put(output, node);
       }
     }
+    for (Dataset verdict : context.plan().checks()) {
+      Node check = producers.get(verdict);
+      if (check != null) {
+        checks.add(check);
+        collectAncestors(check, feedingChecks);
+      }
+    }
+  }
+
+  private static void collectAncestors(Node node, Set<Node> found) {
+    Deque<Node> pending = new ArrayDeque<>(List.of(node));
+    while (!pending.isEmpty()) {
+      Node next = pending.pop();
+      if (found.add(next)) {
+        pending.addAll(next.producers);
+      }
+    }
+  }
+
+  /** Returns the stages that must succeed before anything is published. */
+  List<Node> checks() {
+    return checks;
+  }
+
+  /** Returns whether a node is a check, or one that a check needs. */
+  boolean feedsCheck(Node node) {
+    return feedingChecks.contains(node);
+  }
+
+  /** Returns whether the code of an earlier node asked for the run's period. */
+  boolean followsPeriod(Node node) {
+    Set<Node> ancestors = new HashSet<>();
+    collectAncestors(node, ancestors);
+    ancestors.remove(node);
+    for (Node earlier : ancestors) {
+      if (earlier.build != null && earlier.build.settings().containsKey(TimePeriod.SETTING)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Returns the storages as a node is to see them: with its producers' staged outputs in place. */
+  Storages storagesFor(Node node) throws IOException {
+    Storages storages = context.settings().storages();
+    for (Node producer : new LinkedHashSet<>(node.producers)) {
+      if (producer.staged != null) {
+        storages = producer.staged.preview(storages);
+      }
+    }
+    return storages;
+  }
+
+  /** Lists a node's inputs that hold outputs of this run. Call it once their producers have run. */
+  void listLateInputs(Node node) throws IOException {
+    for (Dataset input : node.stage.inputs()) {
+      Map<String, Manifest> own = new HashMap<>();
+      for (Dataset output : input.after()) {
+        Node producer = producers.get(output);
+        if (producer != null
+            && producer.staged != null
+            && !(input.location() instanceof Location.Files)) {
+          throw unpublished(node, input.name());
+        }
+        if (producer != null && producer.holds(output)) {
+          int index = producer.indexOf(output);
+          own.put(
+              producer.places.get(index).path(),
+              requireNonNull(producer.inspections.get(index).manifest()));
+        }
+      }
+      if (!input.after().isEmpty()) {
+        plain.listAfter(input, storagesFor(node), own);
+      }
+    }
+    for (Node producer : node.producers) {
+      for (OutputLocation place :
+          producer.staged == null ? List.<OutputLocation>of() : producer.places) {
+        for (String path : node.stage.files()) {
+          String opened =
+              context.settings().storages().of(path).real(InputListing.globBase(path)) + "/";
+          if (opened.startsWith(place.path() + "/") || place.path().startsWith(opened)) {
+            throw unpublished(node, path);
+          }
+        }
+      }
+    }
+  }
+
+  private static IOException unpublished(Node node, String what) {
+    return new IOException(
+        "A check needs "
+            + node.stage.name()
+            + ", which reads "
+            + what
+            + " by its name, but that is written only once all checks have passed. Give the phase the pipe that"
+            + " writes it instead.");
   }
 
   RunContext context() {
@@ -78,24 +188,27 @@ final class Pipeline {
     return producers.get(dataset);
   }
 
-  /** Holds every output against its manifest. An output that must be refused stops the run here. */
-  void inspect() throws IOException {
-    for (Node node : nodes) {
-      List<Inspection> inspections = new ArrayList<>();
-      for (OutputLocation place : node.places) {
-        Inspection found =
-            context.settings().dryRun()
-                ? Recovery.preview(place, node.places)
-                : Inspection.of(place);
-        inspections.add(found);
-        if (found.manifest() != null) {
-          for (Build build : found.manifest().upstream()) {
-            remember(build);
-          }
+  /**
+   * Holds a node's outputs against their manifests. One that must be refused stops the run here.
+   */
+  List<Inspection> inspect(Node node) throws IOException {
+    List<Inspection> inspections =
+        context.committer(node.places).inspect(!context.settings().dryRun());
+    for (Inspection found : inspections) {
+      if (found.manifest() != null) {
+        for (Build build : found.manifest().upstream()) {
+          remember(build);
         }
       }
-      node.inspections = inspections;
     }
+    if (node.stage.isDated() && !Decider.isForced(context.settings(), node.stage)) {
+      for (OutputLocation place : node.places) {
+        if (place.period() != null) {
+          Periods.refuseLoss(place, true);
+        }
+      }
+    }
+    return inspections;
   }
 
   private void remember(Build build) {
@@ -189,12 +302,18 @@ final class Pipeline {
     return InputState.of(InputState.Kind.PHASE, dataset.name(), path, content);
   }
 
-  /** Returns the builds of the intermediates that an output must remember. */
+  /** Returns the builds that an output must remember: of its intermediates, and of the checks. */
   List<Build> lineage(Node node, Dataset output) {
     List<Build> builds = new ArrayList<>();
     if (!(output.location() instanceof Location.Intermediate)) {
       Set<Node> upstream = new LinkedHashSet<>();
       collectUpstream(node, upstream);
+      for (Node check : checks) {
+        if (check.isSettled() && !check.isVisible() && upstream.add(check)) {
+          collectUpstream(check, upstream);
+        }
+      }
+      upstream.remove(node);
       for (Node earlier : upstream) {
         if (earlier.build != null) {
           builds.add(earlier.build);
@@ -250,7 +369,7 @@ final class Pipeline {
     if (!current) {
       OutputLocation place = node.places.get(index);
       context.locks().check(List.of(place));
-      Publisher.refresh(place, stored.with(build, found.files(), lineage));
+      Committer.refresh(place, stored.with(build, found.files(), lineage));
     }
   }
 

@@ -10,9 +10,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import tap.internal.build.resolve.Definition;
+import tap.internal.build.work.Leftovers;
+import tap.internal.build.work.OutputLocations;
+import tap.internal.build.work.WorkFolder;
 import tap.internal.commit.Inspection;
+import tap.internal.commit.Locks;
 import tap.internal.commit.OutputLocation;
-import tap.internal.commit.Recovery;
 import tap.internal.plan.Plan;
 import tap.internal.plan.Stage;
 import tap.internal.plan.Step;
@@ -54,7 +57,7 @@ public final class Run {
 
   /** Returns the folder of the work that a pipeline keeps file by file. It need not exist. */
   public static Path keptFolder(Plan plan, Settings settings) {
-    WorkFolder work = new WorkFolder(plan, settings);
+    WorkFolder work = new WorkFolder(plan, settings.workDir(), settings.storages());
     if (!work.isLocal()) {
       throw new IllegalArgumentException(
           "No work is kept in " + work.path() + ", which is not a local folder");
@@ -123,7 +126,9 @@ public final class Run {
     if (plan.stages().isEmpty()) {
       return;
     }
-    Map<Stage, List<OutputLocation>> places = new Places(context).ofStages();
+    Map<Stage, List<OutputLocation>> places =
+        new OutputLocations(plan, context.work(), settings.storages(), settings.timePeriod())
+            .ofStages();
     List<OutputLocation> all = new ArrayList<>();
     for (Stage stage : plan.stages()) {
       all.addAll(places.getOrDefault(stage, List.of()));
@@ -144,14 +149,18 @@ public final class Run {
         throw e;
       }
       for (Stage stage : plan.stages()) {
-        Recovery.recover(places.getOrDefault(stage, List.of()), context.events());
+        context.committer(places.getOrDefault(stage, List.of())).recover();
       }
       context.scratch().sweep();
     }
     for (int pass = 1; pass <= MOST_PASSES; pass++) {
       List<Node> nodes = new ArrayList<>();
       for (Definition definition : definitions) {
-        nodes.add(new Node(definition, places.getOrDefault(definition.stage(), List.of())));
+        List<OutputLocation> shares = new ArrayList<>();
+        for (OutputLocation place : places.getOrDefault(definition.stage(), List.of())) {
+          shares.add(PeriodChoice.before(settings, definition.stage(), place));
+        }
+        nodes.add(new Node(definition, shares));
       }
       pipeline = new Pipeline(context, nodes);
       if (new Scheduler(pipeline, results, pass == MOST_PASSES).settle()) {
@@ -192,21 +201,20 @@ public final class Run {
     }
     try {
       pipeline.refreshManifests();
+      Leftovers leftovers =
+          new Leftovers(plan, context.work(), context.locks().holder(), context.events());
+      for (Node node : pipeline.nodes()) {
+        PhaseResult result = results.get(node.stage);
+        for (int i = 0; result != null && !result.unchanged() && i < node.inspections.size(); i++) {
+          leftovers.count(node.places.get(i), node.inspections.get(i).bytes());
+        }
+      }
       if (!settings.reading()) {
-        new Leftovers(context).remove(inUse, anyRan());
+        leftovers.remove(inUse);
       }
     } catch (IOException | UncheckedIOException e) {
       context.events().notice("Could not tidy up after the run: " + e);
     }
-  }
-
-  private boolean anyRan() {
-    for (PhaseResult result : results.values()) {
-      if (result.status() == PhaseResult.Status.RAN) {
-        return true;
-      }
-    }
-    return false;
   }
 
   /** Reports the phases whose fate was open until the end, and returns all the results. */

@@ -1,8 +1,28 @@
 package tap.internal.build;
 
 import java.io.IOException;
+import java.lang.reflect.Field;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tap.format.Source;
+import tap.internal.build.resolve.Digests;
+import tap.internal.build.sink.Sinks;
+import tap.internal.build.work.Scratch;
+import tap.internal.build.work.WorkFolder;
+import tap.internal.commit.Committer;
+import tap.internal.commit.Locks;
+import tap.internal.commit.OutputLocation;
+import tap.internal.exec.Keeping;
+import tap.internal.exec.StageResult;
+import tap.internal.exec.Workspace;
+import tap.internal.exec.lowering.StageRunner;
+import tap.internal.files.PartFiles;
+import tap.internal.plan.Dataset;
 import tap.internal.plan.Plan;
+import tap.internal.plan.Stage;
 
 /** What the parts of one run share. Whatever needs closing is opened only when first used. */
 final class RunContext {
@@ -20,11 +40,11 @@ final class RunContext {
     this.plan = plan;
     this.settings = settings;
     this.events = new Events(listener);
-    this.work = new WorkFolder(plan, settings);
-    this.digests = new Digests(plan, settings, work);
+    this.work = new WorkFolder(plan, settings.workDir(), settings.storages());
+    this.digests = new Digests(plan, settings.properties(), settings.userPackages(), work);
     this.locks = new Locks(plan.name(), settings.storages(), events);
     this.scratch = new Scratch(work);
-    this.sinks = new Sinks(plan, settings, work, digests);
+    this.sinks = new Sinks(plan, settings.period(), work, digests);
     this.engines = new Engines(plan, settings);
   }
 
@@ -62,6 +82,46 @@ final class RunContext {
 
   Engines engines() {
     return engines;
+  }
+
+  /**
+   * Runs a stage on the engine, with a folder for spills that is removed afterwards.
+   *
+   * @param shared a folder that all tasks can reach
+   */
+  StageResult execute(
+      Stage stage,
+      Map<Dataset, ? extends Source<?>> inputs,
+      Map<Dataset, ? extends PartFiles<?>> outputs,
+      String shared,
+      Map<Field, @Nullable Object> statics,
+      @Nullable Keeping keeping)
+      throws IOException, InterruptedException {
+    Path spills = scratch.newFolder();
+    try {
+      return StageRunner.run(
+          stage,
+          inputs,
+          outputs,
+          engines.get(),
+          new Workspace(
+              spills,
+              shared,
+              settings.storages(),
+              settings.properties(),
+              settings.splitBytes(),
+              statics,
+              stage.files(),
+              keeping),
+          (fraction, bytes) -> events.progress(stage.name(), fraction, bytes));
+    } finally {
+      scratch.delete(spills);
+    }
+  }
+
+  /** Returns the committer of one stage's outputs. */
+  Committer committer(List<OutputLocation> outputs) {
+    return new Committer(outputs, events);
   }
 
   /** Returns how long interrupted phases get to stop. A cluster must be told to kill its jobs. */

@@ -1,15 +1,19 @@
 package tap.internal.build;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import tap.internal.build.Node.State;
 import tap.internal.build.PhaseResult.Status;
+import tap.internal.build.input.MissingMarkerException;
 import tap.internal.build.manifest.Tally;
 import tap.internal.build.resolve.InputReplacedException;
 import tap.internal.build.resolve.Reason;
@@ -18,7 +22,19 @@ import tap.internal.plan.Stage;
 
 /**
  * One pass over a pipeline. Each stage is decided once the stages before it are settled, and a
- * stale one starts, on a thread of its own, as soon as its inputs are stored.
+ * stale one starts, on a thread of its own, as soon as its inputs are stored. Every change of a
+ * node's state is made here, on the thread of the run:
+ *
+ * <pre>
+ * UNDECIDED -> FRESH, STALE, FAILED or BLOCKED
+ * FRESH     -> STALE     a stale node needs its lost intermediate; so too for BUILT
+ * STALE     -> RUNNING or BLOCKED
+ * RUNNING   -> BUILT, FAILED, STAGED, or STALE if an input was replaced
+ * STAGED    -> RUNNING to be published, or BLOCKED if a check does not pass
+ * </pre>
+ *
+ * <p>Until the checks have passed, only the stages that they need run, and those publish nothing
+ * but intermediates.
  */
 final class Scheduler {
   private final Pipeline pipeline;
@@ -29,6 +45,7 @@ final class Scheduler {
   private final List<Worker> running = new ArrayList<>();
   private final BlockingQueue<Worker> ended = new LinkedBlockingQueue<>();
   private boolean sourcesChecked;
+  private boolean checksPassed;
 
   /** Something that was decided upon has changed, so nothing more starts in this pass. */
   private boolean outdated;
@@ -44,10 +61,12 @@ final class Scheduler {
 
   /** Runs the pass. Returns false if another is needed. */
   boolean settle() throws IOException, InterruptedException {
-    pipeline.inspect();
-    context.sinks().readStates();
-    lookAtInputs();
+    for (Node node : pipeline.nodes()) {
+      node.inspections = pipeline.inspect(node);
+    }
+    context.sinks().readStates(context.settings().dryRun());
     try {
+      lookAtInputs();
       advance();
       while (!running.isEmpty()) {
         collect(ended.take());
@@ -55,6 +74,12 @@ final class Scheduler {
       }
     } finally {
       stopRunning();
+      withhold();
+      try {
+        pipeline.plain().close();
+      } catch (IOException | RuntimeException e) {
+        context.events().notice("Could not close a source: " + e);
+      }
     }
     return !outdated;
   }
@@ -69,7 +94,7 @@ final class Scheduler {
       }
       try {
         for (Dataset input : node.stage.inputs()) {
-          if (pipeline.producer(input) == null) {
+          if (pipeline.producer(input) == null && input.after().isEmpty()) {
             pipeline.plain().of(input);
           }
         }
@@ -82,6 +107,7 @@ final class Scheduler {
   private void advance() throws IOException, InterruptedException {
     for (boolean changed = true; changed && !outdated; ) {
       changed = false;
+      checksPassed = checksPassed || allChecksPassed();
       for (Node node : pipeline.nodes()) {
         State before = node.state;
         if (node.state == State.UNDECIDED || node.state == State.STALE) {
@@ -93,7 +119,7 @@ final class Scheduler {
         if (node.state == State.STALE && !node.deliversOnly) {
           changed |= demandInputs(node);
         }
-        if (node.state == State.STALE && canStart(node)) {
+        if ((node.state == State.STALE || node.state == State.STAGED) && canStart(node)) {
           start(node);
         }
         changed |= node.state != before;
@@ -101,16 +127,57 @@ final class Scheduler {
     }
   }
 
+  private boolean allChecksPassed() {
+    for (Node check : pipeline.checks()) {
+      if (!check.isSettled() && check.state != State.STAGED) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Returns whether a node may read what a producer has given. */
+  private boolean isReadable(Node producer, Node reader) {
+    return producer.isSettled()
+        || (producer.state == State.STAGED && !checksPassed && pipeline.feedsCheck(reader));
+  }
+
+  /** Drops what was staged and not published, and says which check the stale nodes waited for. */
+  private void withhold() {
+    Reason cause = null;
+    for (Node check : pipeline.checks()) {
+      if (cause == null && check.isLost()) {
+        cause = lossOf(check);
+      }
+    }
+    for (Node node : pipeline.nodes()) {
+      if (node.staged != null) {
+        node.staged.abandon();
+        node.staged = null;
+        node.build = null;
+        node.state = node.state == State.STAGED ? State.STALE : node.state;
+      }
+      boolean waited = node.state == State.STALE || node.state == State.UNDECIDED;
+      if (cause != null && waited && !context.settings().dryRun()) {
+        node.state = State.BLOCKED;
+        node.reason = new Reason(Reason.Kind.UNDECIDED, cause.text() + ", so nothing is published");
+      }
+    }
+  }
+
+  private Reason lossOf(Node lost) {
+    PhaseResult result = results.get(lost.stage);
+    String fate = result != null && result.status() == Status.WAITING ? " is waiting" : " failed";
+    return lost.state == State.BLOCKED
+        ? lost.reason
+        : new Reason(Reason.Kind.UNDECIDED, lost.stage.name() + fate);
+  }
+
   private void blockIfCutOff(Node node) {
     for (Node producer : node.producers) {
       if (producer.isLost()) {
-        PhaseResult lost = results.get(producer.stage);
-        String fate = lost != null && lost.status() == Status.WAITING ? " is waiting" : " failed";
         node.state = State.BLOCKED;
-        node.reason =
-            producer.state == State.BLOCKED
-                ? producer.reason
-                : new Reason(Reason.Kind.UNDECIDED, producer.stage.name() + fate);
+        node.reason = lossOf(producer);
       }
     }
   }
@@ -118,7 +185,7 @@ final class Scheduler {
   private boolean isDecidable(Node node) {
     for (Node producer : node.producers) {
       boolean wouldRun = producer.state == State.STALE && context.settings().dryRun();
-      if (!producer.isSettled() && !wouldRun) {
+      if (!isReadable(producer, node) && !wouldRun) {
         return false;
       }
     }
@@ -127,7 +194,12 @@ final class Scheduler {
 
   private void decide(Node node) throws InterruptedException {
     try {
-      decider.decide(node, results.containsKey(node.stage));
+      pipeline.listLateInputs(node);
+      Decider.Decision decision = decider.decide(node, results.containsKey(node.stage));
+      node.state = decision.isStale() ? State.STALE : State.FRESH;
+      node.reason = decision.reason();
+      node.build = decision.build();
+      node.deliversOnly = decision.deliversOnly();
       if (node.state == State.STALE) {
         context.events().decided(node.stage.name(), node.reason);
       }
@@ -141,8 +213,9 @@ final class Scheduler {
     boolean any = false;
     for (Dataset input : node.stage.inputs()) {
       Node producer = pipeline.producer(input);
-      if (producer != null && !producer.holds(input) && producer.isSettled()) {
+      if (producer != null && !producer.holds(input) && isReadable(producer, node)) {
         producer.state = State.STALE;
+        producer.staged = null; // It had only rows to deliver, and so has staged nothing.
         producer.isRebuild = true;
         producer.deliversOnly = false;
         producer.reason = Decider.neededBy(node.stage.name());
@@ -157,8 +230,11 @@ final class Scheduler {
     if (context.settings().dryRun() || running.size() >= context.engines().stagesAtOnce()) {
       return false;
     }
-    for (Node producer : node.producers) {
-      if (!producer.isSettled()) {
+    if (!checksPassed && (node.state == State.STAGED || !pipeline.feedsCheck(node))) {
+      return false;
+    }
+    for (Node producer : node.state == State.STAGED ? List.<Node>of() : node.producers) {
+      if (!isReadable(producer, node)) {
         return false;
       }
     }
@@ -173,13 +249,31 @@ final class Scheduler {
   private void start(Node node) throws IOException {
     if (!sourcesChecked) {
       sourcesChecked = true;
-      new Sources(pipeline).checkAll();
+      Sources.checkAll(pipeline);
     }
-    Worker worker = new Worker(new StageBuild(pipeline, node), ended);
+    StageBuild build = node.staged;
+    if (build == null) {
+      pipeline.listLateInputs(node);
+      build = new StageBuild(pipeline, node);
+      context.events().started(node.stage.name(), node.reason);
+    } else {
+      forgetListingsOf(node);
+    }
+    Worker worker = new Worker(build, checksPassed || !node.isVisible(), ended);
+    node.staged = null;
     node.state = State.RUNNING;
     running.add(worker);
-    context.events().started(node.stage.name(), node.reason);
     worker.start();
+  }
+
+  private void forgetListingsOf(Node publishing) {
+    for (Node reader : publishing.consumers) {
+      for (Dataset input : reader.stage.inputs()) {
+        if (!Collections.disjoint(publishing.stage.outputs(), input.after())) {
+          pipeline.plain().forget(input);
+        }
+      }
+    }
   }
 
   private void collect(Worker worker) {
@@ -192,21 +286,32 @@ final class Scheduler {
       outdated = true;
       return;
     }
-    results.put(node.stage, result);
     if (result.status() == Status.FAILED) {
+      results.put(node.stage, result);
       node.state = State.FAILED;
       context.events().failed(result);
       return;
     }
     List<String> expected = node.build == null ? List.of() : node.build.contents();
-    worker.build().applyTo(node);
-    node.state = State.BUILT;
+    StageBuild build = worker.build();
+    if (!node.deliversOnly) {
+      node.places = build.places();
+      node.inspections = build.inspections();
+      node.build = requireNonNull(node.inspections.get(0).manifest()).build();
+    }
     outdated |=
         node.isRebuild
             && !isLastPass
             && node.build != null
             && !expected.equals(node.build.contents());
-    context.events().finished(result);
+    if (worker.publishes()) {
+      node.state = State.BUILT;
+      results.put(node.stage, result);
+      context.events().finished(result);
+    } else {
+      node.state = State.STAGED;
+      node.staged = build;
+    }
   }
 
   private void failUndecided(Node node, Exception failure) throws InterruptedException {

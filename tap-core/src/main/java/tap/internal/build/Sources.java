@@ -1,5 +1,7 @@
 package tap.internal.build;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,11 +13,16 @@ import org.jspecify.annotations.Nullable;
 import tap.format.Format;
 import tap.format.Source;
 import tap.internal.build.manifest.FileState;
+import tap.internal.build.resolve.FileInput;
+import tap.internal.build.resolve.Input;
 import tap.internal.build.resolve.ListedFiles;
 import tap.internal.build.resolve.ReadWatch;
+import tap.internal.build.work.OutputLocations;
+import tap.internal.commit.Inspection;
 import tap.internal.commit.OutputLocation;
 import tap.internal.files.FileSource;
 import tap.internal.files.InputListing;
+import tap.internal.files.JoinedSource;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Location;
 import tap.internal.storage.PathNames;
@@ -29,18 +36,22 @@ final class Sources {
   private final Storages storages;
   private final Map<ListedFiles, ReadWatch> watches = new HashMap<>();
 
-  Sources(Pipeline pipeline) {
+  Sources(Pipeline pipeline, Storages storages) {
     this.pipeline = pipeline;
-    this.storages = pipeline.context().settings().storages();
+    this.storages = storages;
   }
 
   /** Refuses, before any data is read, a plain input that cannot give its pipe's type. */
-  void checkAll() throws IOException {
+  static void checkAll(Pipeline pipeline) throws IOException {
+    Sources sources = new Sources(pipeline, pipeline.context().settings().storages());
     Set<Dataset> checked = new HashSet<>();
     for (Node node : pipeline.nodes()) {
       for (Dataset input : node.stage.inputs()) {
-        if (!node.isLost() && pipeline.producer(input) == null && checked.add(input)) {
-          check(plain(input, false), input.type());
+        if (!node.isLost()
+            && pipeline.producer(input) == null
+            && input.after().isEmpty()
+            && checked.add(input)) {
+          check(sources.plain(input, false), input.type());
         }
       }
     }
@@ -63,15 +74,21 @@ final class Sources {
     }
     int index = producer.indexOf(dataset);
     OutputLocation place = producer.places.get(index);
-    return stored(storages, dataset, place, place.label(), producer.inspections.get(index).files());
+    Inspection stored = producer.inspections.get(index);
+    Map<String, String> versions = new HashMap<>();
+    for (FileState part : stored.files()) {
+      versions.put(
+          PathNames.child(place.label(), part.name()),
+          requireNonNull(stored.manifest()).layout() + " " + part.digest());
+    }
+    return new FileSource<>(
+        listing(place, place.label(), stored.files()),
+        OutputLocations.format(dataset).format(),
+        storages,
+        versions);
   }
 
-  /** Returns the files of an output, found at {@code path}, as a source. */
-  static <T> FileSource<T> stored(
-      Storages storages, Dataset output, OutputLocation place, String path, List<FileState> files) {
-    return new FileSource<>(listing(place, path, files), Places.format(output).format(), storages);
-  }
-
+  /** Returns the files of an output, found at {@code path}. */
   static InputListing listing(OutputLocation place, String path, List<FileState> files) {
     List<FileEntry> entries = new ArrayList<>();
     for (FileState file : files) {
@@ -90,21 +107,24 @@ final class Sources {
   }
 
   private Source<?> plain(Dataset dataset, boolean watched) throws IOException {
-    if (dataset.location() instanceof Location.Files files) {
-      return files(pipeline.plain().listings(files), files.format(), watched);
-    }
-    if (dataset.location() instanceof Location.Values values) {
-      return pipeline.plain().values(dataset, values);
-    }
-    return PlainInputs.connector(dataset);
+    return dataset.location() instanceof Location.Files files
+        ? files(pipeline.plain().of(dataset), files.format(), watched)
+        : pipeline.plain().source(dataset);
   }
 
-  private <T> Source<T> files(List<ListedFiles> paths, @Nullable Format format, boolean watched) {
+  private <T> Source<T> files(List<Input> paths, @Nullable Format format, boolean watched) {
     List<Source<T>> each = new ArrayList<>();
-    for (ListedFiles listed : paths) {
+    for (Input path : paths) {
+      FileInput input = (FileInput) path;
+      ListedFiles listed = input.files();
       each.add(
-          new FileSource<>(
-              listed.listing(), format, watched ? watch(listed).over(storages) : storages));
+          watched
+              ? new FileSource<>(
+                  listed.listing(),
+                  format,
+                  watch(listed).over(storages),
+                  listed.versions(input.format()))
+              : new FileSource<>(listed.listing(), format, storages));
     }
     return each.size() == 1 ? each.get(0) : new JoinedSource<>(each);
   }

@@ -3,18 +3,18 @@ package tap.internal.build;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Field;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
+import tap.TimePeriod;
 import tap.internal.build.PhaseResult.Status;
 import tap.internal.build.manifest.Build;
 import tap.internal.build.manifest.InputState;
@@ -22,19 +22,19 @@ import tap.internal.build.manifest.Manifest;
 import tap.internal.build.manifest.Tally;
 import tap.internal.build.resolve.Definition;
 import tap.internal.build.resolve.Reason;
+import tap.internal.build.sink.Delivery;
+import tap.internal.commit.Committer;
 import tap.internal.commit.Inspection;
-import tap.internal.commit.Publisher;
-import tap.internal.commit.Recovery;
+import tap.internal.commit.OutputLocation;
 import tap.internal.commit.Staging;
 import tap.internal.exec.Keeping;
 import tap.internal.exec.StageResult;
-import tap.internal.exec.Workspace;
-import tap.internal.exec.lowering.StageRunner;
 import tap.internal.files.PartFiles;
 import tap.internal.fingerprint.StageStatics;
 import tap.internal.fingerprint.StaticValue;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Stage;
+import tap.internal.storage.Storages;
 import tap.spi.LostLockException;
 
 /**
@@ -46,14 +46,19 @@ final class StageBuild {
   private final Node node;
   private final Stage stage;
   private final Reason reason;
-  private final String id = newId();
+  private final String id = Build.newId();
   private final @Nullable StageInputs inputs;
   private final List<StagedOutput> outputs = new ArrayList<>();
   private final List<List<Build>> lineages = new ArrayList<>();
   private final @Nullable Keeping keeping;
-  private final Delivery delivery;
+  private final boolean onlyIfLacking;
+  private final boolean followsPeriod;
+  private final Instant started;
   private final boolean partsMatter;
-  private List<Manifest> published = List.of();
+  private List<OutputLocation> places;
+  private List<Inspection> inspections;
+  private List<Manifest> manifests = List.of();
+  private Duration elapsed = Duration.ZERO;
   private Tally tally = Tally.NONE;
   private StageResult counted = StageResult.NONE;
   private boolean unchanged;
@@ -67,7 +72,15 @@ final class StageBuild {
     this.reason = node.reason;
     this.inputs = node.deliversOnly ? null : new StageInputs(pipeline, node);
     this.keeping = node.deliversOnly ? null : KeptWork.of(pipeline, node);
-    this.delivery = new Delivery(context, stage, node.places, node.isRebuild || node.deliversOnly);
+    this.onlyIfLacking = node.isRebuild || node.deliversOnly;
+    this.followsPeriod =
+        PeriodChoice.isOpen(context.settings(), stage, node.places) && pipeline.followsPeriod(node);
+    this.started = context.settings().clock().instant();
+    this.places = node.places;
+    this.inspections = node.inspections;
+    if (node.deliversOnly && node.build != null) {
+      tally = node.build.tally();
+    }
     this.partsMatter = pipeline.partsMatter(node);
     for (Dataset output : node.deliversOnly ? List.<Dataset>of() : stage.outputs()) {
       outputs.add(new StagedOutput(context, output, node.places.get(node.indexOf(output)), id));
@@ -75,45 +88,65 @@ final class StageBuild {
     }
   }
 
-  /** Returns a name that no other build or run has. */
-  static String newId() {
-    long process = ProcessHandle.current().pid() << 40;
-    return HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong() ^ process);
-  }
-
   Node node() {
     return node;
   }
 
-  Instant now() {
-    return context.settings().clock().instant();
+  /** Runs the stage into staging, unless that has been done. */
+  void prepare() throws IOException, InterruptedException {
+    if (inputs != null && manifests.isEmpty()) {
+      try {
+        manifests = stage(inputs);
+        inspections = intact(manifests);
+      } catch (Throwable failure) {
+        giveUp(failure);
+        throw failure;
+      }
+    }
   }
 
-  void run() throws IOException, InterruptedException {
-    if (inputs == null) {
-      tally = delivery.deliver(node.inspections, node.build == null ? tally : node.build.tally());
-      return;
-    }
-    List<Manifest> manifests;
-    try {
-      manifests = stage(inputs);
-      context.locks().check(node.places);
-      beginPublishing();
-    } catch (Throwable failure) {
-      abandon();
-      if (!Thread.currentThread().isInterrupted() && !(failure instanceof InterruptedException)) {
-        checkLocksAfter(failure);
+  /** Commits the staged outputs, and then writes the sinks. */
+  void publish() throws IOException, InterruptedException {
+    if (inputs != null) {
+      try {
+        context.locks().check(places);
+        beginPublishing();
+      } catch (Throwable failure) {
+        giveUp(failure);
+        throw failure;
       }
-      throw failure;
+      commit();
     }
-    publish(manifests);
-    tally = delivery.deliver(inspections(), tally);
+    Delivery delivery =
+        new Delivery(
+            context.sinks(),
+            stage,
+            new SinkHost(context, stage, places, inspections),
+            onlyIfLacking);
+    tally = delivery.deliver(inspections, tally);
+    unchanged &= !delivery.hasWritten();
+  }
+
+  private void giveUp(Throwable failure) throws LostLockException {
+    abandon();
+    if (!Thread.currentThread().isInterrupted() && !(failure instanceof InterruptedException)) {
+      checkLocksAfter(failure);
+    }
+  }
+
+  /** Returns storages in which the staged outputs are in place. */
+  Storages preview(Storages storages) throws IOException {
+    Storages view = storages;
+    for (StagedOutput output : outputs) {
+      view = output.staging().preview(view);
+    }
+    return view;
   }
 
   /** A run that takes over an expired lease clears this one's staging, which then fails oddly. */
   private void checkLocksAfter(Throwable failure) throws LostLockException {
     try {
-      context.locks().check(node.places);
+      context.locks().check(places);
     } catch (LostLockException lost) {
       lost.addSuppressed(failure);
       throw lost;
@@ -134,90 +167,93 @@ final class StageBuild {
       statics.leave();
     }
     List<InputState> states = read.finish();
+    Set<String> asked = new TreeSet<>(counted.settingsRead());
+    if (followsPeriod) {
+      asked.add(TimePeriod.SETTING);
+    }
     List<String> contents = new ArrayList<>();
+    List<OutputLocation> chosen = new ArrayList<>();
     long bytesOut = 0;
     unchanged = true;
-    for (StagedOutput output : outputs) {
+    for (int i = 0; i < outputs.size(); i++) {
+      StagedOutput output = outputs.get(i);
+      chosen.add(
+          PeriodChoice.after(
+              context.settings(),
+              stage,
+              places.get(i),
+              describe(asked, states, List.of()),
+              lineages.get(i)));
       output.finish(
+          chosen.get(i).period(),
           outputs.size() == 1 ? OptionalLong.of(counted.recordsOut()) : OptionalLong.empty(),
           partsMatter);
       contents.add(output.content());
       bytesOut += output.bytes();
       unchanged &= output.isUnchanged();
     }
-
+    places = chosen;
     tally =
         new Tally(
             counted.counters(), counted.recordsIn(), counted.recordsOut(), read.bytes(), bytesOut);
-    Definition definition = node.definition;
-    Build build =
-        new Build(
-            id,
-            stage.name(),
-            now().toEpochMilli(),
-            definition.code().digest(),
-            definition.code().parts(),
-            definition.declaration(),
-            definition.settingsNamed(counted.settingsRead()),
-            states,
-            contents,
-            tally);
-    List<Manifest> manifests = new ArrayList<>();
+    Build build = describe(asked, states, contents);
+    List<Manifest> next = new ArrayList<>();
     for (int i = 0; i < outputs.size(); i++) {
-      manifests.add(outputs.get(i).manifest(build, i, lineages.get(i)));
+      next.add(outputs.get(i).manifest(build, i, lineages.get(i)));
     }
-    return manifests;
+    return next;
+  }
+
+  private Build describe(
+      Set<String> settingsAsked, List<InputState> states, List<String> contents) {
+    Definition definition = node.definition;
+    return new Build(
+        id,
+        stage.name(),
+        context.settings().clock().millis(),
+        definition.code().digest(),
+        definition.code().parts(),
+        definition.declaration(),
+        definition.settingsNamed(settingsAsked),
+        states,
+        contents,
+        tally);
   }
 
   private StageResult execute(StageInputs read) throws IOException, InterruptedException {
     Map<Dataset, PartFiles<?>> parts = new HashMap<>();
     for (StagedOutput output : outputs) {
+      output.staging().open();
       parts.put(output.dataset(), output.parts());
     }
     Map<Field, @Nullable Object> statics = new LinkedHashMap<>();
     for (StaticValue value : node.definition.code().statics()) {
       statics.put(value.field(), value.current());
     }
-    Settings settings = context.settings();
-    Path scratch = context.scratch().newFolder();
-    Workspace workspace =
-        new Workspace(
-            scratch,
-            outputs.get(0).staging().between(),
-            settings.storages(),
-            settings.properties(),
-            settings.splitBytes(),
-            statics,
-            stage.files(),
-            keeping);
     try {
-      return StageRunner.run(
-          stage,
-          read.sources(),
-          parts,
-          context.engines().get(),
-          workspace,
-          (fraction, bytes) -> context.events().progress(stage.name(), fraction, bytes));
+      return context.execute(
+          stage, read.sources(), parts, outputs.get(0).staging().between(), statics, keeping);
     } catch (IOException | RuntimeException failure) {
       // Whatever went wrong, it may have been a symptom of this.
       read.checkNotReplaced();
       throw failure;
-    } finally {
-      context.scratch().delete(scratch);
     }
   }
 
-  private void publish(List<Manifest> manifests) throws IOException {
+  private void commit() throws IOException {
     List<Staging> stagings = new ArrayList<>();
     for (StagedOutput output : outputs) {
       stagings.add(output.staging());
     }
+    Committer committer = context.committer(places);
     try {
-      published = Publisher.publish(stagings, manifests, context.events());
+      inspections = intact(committer.commit(stagings, manifests));
+    } catch (LostLockException anotherRunsNow) {
+      throw anotherRunsNow;
     } catch (IOException | RuntimeException failure) {
       try {
-        context.locks().check(node.places);
-        Recovery.recover(node.places, context.events());
+        context.locks().check(places);
+        committer.recover();
       } catch (IOException | RuntimeException leftToTheNextRun) {
         failure.addSuppressed(leftToTheNextRun);
       }
@@ -270,23 +306,27 @@ final class StageBuild {
     }
   }
 
-  private List<Inspection> inspections() {
-    List<Inspection> inspections = new ArrayList<>();
-    for (Manifest manifest : published) {
-      inspections.add(Inspection.intact(manifest));
+  private static List<Inspection> intact(List<Manifest> manifests) {
+    List<Inspection> intact = new ArrayList<>();
+    for (Manifest manifest : manifests) {
+      intact.add(Inspection.intact(manifest));
     }
+    return intact;
+  }
+
+  /** Returns where the outputs are. The build may have shown that they belong to no period. */
+  List<OutputLocation> places() {
+    return places;
+  }
+
+  /** Returns what the outputs hold, or will once they are published. */
+  List<Inspection> inspections() {
     return inspections;
   }
 
-  /** Tells the node what its outputs now hold. */
-  void applyTo(Node built) {
-    if (!published.isEmpty()) {
-      built.build = published.get(0).build();
-      built.inspections = inspections();
-    }
-  }
-
-  PhaseResult result(Instant started, Duration elapsed, @Nullable Throwable failure) {
+  /** Adds the time of a worker that has ended, and returns the result so far. */
+  PhaseResult result(Duration worked, @Nullable Throwable failure) {
+    elapsed = elapsed.plus(worked);
     return new PhaseResult(
         stage.name(),
         failure == null ? Status.RAN : Status.FAILED,
@@ -297,7 +337,7 @@ final class StageBuild {
         counted.filesReused(),
         started,
         elapsed,
-        failure == null && unchanged && !delivery.hasWritten(),
+        failure == null && unchanged,
         failure);
   }
 }

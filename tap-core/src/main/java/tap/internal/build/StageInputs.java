@@ -29,7 +29,7 @@ final class StageInputs {
   StageInputs(Pipeline pipeline, Node node) throws IOException {
     this.events = pipeline.context().events();
     this.phase = node.stage.name();
-    this.reader = new Sources(pipeline);
+    this.reader = new Sources(pipeline, pipeline.storagesFor(node));
     this.inputs = pipeline.inputs(node);
     for (Dataset dataset : node.stage.inputs()) {
       sources.put(dataset, reader.of(dataset));
@@ -38,8 +38,8 @@ final class StageInputs {
         for (FileState file : producer.inspections.get(producer.indexOf(dataset)).files()) {
           bytes += file.size();
         }
-      } else if (dataset.location() instanceof Location.Files files) {
-        for (ListedFiles listed : pipeline.plain().listings(files)) {
+      } else if (dataset.location() instanceof Location.Files) {
+        for (ListedFiles listed : pipeline.plain().listings(dataset)) {
           bytes += listed.listing().bytes();
         }
       }

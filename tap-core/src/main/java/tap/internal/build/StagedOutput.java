@@ -3,14 +3,20 @@ package tap.internal.build;
 import java.io.IOException;
 import java.util.List;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+import tap.TimePeriod;
+import tap.format.Format;
 import tap.internal.build.manifest.Build;
 import tap.internal.build.manifest.FileState;
 import tap.internal.build.manifest.Manifest;
+import tap.internal.build.work.OutputLocations;
+import tap.internal.commit.Committer;
 import tap.internal.commit.Inspection;
 import tap.internal.commit.OutputLocation;
 import tap.internal.commit.Staging;
 import tap.internal.files.FileSource;
 import tap.internal.files.PartFiles;
+import tap.internal.files.SameRows;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Location;
 import tap.internal.storage.Checksum64;
@@ -20,8 +26,7 @@ import tap.type.RecordType;
 /** One output of a running stage, from its parts to its manifest. */
 final class StagedOutput {
   private final Dataset dataset;
-  private final OutputLocation place;
-  private final Staging staging;
+  private Staging staging;
   private final Storages storages;
   private final PartFiles<?> parts;
   private final String layout;
@@ -33,13 +38,13 @@ final class StagedOutput {
   StagedOutput(RunContext context, Dataset dataset, OutputLocation place, String buildId)
       throws IOException {
     this.dataset = dataset;
-    this.place = place;
-    this.staging = new Staging(place, buildId);
+    this.staging = Committer.stage(place, buildId);
     this.storages = context.settings().storages();
     this.layout = context.digests().layout(dataset);
     String field = dataset.location() instanceof Location.Files at ? at.partitionField() : null;
     this.parts =
-        new PartFiles<>(storages, staging.parts(), dataset.type(), Places.format(dataset), field);
+        new PartFiles<>(
+            storages, staging.parts(), dataset.type(), OutputLocations.format(dataset), field);
   }
 
   Dataset dataset() {
@@ -57,10 +62,14 @@ final class StagedOutput {
   /**
    * Completes the staged files. If the output already holds these rows, drops them instead.
    *
+   * @param period the period that they belong to, if the output is partitioned
    * @param records how many it has, if that is known
    * @param partsMatter whether the same rows in other parts are a change
    */
-  void finish(OptionalLong records, boolean partsMatter) throws IOException {
+  void finish(@Nullable TimePeriod period, OptionalLong records, boolean partsMatter)
+      throws IOException {
+    staging = staging.during(period);
+    OutputLocation place = staging.place();
     if (place.shape() == OutputLocation.Shape.FILE) {
       parts.join(staging.result());
     }
@@ -83,7 +92,7 @@ final class StagedOutput {
       files = present.files();
       content = previous.content();
     } else {
-      staging.sync();
+      staging.sync(previous == null ? List.of() : previous.files());
     }
   }
 
@@ -96,9 +105,13 @@ final class StagedOutput {
   }
 
   private <T> boolean hasRowsOf(Inspection present, RecordType<T> type) throws IOException {
-    FileSource<T> old = Sources.stored(storages, dataset, place, place.path(), present.files());
-    FileSource<T> staged = Sources.stored(storages, dataset, place, staging.result(), files);
-    return SameRows.in(old, staged, type);
+    OutputLocation place = staging.place();
+    Format format = OutputLocations.format(dataset).format();
+    return SameRows.in(
+        new FileSource<>(Sources.listing(place, place.path(), present.files()), format, storages),
+        new FileSource<>(
+            Sources.listing(place, place.path(), files), format, staging.preview(storages)),
+        type);
   }
 
   String content() {
@@ -118,6 +131,6 @@ final class StagedOutput {
   }
 
   Manifest manifest(Build build, int index, List<Build> lineage) {
-    return new Manifest(build, index, place.period(), layout, files, lineage);
+    return new Manifest(build, index, staging.place().storedPeriod(), layout, files, lineage);
   }
 }

@@ -1,5 +1,6 @@
 package tap.internal.build;
 
+import java.io.Closeable;
 import java.io.IOException;
 import tap.format.FormatException;
 import tap.format.ReadContext;
@@ -7,9 +8,11 @@ import tap.format.RecordReader;
 import tap.format.Source;
 import tap.internal.build.resolve.ListedFiles;
 import tap.internal.build.resolve.ReadWatch;
+import tap.internal.build.work.OutputLocations;
 import tap.internal.commit.OutputLocation;
 import tap.internal.files.FileSource;
 import tap.internal.files.InputListing;
+import tap.internal.files.SplitsReader;
 import tap.internal.plan.Dataset;
 import tap.internal.storage.Storages;
 
@@ -37,13 +40,20 @@ final class TargetReader implements RunResult.Targets {
   @Override
   public RecordReader<?> read(Dataset target) throws IOException {
     ReadContext context = target.skipsBadRecords() ? SKIPPING : ReadContext.STRICT;
-    return new SplitsReader<>(source(target), target.type(), context);
+    Closeable snapshot = pipeline.plain();
+    try {
+      return new SplitsReader<>(source(target), target.type(), context).closing(snapshot);
+    } catch (IOException | RuntimeException failure) {
+      try (snapshot) {
+        throw failure;
+      }
+    }
   }
 
   private Source<?> source(Dataset target) throws IOException {
     Node producer = pipeline.producer(target);
     if (producer == null) {
-      return new Sources(pipeline).of(target);
+      return new Sources(pipeline, pipeline.context().settings().storages()).of(target);
     }
     if (!producer.isSettled() || !producer.holds(target)) {
       throw new IOException(target + " cannot be read, because it has not been built");
@@ -55,6 +65,6 @@ final class TargetReader implements RunResult.Targets {
     Storages storages =
         new ReadWatch(ListedFiles.of(place.storage(), listing))
             .over(pipeline.context().settings().storages());
-    return new FileSource<>(listing, Places.format(target).format(), storages);
+    return new FileSource<>(listing, OutputLocations.format(target).format(), storages);
   }
 }

@@ -2,42 +2,50 @@ package tap.internal.build;
 
 import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The thread on which one stage is built. */
+/** The thread on which one stage is run, or published, or both. */
 final class Worker extends Thread {
   private final StageBuild build;
+  private final boolean publishes;
   private final Queue<Worker> ended;
   private volatile @Nullable PhaseResult result;
 
-  Worker(StageBuild build, Queue<Worker> ended) {
+  Worker(StageBuild build, boolean publishes, Queue<Worker> ended) {
     super("tap-phase-" + build.node().stage.name());
     this.build = build;
+    this.publishes = publishes;
     this.ended = ended;
     setDaemon(true);
   }
 
   @Override
   public void run() {
-    Instant started = build.now();
+
     long start = System.nanoTime();
     Throwable failure = null;
     try {
-      build.run();
+      build.prepare();
+      if (publishes) {
+        build.publish();
+      }
     } catch (UncheckedIOException e) {
       failure = e.getCause();
     } catch (Throwable e) {
       failure = e;
     }
     try {
-      result = build.result(started, Duration.ofNanos(System.nanoTime() - start), failure);
+      result = build.result(Duration.ofNanos(System.nanoTime() - start), failure);
     } finally {
       ended.add(this);
     }
+  }
+
+  boolean publishes() {
+    return publishes;
   }
 
   StageBuild build() {

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
 import tap.internal.build.manifest.FileState;
 import tap.internal.build.manifest.Manifest;
@@ -40,20 +41,12 @@ public record Inspection(
   }
 
   /**
-   * Looks at an output, and changes nothing.
+   * Looks at an output, and changes nothing. Once an output has several periods, only the files
+   * that this period's manifest names are looked at.
    *
    * @throws IOException if it holds files that Tap did not write, or a newer Tap wrote its manifest
    */
   public static Inspection of(OutputLocation place) throws IOException {
-    Tree tree = Tree.at(place.storage(), place.path());
-    boolean complete = tree.takeMarker() || place.shape() == OutputLocation.Shape.FILE;
-    Set<String> others = PeriodFiles.others(place);
-    Map<String, FileEntry> unexplained = tree.files();
-    for (String name : List.copyOf(unexplained.keySet())) {
-      if (PeriodFiles.belongsTo(others, name)) {
-        unexplained.remove(name);
-      }
-    }
     Manifest manifest;
     try {
       manifest = place.read(place.manifest()).orElse(null);
@@ -63,6 +56,9 @@ public record Inspection(
       }
       return new Inspection(Condition.DAMAGED, "", null, List.of());
     }
+    Tree tree = Periods.isIndexed(place) ? named(place, manifest) : withoutOtherPeriods(place);
+    boolean complete = tree.takeMarker() || place.shape() == OutputLocation.Shape.FILE;
+    Map<String, FileEntry> unexplained = tree.files();
     if (place.shape() == OutputLocation.Shape.FILE && !tree.folders().isEmpty()) {
       unexplained.putAll(tree.hidden());
     }
@@ -74,6 +70,26 @@ public record Inspection(
       return new Inspection(Condition.MISSING, "", manifest, List.of());
     }
     return compare(place, manifest, unexplained, complete);
+  }
+
+  private static Tree named(OutputLocation place, @Nullable Manifest manifest) throws IOException {
+    List<String> names = new ArrayList<>(List.of(OutputLocation.SUCCESS));
+    for (FileState file : manifest == null ? List.<FileState>of() : manifest.files()) {
+      names.add(file.name());
+    }
+    return Tree.of(place.storage(), place.path(), names);
+  }
+
+  private static Tree withoutOtherPeriods(OutputLocation place) throws IOException {
+    Tree tree = Tree.at(place.storage(), place.path());
+    Set<String> others = Periods.labels(place);
+    others.remove(place.periodLabel());
+    for (String name : List.copyOf(tree.files().keySet())) {
+      if (PeriodFiles.belongsTo(others, name)) {
+        tree.files().remove(name);
+      }
+    }
+    return tree;
   }
 
   private static Inspection compare(
@@ -101,6 +117,12 @@ public record Inspection(
     refuse(place, unexplained);
     for (String name : unexplained.keySet()) {
       changes.add(shown(place, name) + " was added");
+    }
+    SortedSet<String> overlapping = Periods.overlapping(place);
+    if (!overlapping.isEmpty()) {
+      changes.add(place.label() + " also holds the rows of " + Periods.describe(overlapping));
+    } else if (!place.of(manifest).coversTheSameTimeAs(place)) {
+      changes.add(place.label() + " was built in another time zone");
     }
     return changes.isEmpty()
         ? new Inspection(Condition.INTACT, "", manifest, files)
@@ -146,6 +168,15 @@ public record Inspection(
 
   private static String shown(OutputLocation place, String name) {
     return PathNames.child(place.label(), name);
+  }
+
+  /** Returns the size of an intact output, and else 0. */
+  public long bytes() {
+    long bytes = 0;
+    for (FileState file : files) {
+      bytes += file.size();
+    }
+    return bytes;
   }
 
   /** Returns whether the output is whole and was written by this build. */

@@ -3,11 +3,17 @@ package tap.internal.commit;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.NoSuchFileException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tap.TimePeriod;
 import tap.internal.build.manifest.Manifest;
+import tap.internal.build.manifest.ManifestException;
 import tap.internal.build.manifest.ManifestReader;
 import tap.internal.build.manifest.ManifestWriter;
 import tap.internal.storage.PathNames;
+import tap.spi.LostLockException;
 import tap.spi.Storage;
 
 /**
@@ -16,8 +22,9 @@ import tap.spi.Storage;
  * <pre>
  * .X.tap/lock           held for the length of a run
  *        manifest.json  describes X; manifest-PERIOD.json for a period's share of X
+ *        manifest-grain which periods cannot overlap; see {@link Periods}
  *        journal.json   the next manifest, while X is being replaced
- *        staging-ID/    new: what will be X. old: what was X
+ *        staging-ID/    new: what will be X. old: what was X. staging/ID/ if X is partitioned
  *        aside/         bytes found in X that Tap did not write
  * </pre>
  */
@@ -43,7 +50,7 @@ public final class OutputLocation {
   private final String anchor;
   private final String meta;
   private final Shape shape;
-  private final String period;
+  private final @Nullable TimePeriod period;
   private final PartDigests digests;
 
   private OutputLocation(
@@ -52,7 +59,7 @@ public final class OutputLocation {
       String path,
       String anchor,
       Shape shape,
-      String period,
+      @Nullable TimePeriod period,
       PartDigests digests) {
     this.digests = digests;
     this.storage = storage;
@@ -68,17 +75,18 @@ public final class OutputLocation {
    * Locates an output. If its path is a symbolic link, the output is where that leads.
    *
    * @param label what messages call it
-   * @param period the run's period, or ""
+   * @param period the period whose share of a partitioned output is meant; null for all of it
    */
   public static OutputLocation of(
-      Storage storage, String path, String label, Shape shape, String period) throws IOException {
+      Storage storage, String path, String label, Shape shape, @Nullable TimePeriod period)
+      throws IOException {
     return new OutputLocation(
         storage,
         label,
         storage.real(path),
         PathNames.parent(storage.absolute(path)),
         shape,
-        shape == Shape.PARTITIONED ? PeriodFiles.safe(period) : "",
+        shape == Shape.PARTITIONED ? period : null,
         new PartDigests(storage));
   }
 
@@ -92,10 +100,26 @@ public final class OutputLocation {
     return PathNames.child(metaOf(path), "journal.json");
   }
 
-  /** Returns the same output as another period sees it. */
-  OutputLocation during(String otherPeriod) {
-    Shape shared = otherPeriod.isEmpty() ? shape : Shape.PARTITIONED;
-    return new OutputLocation(storage, label, path, anchor, shared, otherPeriod, digests);
+  /** Returns another period's share of this output, or for null the output as a whole. */
+  public OutputLocation during(@Nullable TimePeriod other) {
+    Shape shared = other == null ? shape : Shape.PARTITIONED;
+    return new OutputLocation(storage, label, path, anchor, shared, other, digests);
+  }
+
+  /** Returns the share that a manifest describes. */
+  OutputLocation of(Manifest manifest) {
+    return during(parse(manifest.period()));
+  }
+
+  /** Reads a label, or a {@link #storedPeriod}. One with no zone is taken to be in this one's. */
+  @Nullable TimePeriod parse(String stored) {
+    int space = stored.indexOf(' ');
+    if (space >= 0) {
+      return TimePeriod.parse(stored.substring(0, space), ZoneId.of(stored.substring(space + 1)));
+    }
+    return stored.isEmpty()
+        ? null
+        : TimePeriod.parse(stored, period == null ? ZoneOffset.UTC : period.zone());
   }
 
   public Storage storage() {
@@ -115,9 +139,36 @@ public final class OutputLocation {
     return shape;
   }
 
-  /** Returns the period whose share of a partitioned output this is, or "". */
-  public String period() {
+  /** Returns the period whose share of a partitioned output this is, or null for a whole output. */
+  public @Nullable TimePeriod period() {
     return period;
+  }
+
+  /** Returns the period's label and zone, as a manifest holds them, or "". */
+  public String storedPeriod() {
+    return period == null ? "" : period + " " + period.zone().getId();
+  }
+
+  /** Returns the period's label, as the names of its files hold it, or "". */
+  String periodLabel() {
+    return period == null ? "" : period.toString();
+  }
+
+  boolean coversTheSameTimeAs(OutputLocation other) {
+    return period == null
+        || other.period == null
+        || (period.start().isEqual(other.period.start())
+            && period.end().isEqual(other.period.end()));
+  }
+
+  /** Returns whether a commit changes one file after another, as opposed to renaming them all. */
+  boolean changesFileByFile() {
+    return period != null || storage.isObjectStore();
+  }
+
+  /** Returns the path of one of the output's files. */
+  public String pathOf(String name) {
+    return PathNames.child(path, name);
   }
 
   /** Returns the folder {@code .X.tap}. */
@@ -141,15 +192,26 @@ public final class OutputLocation {
   }
 
   String manifest() {
-    return PathNames.child(meta, PeriodFiles.manifestName(period));
+    return manifest(periodLabel());
+  }
+
+  String manifest(String periodLabel) {
+    return PathNames.child(meta, PeriodFiles.manifestName(periodLabel));
   }
 
   String journal() {
     return journalOf(path);
   }
 
-  String staging(String buildId) {
-    return PathNames.child(meta, STAGING + buildId);
+  /** A folder of its own holds a partitioned output's staging, to be found among many manifests. */
+  String stagingRoot() {
+    return PathNames.child(meta, "staging");
+  }
+
+  String staging(String buildId, boolean inRoot) {
+    return inRoot
+        ? PathNames.child(stagingRoot(), buildId)
+        : PathNames.child(meta, STAGING + buildId);
   }
 
   String parent() {
@@ -171,15 +233,44 @@ public final class OutputLocation {
     }
   }
 
-  /** Replaces the manifest or the journal, whole and durably. */
-  void write(String file, Manifest content) throws IOException {
-    String draft = draft();
-    try (OutputStream out = storage.create(draft)) {
-      out.write(ManifestWriter.write(content, anchor));
+  /** Reads the manifest or the journal; null if it is missing or damaged. */
+  @Nullable Manifest readOrNull(String file) throws IOException {
+    try {
+      return read(file).orElse(null);
+    } catch (ManifestException e) {
+      if (e.isNewer()) {
+        throw e;
+      }
+      return null;
     }
-    storage.sync(draft);
-    storage.rename(draft, file);
-    storage.sync(meta);
+  }
+
+  void write(String file, Manifest content) throws IOException {
+    write(file, ManifestWriter.write(content, anchor));
+  }
+
+  /** Replaces one of Tap's records, whole and durably. */
+  void write(String file, byte[] content) throws IOException {
+    String first = storage.isObjectStore() ? file : draft();
+    try (OutputStream out = storage.create(first)) {
+      out.write(content);
+    }
+    if (!first.equals(file)) {
+      storage.sync(first);
+      storage.rename(first, file);
+      storage.sync(meta);
+    }
+  }
+
+  /**
+   * Writes the journal. On an object store, of two runs that think they hold the lock, one wins.
+   */
+  void writeJournal(Manifest next) throws IOException {
+    if (!storage.isObjectStore()) {
+      write(journal(), next);
+    } else if (!storage.writeIfAbsent(journal(), ManifestWriter.write(next, anchor))) {
+      throw new LostLockException("Another run is publishing " + label + ". Run again.");
+    }
   }
 
   String draft() {

@@ -1,10 +1,8 @@
 package tap.internal.commit;
 
-import java.io.IOException;
-import java.util.HashSet;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import tap.internal.storage.PathNames;
-import tap.spi.FileEntry;
 
 /**
  * Tells whose files are whose in a partitioned output that several periods write. A period's parts
@@ -18,17 +16,15 @@ final class PeriodFiles {
 
   private PeriodFiles() {}
 
-  /** Returns a period's label with nothing in it that a file name could not hold. */
-  static String safe(String period) {
-    return period.isEmpty() ? period : period.replaceAll("[^A-Za-z0-9-]", "-");
-  }
-
   static String manifestName(String period) {
     return period.isEmpty() ? MANIFEST + JSON : MANIFEST + "-" + period + JSON;
   }
 
   /** Returns the path that a part gets when it belongs to a period. */
   static String mark(String path, String period) {
+    if (period.isEmpty() || !PathNames.name(path).startsWith(PART) || !periodOf(path).isEmpty()) {
+      return path;
+    }
     int dot = path.indexOf('.', path.lastIndexOf('/') + 1);
     int at = dot < 0 ? path.length() : dot;
     return path.substring(0, at) + "-" + period + path.substring(at);
@@ -43,26 +39,20 @@ final class PeriodFiles {
     return name.startsWith(PART) && dash >= 0 && dash < end ? name.substring(dash + 1, end) : "";
   }
 
-  /** Returns the other periods that have a manifest for this output. */
-  static Set<String> others(OutputLocation place) throws IOException {
-    Set<String> periods = new HashSet<>();
-    if (place.shape() == OutputLocation.Shape.PARTITIONED && place.exists(place.meta())) {
-      for (FileEntry entry : place.storage().list(place.meta())) {
-        String name = entry.name();
-        if (name.startsWith(MANIFEST) && name.endsWith(JSON)) {
-          String middle = name.substring(MANIFEST.length(), name.length() - JSON.length());
-          periods.add(middle.isEmpty() ? "" : middle.substring(1));
-        }
-      }
-      periods.remove(place.period());
+  /** Returns the period in the name of a manifest, "" for a whole output's, and else null. */
+  static @Nullable String periodOfManifest(String name) {
+    if (name.equals(MANIFEST + JSON)) {
+      return "";
     }
-    return periods;
+    return name.startsWith(MANIFEST + "-") && name.endsWith(JSON)
+        ? name.substring(MANIFEST.length() + 1, name.length() - JSON.length())
+        : null;
   }
 
-  /** Returns whether a file is a part that one of the {@link #others} wrote. */
-  static boolean belongsTo(Set<String> others, String path) {
-    return !others.isEmpty()
+  /** Returns whether a file is named like a part of one of these periods. */
+  static boolean belongsTo(Set<String> periods, String path) {
+    return !periods.isEmpty()
         && PathNames.name(path).startsWith(PART)
-        && others.contains(periodOf(path));
+        && periods.contains(periodOf(path));
   }
 }

@@ -3,14 +3,11 @@ package tap.internal.commit;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import tap.internal.build.manifest.Build;
 import tap.internal.build.manifest.FileState;
-import tap.internal.build.manifest.Manifest;
-import tap.internal.build.manifest.ManifestException;
 import tap.internal.storage.PathNames;
 import tap.spi.FileEntry;
 import tap.spi.Storage;
@@ -34,39 +31,28 @@ final class Salvage {
     return PathNames.child(place.meta(), "aside/" + name);
   }
 
-  /** Returns the files of the present manifest by name; none if it is missing or damaged. */
-  static Map<String, FileState> written(OutputLocation place) throws IOException {
-    Map<String, FileState> written = new HashMap<>();
-    try {
-      Optional<Manifest> manifest = place.read(place.manifest());
-      if (manifest.isPresent()) {
-        for (FileState file : manifest.get().files()) {
-          written.put(file.name(), file);
-        }
-      }
-    } catch (ManifestException e) {
-      if (e.isNewer()) {
-        throw e;
-      }
-    }
-    return written;
-  }
-
   /** Moves hidden files into the new output and edited ones aside. What is left is Tap's own. */
   void sort(String old) throws IOException {
     Tree tree = Tree.at(storage, old);
     tree.takeMarker();
     boolean isFolder = storage.stat(place.path()).filter(FileEntry::isFolder).isPresent();
     for (Map.Entry<String, FileEntry> hidden : tree.hidden().entrySet()) {
-      if (isFolder && !place.exists(PathNames.child(place.path(), hidden.getKey()))) {
+      if (isFolder && !place.exists(place.pathOf(hidden.getKey()))) {
         move(storage, hidden.getValue().path(), place.path(), hidden.getKey());
       } else {
         tree.files().put(hidden.getKey(), hidden.getValue());
       }
     }
-    Map<String, FileState> written = written(place);
+    keepForeign(tree.files());
+  }
+
+  /**
+   * Moves aside those of some files, by name, that are not as Tap wrote them, and leaves the rest.
+   */
+  void keepForeign(Map<String, FileEntry> files) throws IOException {
+    Map<String, FileState> written = Periods.written(place);
     int moved = 0;
-    for (Map.Entry<String, FileEntry> file : tree.files().entrySet()) {
+    for (Map.Entry<String, FileEntry> file : List.copyOf(files.entrySet())) {
       FileState own = written.get(file.getKey());
       if (own != null && place.digests().isAsWritten(own, file.getValue())) {
         continue;
@@ -96,7 +82,7 @@ final class Salvage {
   }
 
   static void createDurably(Storage storage, String folder) throws IOException {
-    if (storage.stat(folder).isEmpty()) {
+    if (!storage.isObjectStore() && storage.stat(folder).isEmpty()) {
       String parent = PathNames.parent(folder);
       createDurably(storage, parent);
       storage.createFolder(folder);

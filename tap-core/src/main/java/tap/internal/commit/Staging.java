@@ -5,29 +5,57 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import tap.TimePeriod;
 import tap.internal.build.manifest.FileState;
+import tap.internal.build.manifest.Manifest;
 import tap.internal.storage.PathNames;
+import tap.internal.storage.PendingFiles;
+import tap.internal.storage.Storages;
 import tap.spi.FileEntry;
 import tap.spi.Storage;
 
 /**
  * The folder in which one build prepares one output. It is the build's alone, so the tasks of a
- * killed run that are still writing somewhere cannot reach it.
+ * killed run that are still writing somewhere cannot reach it. A period's parts get their period's
+ * name only as they are committed.
  */
 public final class Staging {
   private final OutputLocation place;
   private final Storage storage;
   private final String folder;
 
-  /** Names the staging folder of a build. */
-  public Staging(OutputLocation place, String buildId) {
+  Staging(OutputLocation place, String folder) {
     this.place = place;
     this.storage = place.storage();
-    this.folder = place.staging(buildId);
+    this.folder = folder;
+  }
+
+  /** Finds the staging folder that a journal's build left. */
+  static Staging of(OutputLocation place, String buildId) throws IOException {
+    String nested = place.staging(buildId, true);
+    return new Staging(place, place.exists(nested) ? nested : place.staging(buildId, false));
+  }
+
+  /** Makes the folder, with a file by which {@link #seal} sees that nobody has cleared it since. */
+  public void open() throws IOException {
+    storage.create(token()).close();
+  }
+
+  private String token() {
+    return PathNames.child(folder, "open");
   }
 
   public OutputLocation place() {
     return place;
+  }
+
+  /** Returns the same staged files, for another period's share of the output or for all of it. */
+  public Staging during(@Nullable TimePeriod period) {
+    return new Staging(place.during(period), folder);
   }
 
   /** Returns the folder in which tasks write parts. */
@@ -51,13 +79,44 @@ public final class Staging {
     return PathNames.child(folder, "old");
   }
 
-  /** Where a folder that periods share is while one period's files are exchanged. */
+  /** Where Tap 0.1 kept a folder that periods share while it exchanged one period's files. */
   String offline() {
     return PathNames.child(folder, "shared");
   }
 
   String folder() {
     return folder;
+  }
+
+  /**
+   * Returns what is staged, with the marker, by the names that the files will have in the output.
+   */
+  public SortedMap<String, FileEntry> files() throws IOException {
+    return named(Tree.at(storage, result()));
+  }
+
+  private SortedMap<String, FileEntry> named(Tree tree) {
+    SortedMap<String, FileEntry> files = new TreeMap<>();
+    for (Map.Entry<String, FileEntry> file : tree.files().entrySet()) {
+      files.put(PeriodFiles.mark(file.getKey(), place.periodLabel()), file.getValue());
+    }
+    return files;
+  }
+
+  /** Returns storages in which the output is as it will be once the staged files are committed. */
+  public Storages preview(Storages storages) throws IOException {
+    TreeMap<String, String> arriving = new TreeMap<>();
+    for (Map.Entry<String, FileEntry> file : files().entrySet()) {
+      arriving.put(place.pathOf(file.getKey()), file.getValue().path());
+    }
+    if (arriving.isEmpty()) {
+      return storages;
+    }
+    TreeSet<String> leaving = new TreeSet<>();
+    for (String name : Periods.written(place).keySet()) {
+      leaving.add(place.pathOf(name));
+    }
+    return storages.with(new PendingFiles(arriving, leaving));
   }
 
   /** Clears away what engines leave among the parts, and returns the result's files. */
@@ -70,50 +129,109 @@ public final class Staging {
       storage.create(PathNames.child(result(), OutputLocation.SUCCESS)).close();
     }
     Tree tree = Tree.at(storage, result());
+    if (!place.exists(token())) {
+      throw cleared();
+    }
     tree.takeMarker();
     for (FileEntry hidden : tree.hidden().values()) {
       storage.delete(hidden.path());
     }
-    if (!place.period().isEmpty()) {
-      for (Map.Entry<String, FileEntry> part : tree.files().entrySet()) {
-        String path = part.getValue().path();
-        if (part.getKey().contains("/")) {
-          storage.rename(path, PeriodFiles.mark(path, place.period()));
-        } else {
-          // The stand-in for an empty result. Beside other periods' partitions it would trip
-          // readers.
-          storage.delete(path);
-        }
-      }
-      tree = Tree.at(storage, result());
-      tree.takeMarker();
-    }
     List<FileState> files = new ArrayList<>();
-    for (Map.Entry<String, FileEntry> file : tree.files().entrySet()) {
-      String digest = place.digests().ofStaged(file.getValue());
-      files.add(FileState.of(file.getKey(), file.getValue(), digest));
+    for (Map.Entry<String, FileEntry> file : named(tree).entrySet()) {
+      if (place.period() != null && !file.getKey().contains("/")) {
+        // The stand-in for an empty result. Beside other periods' partitions it would trip readers.
+        storage.delete(file.getValue().path());
+      } else {
+        files.add(
+            FileState.of(
+                file.getKey(), file.getValue(), place.digests().ofStaged(file.getValue())));
+      }
     }
     return files;
   }
 
-  /** Makes the result durable, and no more widely readable than what it replaces. */
-  public void sync() throws IOException {
+  /**
+   * Checks that each file of a manifest is staged or, if the staging was discarded because the rows
+   * are unchanged, in the output.
+   */
+  void checkHolds(Manifest next) throws IOException {
+    Map<String, FileEntry> staged = files();
+    for (FileState file : next.files()) {
+      FileEntry found =
+          staged.isEmpty()
+              ? storage.stat(place.pathOf(file.name())).orElse(null)
+              : staged.get(file.name());
+      if (found == null
+          || found.size() != file.size()
+          || (staged.isEmpty() && !place.digests().isAsWritten(file, found))) {
+        throw cleared();
+      }
+    }
+  }
+
+  private IOException cleared() {
+    return new IOException(
+        "Files that were staged for "
+            + place.label()
+            + " are gone from "
+            + folder
+            + ", so nothing is published. Another run may have taken the output over. Run again.");
+  }
+
+  /**
+   * Makes the result durable, and no more widely readable than what it replaces.
+   *
+   * @param replaced the files of the present output, whose permissions the parts take
+   */
+  public void sync(List<FileState> replaced) throws IOException {
+    if (storage.isObjectStore()) {
+      return;
+    }
     FileEntry present = storage.stat(place.path()).orElse(null);
     if (present != null && present.isFile() == (place.shape() == OutputLocation.Shape.FILE)) {
       storage.copyPermissions(place.path(), result());
     }
     Tree tree = Tree.at(storage, result());
-    for (FileEntry file : tree.files().values()) {
-      storage.sync(file.path());
+    String model = place.shape() == OutputLocation.Shape.FILE ? null : firstPresent(replaced);
+    for (Map.Entry<String, FileEntry> file : named(tree).entrySet()) {
+      if (model != null && !file.getKey().equals(OutputLocation.SUCCESS)) {
+        String same = place.pathOf(file.getKey());
+        storage.copyPermissions(isPlainFile(same) ? same : model, file.getValue().path());
+      }
+      storage.sync(file.getValue().path());
     }
     for (FileEntry subfolder : tree.folders().values()) {
       storage.sync(subfolder.path());
     }
     storage.sync(folder);
+    if (isNested()) {
+      storage.sync(place.stagingRoot());
+    }
+  }
+
+  private @Nullable String firstPresent(List<FileState> files) throws IOException {
+    for (FileState file : files) {
+      if (isPlainFile(place.pathOf(file.name()))) {
+        return place.pathOf(file.name());
+      }
+    }
+    return null;
+  }
+
+  private boolean isPlainFile(String path) throws IOException {
+    FileEntry entry = storage.stat(path).orElse(null);
+    return entry != null && entry.isFile() && !entry.link();
+  }
+
+  private boolean isNested() {
+    return PathNames.parent(folder).equals(place.stagingRoot());
   }
 
   /** Deletes the folder. */
   public void discard() throws IOException {
     storage.delete(folder);
+    if (isNested()) {
+      storage.deleteIfEmpty(place.stagingRoot());
+    }
   }
 }

@@ -3,16 +3,13 @@ package tap.internal.commit;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.SortedSet;
 import java.util.function.Consumer;
 import tap.internal.build.manifest.FileState;
 import tap.internal.build.manifest.Manifest;
-import tap.internal.storage.PathNames;
 import tap.spi.FileEntry;
 import tap.spi.Storage;
 
@@ -25,19 +22,39 @@ final class Swap {
   private final Storage storage;
   private final Manifest next;
   private final Staging staging;
+  private final Consumer<String> notices;
+  private boolean copied;
 
-  Swap(OutputLocation place, Manifest next) {
-    this.place = place.during(next.period());
+  Swap(OutputLocation output, Manifest next, Consumer<String> notices) throws IOException {
+    this.place = output.of(next);
+    this.notices = notices;
     this.storage = place.storage();
     this.next = next;
-    this.staging = new Staging(place, next.build().id());
+    this.staging = Staging.of(place, next.build().id());
   }
 
   /** Returns whether the output has been touched, or needs no touching. */
   boolean hasBegun() throws IOException {
     return place.exists(staging.previous())
         || place.exists(staging.offline())
-        || !hasParts(Tree.at(storage, staging.result()));
+        || !hasParts(Tree.at(storage, staging.result()))
+        || (place.changesFileByFile() && byFile().hasBegun());
+  }
+
+  /** Returns false if some staged files are lost, so that the journal cannot be carried out. */
+  boolean isPossible() throws IOException {
+    Map<String, FileEntry> staged = staging.files();
+    for (FileState file :
+        staged.isEmpty() || place.exists(staging.offline()) ? List.<FileState>of() : next.files()) {
+      if (!staged.containsKey(file.name()) && !place.exists(place.pathOf(file.name()))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private FileExchange byFile() throws IOException {
+    return new FileExchange(staging, next, new Salvage(place, next.build(), notices));
   }
 
   private boolean hasParts(Tree result) {
@@ -47,16 +64,14 @@ final class Swap {
 
   /** Puts the new output in the place of the old one. */
   void exchange() throws IOException {
-    if (place.exists(staging.offline())) {
-      exchangeShare();
+    if (place.exists(staging.offline()) && !place.exists(place.path())) {
+      storage.rename(staging.offline(), place.path());
+      storage.sync(place.parent());
+    }
+    if (place.changesFileByFile()) {
+      copied = byFile().carryOut();
     } else if (hasParts(Tree.at(storage, staging.result()))) {
-      if (PeriodFiles.others(place).isEmpty() || !place.exists(place.path())) {
-        exchangeWhole();
-      } else if (!addPartition()) {
-        storage.rename(place.path(), staging.offline());
-        storage.sync(staging.folder());
-        exchangeShare();
-      }
+      exchangeWhole();
     }
   }
 
@@ -102,68 +117,10 @@ final class Swap {
   }
 
   private boolean isOwnFile(FileEntry present) throws IOException {
-    FileState written = Salvage.written(place).get("");
+    FileState written = Periods.written(place).get("");
     return written != null
         && place.shape() == OutputLocation.Shape.FILE
         && place.digests().isAsWritten(written, present);
-  }
-
-  /** A period's first run that gives one new partition, the usual case, is a single rename. */
-  private boolean addPartition() throws IOException {
-    Set<String> partitions = new HashSet<>();
-    for (FileState file : next.files()) {
-      partitions.add(PathNames.parent(file.name()));
-    }
-    if (partitions.size() > 1
-        || place.exists(place.manifest())
-        || !place.exists(PathNames.child(place.path(), OutputLocation.SUCCESS))) {
-      return false;
-    }
-    for (String partition : partitions) {
-      String target = PathNames.child(place.path(), partition);
-      if (place.exists(target)) {
-        return false;
-      }
-      storage.rename(PathNames.child(staging.result(), partition), target);
-      storage.sync(place.path());
-    }
-    return true;
-  }
-
-  /** Exchanges this period's files while readers cannot see the folder, then brings it back. */
-  private void exchangeShare() throws IOException {
-    Tree incoming = Tree.at(storage, staging.result());
-    Tree shared = Tree.at(storage, staging.offline());
-    if (shared.takeMarker()) {
-      incoming.takeMarker();
-    }
-    Set<String> others = PeriodFiles.others(place);
-    Set<String> wanted = new HashSet<>();
-    next.files().forEach(file -> wanted.add(file.name()));
-    Set<String> touched = new TreeSet<>();
-    for (Map.Entry<String, FileEntry> file : shared.files().entrySet()) {
-      String name = file.getKey();
-      boolean arrived = wanted.contains(name) && !incoming.files().containsKey(name);
-      if (!arrived && !PeriodFiles.belongsTo(others, name)) {
-        Salvage.move(storage, file.getValue().path(), staging.previous(), name);
-        touched.add(PathNames.parent(file.getValue().path()));
-      }
-    }
-    for (Map.Entry<String, FileEntry> file : incoming.files().entrySet()) {
-      Salvage.move(storage, file.getValue().path(), staging.offline(), file.getKey());
-    }
-    for (String folder : touched) {
-      if (!folder.equals(staging.offline())) {
-        storage.deleteIfEmpty(folder);
-      }
-    }
-    storage.sync(staging.offline());
-    storage.delete(staging.result());
-    storage.sync(staging.folder());
-    if (place.exists(place.path())) {
-      storage.rename(place.path(), vacated());
-    }
-    storage.rename(staging.offline(), place.path());
   }
 
   /**
@@ -171,19 +128,21 @@ final class Swap {
    *
    * @param justChecked whether this process digested the files a moment ago
    */
-  Manifest complete(boolean justChecked, Consumer<String> notices) throws IOException {
+  Manifest complete(boolean justChecked) throws IOException {
     storage.sync(place.parent());
 
     for (String old = staging.previous(); place.exists(old); old += "+") {
       new Salvage(place, next.build(), notices).sort(old);
     }
-    if (place.exists(staging.folder())) {
+    if (!storage.isObjectStore() && place.exists(staging.folder())) {
       storage.delete(staging.previous());
       storage.sync(staging.folder());
     }
-    List<FileState> files = justChecked ? asRenamed() : next.files();
+    dropOverlapping();
+    List<FileState> files =
+        justChecked || (copied && storage.isObjectStore()) ? asRenamed() : next.files();
     Manifest published = next.with(next.build(), files, next.upstream());
-    if (isStoredAs(files, next.files())) {
+    if (!storage.isObjectStore() && isStoredAs(files, next.files())) {
       storage.rename(place.journal(), place.manifest());
     } else {
       place.write(place.manifest(), published);
@@ -192,6 +151,23 @@ final class Swap {
     storage.sync(place.meta());
     staging.discard();
     return published;
+  }
+
+  private void dropOverlapping() throws IOException {
+    SortedSet<String> replaced = Periods.overlapping(place);
+    if (!replaced.isEmpty()) {
+      for (String label : replaced) {
+        storage.delete(place.manifest(label));
+      }
+      storage.sync(place.meta());
+      Periods.forgetGrain(place);
+      notices.accept(
+          "In "
+              + place.label()
+              + ", this run's rows replace those of "
+              + Periods.describe(replaced)
+              + ".");
+    }
   }
 
   private static boolean isStoredAs(List<FileState> files, List<FileState> journalled) {
@@ -203,18 +179,27 @@ final class Swap {
     return true;
   }
 
-  /** A rename or a link moves a change time. Storing the new one spares the next run a digest. */
+  /**
+   * A rename or a link moves a change time, and a copy may give a new version. Storing the new one
+   * spares the next run a digest.
+   */
   private List<FileState> asRenamed() throws IOException {
     List<FileState> files = new ArrayList<>();
     long latest = 0;
+    Tree listed =
+        storage.isObjectStore() && place.period() == null ? Tree.at(storage, place.path()) : null;
     for (FileState file : next.files()) {
-      FileEntry now = storage.stat(PathNames.child(place.path(), file.name())).orElse(null);
+      FileEntry now =
+          listed != null
+              ? listed.files().get(file.name())
+              : storage.stat(place.pathOf(file.name())).orElse(null);
       boolean renamed =
           now != null
               && !file.isUntouched(now)
               && now.size() == file.size()
-              && now.modified() == file.modified()
-              && now.inode() == file.inode();
+              && (now.version().isEmpty()
+                  ? now.modified() == file.modified() && now.inode() == file.inode()
+                  : copied);
       FileState state =
           now != null && renamed ? FileState.of(file.name(), now, file.digest()) : file;
       files.add(state);

@@ -2,9 +2,11 @@ package tap.internal.commit;
 
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import tap.internal.storage.ListedTree;
 import tap.internal.storage.PathNames;
 import tap.spi.FileEntry;
 import tap.spi.Storage;
@@ -27,10 +29,29 @@ record Tree(
     Optional<FileEntry> root = storage.stat(path);
     if (root.isPresent()) {
       try {
-        tree.add(storage, "", root.get());
+        tree.add(new ListedTree(storage), "", root.get());
       } catch (NoSuchFileException replacedMeanwhile) {
         // Only a look taken without the lock can meet this, and that look decides nothing.
       }
+    }
+    return tree;
+  }
+
+  /** Returns what is at some names below a path, at a cost that the other files do not add to. */
+  static Tree of(Storage storage, String path, Collection<String> names) throws IOException {
+    Tree tree = new Tree(new TreeMap<>(), new TreeMap<>(), new TreeMap<>());
+    Optional<FileEntry> root = storage.stat(path);
+    if (root.isPresent() && root.get().isFolder()) {
+      tree.folders.put("", root.get());
+      for (String name : names) {
+        Optional<FileEntry> file =
+            name.isEmpty() ? Optional.empty() : storage.stat(PathNames.child(path, name));
+        if (file.isPresent()) {
+          tree.files.put(name, file.get());
+        }
+      }
+    } else if (root.isPresent()) {
+      tree.files.put("", root.get());
     }
     return tree;
   }

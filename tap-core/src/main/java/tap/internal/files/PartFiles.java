@@ -78,12 +78,19 @@ public record PartFiles<T>(
     }
   }
 
+  /** Returns the parts; those of one folder are in the order of their numbers. */
+  public List<FileEntry> list() throws IOException {
+    List<FileEntry> entries =
+        new ArrayList<>(InputListing.list(storages.of(folder), folder, false).files());
+    entries.sort(Comparator.comparingInt(entry -> entry.path().length())); // part-100000 is last
+    return entries;
+  }
+
   /** Makes one file of the parts, in their order, and removes them. */
   public void join(String target) throws IOException {
     ensureNotEmpty();
     Storage storage = storages.of(folder);
-    List<FileEntry> entries = new ArrayList<>(InputListing.list(storage, folder, false).files());
-    entries.sort(Comparator.comparingInt(entry -> entry.path().length())); // part-100000 is last
+    List<FileEntry> entries = list();
     if (entries.size() == 1 && partsGzipped() == choice.gzip()) {
       storage.createFolder(PathNames.parent(target));
       storage.rename(entries.get(0).path(), target);

@@ -198,8 +198,14 @@ public final class LocalStorage implements Storage {
         permissions.add(PosixFilePermission.OWNER_WRITE);
       }
       try {
-        target.setPermissions(permissions);
-        target.setGroup(wanted.group());
+        // A needless change would move the change time of a part that is linked from kept work.
+        PosixFileAttributes present = target.readAttributes();
+        if (!present.permissions().equals(permissions)) {
+          target.setPermissions(permissions);
+        }
+        if (!present.group().equals(wanted.group())) {
+          target.setGroup(wanted.group());
+        }
       } catch (FileSystemException notOursToSet) {
         // The file system has no permissions, or this user is not in the group.
       }

@@ -3,6 +3,7 @@ package tap.internal.storage;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -21,6 +22,7 @@ public final class Storages implements Serializable {
 
   private final TreeMap<String, String> properties;
   private final String defaultRoot;
+  private final ArrayList<PendingFiles> pending = new ArrayList<>();
   private final transient @Nullable Storages inner;
   private final transient @Nullable UnaryOperator<Storage> decorator;
   private transient @Nullable Map<String, Storage> opened;
@@ -33,6 +35,9 @@ public final class Storages implements Serializable {
     this.properties = new TreeMap<>(properties);
     this.defaultRoot = defaultRoot;
     this.inner = inner;
+    if (inner != null) {
+      pending.addAll(inner.pending);
+    }
     this.decorator = decorator;
   }
 
@@ -74,6 +79,24 @@ public final class Storages implements Serializable {
     return new Storages(properties, defaultRoot, this, decorator);
   }
 
+  /** Returns storages that show a commit before it happens, in other processes too. */
+  public Storages with(PendingFiles files) {
+    Storages view = decorated(files::over);
+    view.pending.add(files);
+    return view;
+  }
+
+  /** Returns where the bytes of a file are now, which for a pending one is not yet its path. */
+  public String current(String path) throws IOException {
+    for (PendingFiles files : pending) {
+      String staged = files.arriving().get(of(path).real(path));
+      if (staged != null) {
+        return staged;
+      }
+    }
+    return path;
+  }
+
   /** Returns whether a path is on this machine's own file system. */
   public boolean isLocal(String path) {
     return isLocalRoot(rootOf(path));
@@ -91,7 +114,14 @@ public final class Storages implements Serializable {
     String root = rootOf(path);
     Storage storage = opened.get(root);
     if (storage == null) {
-      storage = inner != null && decorator != null ? decorator.apply(inner.of(path)) : open(root);
+      if (inner != null && decorator != null) {
+        storage = decorator.apply(inner.of(path));
+      } else {
+        storage = open(root);
+        for (PendingFiles files : pending) {
+          storage = files.over(storage);
+        }
+      }
       opened.put(root, storage);
     }
     return storage;

@@ -127,7 +127,16 @@ class PeriodsTest {
       run(day, "", on(disk));
       halted = disk.hasHalted();
       disk.powerCut(step % 2 == 0 ? () -> false : new Random(step * 31L)::nextBoolean);
-      assertThat(output(disk)).as("step %d", step).isIn(output(start), output(end), List.of());
+      List<String> found = output(disk);
+      if (found.stream().anyMatch(file -> file.contains("_SUCCESS"))) {
+        assertThat(found).as("step %d", step).isIn(output(start), output(end));
+      }
+      assertThat(output(start).containsAll(found) || output(end).containsAll(found))
+          .as("old and new parts at step %d", step)
+          .isTrue();
+      assertThat(found)
+          .as("step %d", step)
+          .containsAll(output(start).stream().filter(file -> file.contains("12-02")).toList());
       assertThat(Runs.ran(run(2, "", on(disk)))).as("step %d", step).isEmpty();
       assertThat(output(disk)).as("step %d", step).isIn(output(start), output(end));
       Runs.ran(run(day, "", on(disk)));

@@ -1,7 +1,9 @@
 package tap.internal.build.manifest;
 
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * One execution of a phase: all that it depended on, and what it gave.
@@ -28,6 +30,12 @@ public record Build(
     List<InputState> inputs,
     List<String> contents,
     Tally tally) {
+
+  /** Returns a name that no other build or run has. */
+  public static String newId() {
+    long process = ProcessHandle.current().pid() << 40;
+    return HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong() ^ process);
+  }
 
   /** Returns this build, under the phase's present name and with its inputs as they are now. */
   public Build seenAs(String phaseNow, List<InputState> inputsNow) {

@@ -4,11 +4,14 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tap.internal.build.manifest.FileSet;
 import tap.internal.build.manifest.FileState;
+import tap.internal.commit.Committer;
 import tap.internal.commit.OutputLocation;
 import tap.internal.files.InputListing;
 import tap.internal.storage.BlockDigest;
@@ -23,6 +26,11 @@ import tap.spi.Storage;
 public final class ListedFiles {
   private static final int MOST_LISTINGS = 20;
   private static final long PAUSE_MILLIS = 25;
+
+  /** A dry run neither waits for a commit nor completes one. */
+  private static final Optional<String> ANY_STATE = Optional.of("any");
+
+  private static final long LONGEST_PAUSE_MILLIS = 10_000;
 
   private final Storage storage;
   private final InputListing listing;
@@ -53,43 +61,70 @@ public final class ListedFiles {
   }
 
   /** Lists a file, folder or glob. Another run's output is never caught halfway through a swap. */
-  public static ListedFiles list(Storage storage, String path, boolean allowEmpty)
+  public static ListedFiles list(Storage storage, String path, boolean allowEmpty, boolean dryRun)
       throws IOException {
-    return list(storage, path, allowEmpty, false);
+    return list(storage, path, allowEmpty, false, dryRun);
   }
 
   /** Lists a path that a phase opens itself, and that need not exist. */
-  public static ListedFiles declared(Storage storage, String path) throws IOException {
-    return list(storage, path, true, true);
+  public static ListedFiles declared(Storage storage, String path, boolean dryRun)
+      throws IOException {
+    return list(storage, path, true, true, dryRun);
   }
 
   private static ListedFiles list(
-      Storage storage, String path, boolean allowEmpty, boolean declared) throws IOException {
+      Storage storage, String path, boolean allowEmpty, boolean declared, boolean dryRun)
+      throws IOException {
+    Lister lister =
+        new Lister() {
+          @Override
+          public InputListing list() throws IOException {
+            return declared
+                ? DeclaredListing.of(storage, path)
+                : InputListing.list(storage, path, allowEmpty);
+          }
+        };
+    return list(storage, path, lister, dryRun);
+  }
+
+  /** Takes one listing of a path. */
+  public interface Lister {
+    InputListing list() throws IOException;
+  }
+
+  /** Lists a path in a given way, again if another run publishes it meanwhile. */
+  public static ListedFiles list(Storage storage, String path, Lister lister, boolean dryRun)
+      throws IOException {
     String top = storage.real(InputListing.globBase(path));
     for (int attempt = 1; ; attempt++) {
       boolean last = attempt == MOST_LISTINGS;
+      Optional<String> state = dryRun ? ANY_STATE : Committer.settledState(storage, top);
       Optional<FileEntry> before = storage.stat(top);
-      if (last && before.isEmpty() && storage.stat(OutputLocation.journalOf(top)).isPresent()) {
+      if (last
+          && (state.isEmpty()
+              || (before.isEmpty() && storage.stat(OutputLocation.journalOf(top)).isPresent()))) {
         throw new IOException(
             "The input "
                 + path
                 + " is the output of a run that stopped while publishing it. Run that pipeline again first.");
       }
       try {
-        InputListing listing =
-            declared
-                ? DeclaredListing.of(storage, path)
-                : InputListing.list(storage, path, allowEmpty);
-        if (last || !wasSwapped(storage, top, before)) {
+        InputListing listing = state.isEmpty() ? null : lister.list();
+        if (listing != null && (last || !wasSwapped(storage, top, before, state))) {
           return new ListedFiles(storage, listing);
         }
       } catch (IOException e) {
-        if (last || !(e instanceof NoSuchFileException || wasSwapped(storage, top, before))) {
+        if (last
+            || !(e instanceof NoSuchFileException || wasSwapped(storage, top, before, state))) {
           throw e;
         }
       }
       try {
-        Thread.sleep(PAUSE_MILLIS);
+        // Changing files one by one can take a while, and so can the lease of a run that died.
+        Thread.sleep(
+            state.isEmpty()
+                ? Math.min(PAUSE_MILLIS << attempt, LONGEST_PAUSE_MILLIS)
+                : PAUSE_MILLIS);
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
         throw new InterruptedIOException("Interrupted");
@@ -97,8 +132,12 @@ public final class ListedFiles {
     }
   }
 
-  private static boolean wasSwapped(Storage storage, String top, Optional<FileEntry> before)
+  private static boolean wasSwapped(
+      Storage storage, String top, Optional<FileEntry> before, Optional<String> state)
       throws IOException {
+    if (!state.equals(ANY_STATE) && !state.equals(Committer.settledState(storage, top))) {
+      return true;
+    }
     if (before.isEmpty() && storage.stat(OutputLocation.journalOf(top)).isPresent()) {
       return true;
     }
@@ -125,6 +164,26 @@ public final class ListedFiles {
   /** Returns a checksum of every file's name, size, times and inode. */
   public String stamp() {
     return listed.stamp();
+  }
+
+  /** Returns by path a text that changes whenever a file, or the given format, does. */
+  public Map<String, String> versions(String format) {
+    Map<String, String> versions = new HashMap<>();
+    for (int i = 0; i < digests.length; i++) {
+      FileState file = states().get(i);
+      versions.put(
+          listing.files().get(i).path(),
+          format
+              + " "
+              + file.size()
+              + " "
+              + file.modified()
+              + " "
+              + file.changed()
+              + " "
+              + file.inode());
+    }
+    return versions;
   }
 
   /** Returns the listed files, without digests. */

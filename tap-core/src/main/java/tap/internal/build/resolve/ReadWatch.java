@@ -109,8 +109,8 @@ public final class ReadWatch {
 
   /** Tap never writes into a published file, so there any difference is another version. */
   private boolean isReplaced(FileEntry listed, Optional<FileEntry> now) throws IOException {
-    if (now.isPresent() && !listed.version().isEmpty()) {
-      return !now.get().version().equals(listed.version());
+    if (now.isPresent() && !now.get().version().isEmpty()) {
+      return !FileState.of("", listed, FileState.UNKNOWN).isUntouched(now.get());
     }
     if (now.isEmpty() || now.get().inode() != listed.inode()) {
       return true;

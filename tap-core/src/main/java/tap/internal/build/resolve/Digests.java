@@ -1,4 +1,4 @@
-package tap.internal.build;
+package tap.internal.build.resolve;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -7,7 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import tap.internal.build.resolve.Definition;
+import tap.internal.build.work.OutputLocations;
+import tap.internal.build.work.WorkFolder;
 import tap.internal.files.FormatChoice;
 import tap.internal.fingerprint.DeclaredFiles;
 import tap.internal.fingerprint.Fingerprint;
@@ -22,13 +23,16 @@ import tap.internal.plan.Step;
 import tap.internal.storage.LocalStorage;
 
 /** Takes the digests of code and values that manifests hold. No value is stored in clear. */
-final class Digests {
+public final class Digests {
   private final Plan plan;
-  private final Settings settings;
+  private final Map<String, String> settings;
+  private final List<String> userPackages;
   private final WorkFolder work;
   private @Nullable Fingerprinter fingerprinter;
 
-  Digests(Plan plan, Settings settings, WorkFolder work) {
+  public Digests(
+      Plan plan, Map<String, String> settings, List<String> userPackages, WorkFolder work) {
+    this.userPackages = userPackages;
     this.plan = plan;
     this.settings = settings;
     this.work = work;
@@ -39,21 +43,21 @@ final class Digests {
       fingerprinter =
           new Fingerprinter(
               plan.mainClass(),
-              settings.userPackages(),
+              userPackages,
               work.isLocal() ? LocalStorage.toPath(work.cache()) : null);
     }
     return fingerprinter;
   }
 
   /** Describes every stage. Called before any task runs, since tasks may change static fields. */
-  synchronized List<Definition> definitions() throws IOException {
+  public synchronized List<Definition> definitions() throws IOException {
     List<Roots> roots = new ArrayList<>();
     for (Stage stage : plan.stages()) {
       roots.add(new Roots(stage.code(), stage::standIn, declaredFiles(stage)));
     }
     List<Fingerprint> code = fingerprinter().ofAll(roots);
     Map<String, String> properties = new TreeMap<>();
-    for (Map.Entry<String, String> property : settings.properties().entrySet()) {
+    for (Map.Entry<String, String> property : settings.entrySet()) {
       properties.put(property.getKey(), value(property.getValue()));
     }
     List<Definition> definitions = new ArrayList<>();
@@ -75,7 +79,7 @@ final class Digests {
       step.parameters()
           .forEach((key, value) -> values.computeIfAbsent(key, k -> new ArrayList<>()).add(value));
     }
-    settings.properties().forEach((key, value) -> values.putIfAbsent(key, List.of(value)));
+    settings.forEach((key, value) -> values.putIfAbsent(key, List.of(value)));
     return new DeclaredFiles(stage.files(), values);
   }
 
@@ -88,7 +92,7 @@ final class Digests {
     return paths.toString();
   }
 
-  synchronized void noteWhatTasksLeft() {
+  public synchronized void noteWhatTasksLeft() {
     if (fingerprinter != null) {
       fingerprinter.noteWhatTasksLeft();
     }
@@ -116,25 +120,25 @@ final class Digests {
     if (!(output.location() instanceof Location.Files files)) {
       return "stored by Tap";
     }
-    FormatChoice choice = Places.format(output);
+    FormatChoice choice = OutputLocations.format(output);
     return connector(choice.format()) + choice.extension() + " " + files.partitionField();
   }
 
   /** Returns a digest of all that decides how an output's rows become bytes. */
-  String layout(Dataset output) throws IOException {
+  public String layout(Dataset output) throws IOException {
     return value(format(output) + "\n" + output.type().signature());
   }
 
-  synchronized String value(Object value) throws IOException {
+  public synchronized String value(Object value) throws IOException {
     return fingerprinter().digest(value);
   }
 
   /** Returns a digest of the code and options of a format, source or sink. */
-  synchronized String connector(Object connector) throws IOException {
+  public synchronized String connector(Object connector) throws IOException {
     return fingerprinter().ofConnector(connector);
   }
 
-  synchronized void saveCache() {
+  public synchronized void saveCache() {
     if (fingerprinter != null) {
       fingerprinter.saveCache();
     }

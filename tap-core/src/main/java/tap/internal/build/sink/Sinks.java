@@ -1,4 +1,4 @@
-package tap.internal.build;
+package tap.internal.build.sink;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -10,13 +10,13 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 import tap.format.Sink;
-import tap.format.StagedRows;
+import tap.internal.build.resolve.Digests;
 import tap.internal.build.resolve.Reason;
 import tap.internal.build.resolve.Reason.Kind;
+import tap.internal.build.work.OutputLocations;
+import tap.internal.build.work.WorkFolder;
 import tap.internal.plan.Dataset;
-import tap.internal.plan.Location;
 import tap.internal.plan.Plan;
 import tap.internal.plan.Stage;
 import tap.internal.storage.PathNames;
@@ -30,8 +30,8 @@ import tap.type.RecordType;
  * sent/} a receipt for each phase and period. A receipt is removed before a write and stored after
  * it. When the target's state is not the stored one, all its receipts are void.
  */
-final class Sinks {
-  private final Settings settings;
+public final class Sinks {
+  private final String period;
   private final WorkFolder work;
   private final Digests digests;
   private final Map<Dataset, Sink<?>> sinks = new LinkedHashMap<>();
@@ -42,13 +42,14 @@ final class Sinks {
   private final Map<String, Reason> lost = new HashMap<>();
   private final Map<String, Object> turns = new HashMap<>();
 
-  Sinks(Plan plan, Settings settings, WorkFolder work, Digests digests) {
-    this.settings = settings;
+  /** Finds the sinks of a plan that is run for the period with this label, or "". */
+  public Sinks(Plan plan, String period, WorkFolder work, Digests digests) {
+    this.period = period;
     this.work = work;
     this.digests = digests;
     for (Stage stage : plan.stages()) {
       for (Dataset output : stage.outputs()) {
-        Sink<?> sink = sinkOf(output);
+        Sink<?> sink = OutputLocations.sinkOf(output);
         if (sink != null) {
           sinks.put(output, sink);
         }
@@ -56,15 +57,11 @@ final class Sinks {
     }
   }
 
-  static @Nullable Sink<?> sinkOf(Dataset output) {
-    return output.location() instanceof Location.External external ? external.sink() : null;
-  }
-
   /** Has each sink check its target. */
-  void check() throws IOException {
+  public void check() throws IOException {
     for (Map.Entry<Dataset, Sink<?>> output : sinks.entrySet()) {
       options.put(output.getKey(), digests.connector(output.getValue()));
-      turns.put(output.getValue().describe(), new Object());
+      turns.put(output.getValue().targetName(), new Object());
       check(output.getValue(), output.getKey().type());
     }
   }
@@ -75,16 +72,17 @@ final class Sinks {
   }
 
   /** Returns the targets' names by the paths of their locks. */
-  Map<String, String> locks() throws IOException {
+  public Map<String, String> locks() throws IOException {
     Map<String, String> locks = new TreeMap<>();
     for (Sink<?> sink : sinks.values()) {
-      locks.put(work.storage().real(file(sink, "lock")), sink.describe());
+      String lock = PathNames.child(work.sinks(), WorkFolder.safe(sink.targetName()) + "/lock");
+      locks.put(work.storage().real(lock), sink.targetName());
     }
     return locks;
   }
 
   /** Asks every target for its state, before one phase's write can hide a loss from another. */
-  void readStates() throws IOException {
+  public void readStates(boolean dryRun) throws IOException {
     lost.clear();
     for (Sink<?> sink : sinks.values()) {
       String target = sink.describe();
@@ -95,7 +93,7 @@ final class Sinks {
       } else if (stored.isPresent() && !stored.get().equals(digests.value(state.get()))) {
         lost.put(
             target, new Reason(Kind.OUTPUT_ALTERED, target + " was dropped, emptied or changed"));
-        if (!settings.dryRun()) {
+        if (!dryRun) {
           remove(file(sink, "sent"));
         }
       }
@@ -105,7 +103,7 @@ final class Sinks {
   /**
    * Returns why the rows with this content id must be written to a dataset's sink, if they must.
    */
-  Optional<Reason> whyWrite(Stage stage, Dataset output, String content) throws IOException {
+  public Optional<Reason> whyWrite(Stage stage, Dataset output, String content) throws IOException {
     Sink<?> sink = requireNonNull(sinks.get(output));
     Reason reason = lost.get(sink.describe());
     if (reason != null) {
@@ -125,15 +123,20 @@ final class Sinks {
                 "the rows or options for " + sink.describe() + " changed"));
   }
 
+  /** Sends all the rows of an output. */
+  interface Write<T> {
+    void to(Sink<T> sink) throws IOException, InterruptedException;
+  }
+
   /** Writes rows to a sink. Phases with one target take turns. */
-  <T> void write(Stage stage, Dataset output, String content, StagedRows<T> rows)
-      throws IOException {
+  <T> void write(Stage stage, Dataset output, String content, Write<T> write)
+      throws IOException, InterruptedException {
     @SuppressWarnings("unchecked") // A pipe's sink is of the pipe's type.
     Sink<T> sink = (Sink<T>) requireNonNull(sinks.get(output));
-    synchronized (requireNonNull(turns.get(sink.describe()))) {
+    synchronized (requireNonNull(turns.get(sink.targetName()))) {
       String receipt = receiptFile(stage, output, sink);
       remove(receipt);
-      sink.write(rows);
+      write.to(sink);
       Optional<String> state = sink.state();
       if (state.isPresent()) {
         store(file(sink, "state"), digests.value(state.get()));
@@ -147,7 +150,7 @@ final class Sinks {
   }
 
   private String receiptFile(Stage stage, Dataset output, Sink<?> sink) {
-    String writer = stage.name() + "-" + stage.outputs().indexOf(output) + "-" + settings.period();
+    String writer = stage.name() + "-" + stage.outputs().indexOf(output) + "-" + period;
     return file(sink, "sent/" + WorkFolder.safe(writer));
   }
 

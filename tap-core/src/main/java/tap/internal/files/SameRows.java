@@ -1,4 +1,4 @@
-package tap.internal.build;
+package tap.internal.files;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -14,10 +14,10 @@ import tap.type.RecordType;
  * Tells whether two versions of an output hold the same rows in the same order although their bytes
  * differ, as they do when the rows are cut into other parts. It stops at the first difference.
  */
-final class SameRows {
+public final class SameRows {
   private SameRows() {}
 
-  static <T> boolean in(Source<T> first, Source<T> second, RecordType<T> type)
+  public static <T> boolean in(Source<T> first, Source<T> second, RecordType<T> type)
       throws InterruptedIOException {
     Codec<T> codec = Codec.of(type);
     ByteSink left = new ByteSink(256);

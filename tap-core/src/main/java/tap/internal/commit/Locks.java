@@ -1,4 +1,4 @@
-package tap.internal.build;
+package tap.internal.commit;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import tap.internal.commit.OutputLocation;
 import tap.internal.storage.PathNames;
 import tap.internal.storage.Storages;
 import tap.spi.Lock;
@@ -22,19 +21,24 @@ import tap.spi.Storage;
  * The locks on all that a run may write. Every run takes them at its start and in the order of
  * their real paths, so no two can wait for each other.
  */
-final class Locks implements Closeable {
+public final class Locks implements Closeable {
   private static final long POLL_MILLIS = 50;
 
   private final String pipeline;
   private final Storages storages;
-  private final RunListener listener;
+  private final Listener listener;
   private final Map<String, Lock> held = new TreeMap<>();
 
   /** Folders that exist for the sake of a lock; the deepest first. */
   private final TreeSet<String> made = new TreeSet<>(Comparator.reverseOrder());
 
+  /** Hears that a run must wait. */
+  public interface Listener {
+    void waiting(String output, String holder);
+  }
+
   /** No lock can be made beside an output, as when its folder is read-only. */
-  static final class Unwritable extends IOException {
+  public static final class Unwritable extends IOException {
     private static final long serialVersionUID = 1L;
 
     Unwritable(String message, Throwable cause) {
@@ -42,14 +46,14 @@ final class Locks implements Closeable {
     }
   }
 
-  Locks(String pipeline, Storages storages, RunListener listener) {
+  public Locks(String pipeline, Storages storages, Listener listener) {
     this.pipeline = pipeline;
     this.storages = storages;
     this.listener = listener;
   }
 
   /** Returns how this run is described to those who wait for it. */
-  String holder() {
+  public String holder() {
     String host = System.getenv("HOSTNAME");
     return "process "
         + ProcessHandle.current().pid()
@@ -64,7 +68,7 @@ final class Locks implements Closeable {
   /**
    * Takes the outputs' locks and further ones, given as labels by path. Waits as long as it must.
    */
-  void takeAll(List<OutputLocation> outputs, Map<String, String> further)
+  public void takeAll(List<OutputLocation> outputs, Map<String, String> further)
       throws IOException, InterruptedException {
     Map<String, String> labels = new TreeMap<>(further);
     for (OutputLocation output : outputs) {
@@ -115,7 +119,7 @@ final class Locks implements Closeable {
   }
 
   /** Throws if a lock on one of these outputs, which may be a lease, has been lost. */
-  void check(List<OutputLocation> outputs) throws IOException {
+  public void check(List<OutputLocation> outputs) throws IOException {
     for (OutputLocation output : outputs) {
       Lock lock = held.get(output.lock());
       if (lock == null) {

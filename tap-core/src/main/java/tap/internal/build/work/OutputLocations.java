@@ -1,4 +1,4 @@
-package tap.internal.build;
+package tap.internal.build.work;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -6,49 +6,65 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tap.TimePeriod;
 import tap.format.Sink;
 import tap.internal.commit.OutputLocation;
 import tap.internal.commit.OutputLocation.Shape;
 import tap.internal.files.FormatChoice;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Location;
+import tap.internal.plan.Plan;
 import tap.internal.plan.Stage;
 import tap.internal.storage.Checksum64;
 import tap.internal.storage.PathNames;
+import tap.internal.storage.Storages;
 import tap.spi.Storage;
 
 /** Decides where each output of a plan is kept. */
-final class Places {
-  /** In a dated run, separates an intermediate's name from a digest of the paths it comes from. */
-  static final char DATED = '@';
+public final class OutputLocations {
+  /** Ends the name of the folder that holds one intermediate of all dated runs. */
+  static final String DATED = "@";
 
   /** Marks the name of the rows staged for a sink. */
   static final String SINK = "+sink-";
 
-  private final RunContext context;
+  private final Plan plan;
+  private final WorkFolder work;
+  private final Storages storages;
+  private final @Nullable TimePeriod period;
   private final Map<Dataset, String> origins = new HashMap<>();
 
-  Places(RunContext context) {
-    this.context = context;
+  /** Takes a plan, and the period that it is run for. */
+  public OutputLocations(
+      Plan plan, WorkFolder work, Storages storages, @Nullable TimePeriod period) {
+    this.plan = plan;
+    this.work = work;
+    this.storages = storages;
+    this.period = period;
   }
 
   /** Returns what the names of this pipeline's intermediates start with. */
-  static String prefix(RunContext context) {
-    return WorkFolder.safe(context.plan().name()) + ".";
+  static String prefix(Plan plan) {
+    return WorkFolder.safe(plan.name()) + ".";
+  }
+
+  /** Returns the sink that an output goes to, if any. */
+  public static @Nullable Sink<?> sinkOf(Dataset output) {
+    return output.location() instanceof Location.External external ? external.sink() : null;
   }
 
   /** Returns how an output is written. */
-  static FormatChoice format(Dataset output) {
+  public static FormatChoice format(Dataset output) {
     return output.location() instanceof Location.Files files
         ? FormatChoice.forOutput(files.path(), files.format())
         : FormatChoice.forOutput("intermediate", null);
   }
 
-  Map<Stage, List<OutputLocation>> ofStages() throws IOException {
+  public Map<Stage, List<OutputLocation>> ofStages() throws IOException {
     Map<Stage, List<OutputLocation>> places = new HashMap<>();
     Map<String, OutputLocation> byPath = new HashMap<>();
-    for (Stage stage : context.plan().stages()) {
-      String origin = context.settings().period().isEmpty() ? "" : origin(stage);
+    for (Stage stage : plan.stages()) {
+      String origin = period == null ? "" : origin(stage);
       List<OutputLocation> outputs = new ArrayList<>();
       for (Dataset output : stage.outputs()) {
         origins.put(output, origin);
@@ -73,7 +89,7 @@ final class Places {
               + place.path()
               + ". Give each its own path.");
     }
-    if (!place.storage().renamesAtomically()) {
+    if (!place.storage().renamesAtomically() && !place.storage().isObjectStore()) {
       throw new IOException(
           "Tap cannot publish "
               + place.path()
@@ -82,7 +98,11 @@ final class Places {
     }
   }
 
-  /** Dates that read different paths keep different intermediates, and share the others. */
+  /**
+   * Periods that read different paths or sources keep different intermediates, and share the
+   * others. The rows for a sink are each period's own, since their manifest is all that vouches for
+   * the sink.
+   */
   private String origin(Stage stage) {
     Checksum64 sum = new Checksum64();
     for (Dataset input : stage.inputs()) {
@@ -93,14 +113,24 @@ final class Places {
         for (String path : files.paths()) {
           sum.add(fromWorkFolder(path));
         }
+        sum.add(files.periods().toString());
+      } else if (input.location() instanceof Location.External external
+          && external.source() != null) {
+        sum.add(external.source().describe());
       }
     }
-    return DATED + sum.hex();
+    for (Dataset output : stage.outputs()) {
+      if (sinkOf(output) != null) {
+        sum.add(String.valueOf(period));
+      }
+    }
+    return DATED + "/" + sum.hex();
   }
 
   private String fromWorkFolder(String path) {
-    String work = context.work().path();
-    return path.startsWith("/") && work.startsWith("/") ? PathNames.relative(work, path) : path;
+    return path.startsWith("/") && work.path().startsWith("/")
+        ? PathNames.relative(work.path(), path)
+        : path;
   }
 
   private OutputLocation place(Stage stage, Dataset output, String origin) throws IOException {
@@ -109,19 +139,18 @@ final class Places {
           files.partitionField() != null
               ? Shape.PARTITIONED
               : format(output).oneFile() ? Shape.FILE : Shape.FOLDER;
-      Storage storage = context.settings().storages().of(files.path());
-      return OutputLocation.of(
-          storage, files.path(), files.path(), shape, context.settings().period());
+      Storage storage = storages.of(files.path());
+      return OutputLocation.of(storage, files.path(), files.path(), shape, period);
     }
     int index = stage.outputs().indexOf(output);
-    Sink<?> sink = Sinks.sinkOf(output);
+    Sink<?> sink = sinkOf(output);
     String name =
-        prefix(context)
+        prefix(plan)
             + WorkFolder.safe(stage.name())
             + (index == 0 ? "" : "." + index)
             + (sink == null ? "" : SINK + new Checksum64().add(sink.describe()).hex())
             + origin;
-    String path = PathNames.child(context.work().intermediates(), name);
-    return OutputLocation.of(context.work().storage(), path, path, Shape.INTERMEDIATE, "");
+    String path = PathNames.child(work.intermediates(), name);
+    return OutputLocation.of(work.storage(), path, path, Shape.INTERMEDIATE, null);
   }
 }

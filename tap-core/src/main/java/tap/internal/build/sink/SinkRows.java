@@ -1,4 +1,4 @@
-package tap.internal.build;
+package tap.internal.build.sink;
 
 import java.io.IOException;
 import java.nio.file.Path;

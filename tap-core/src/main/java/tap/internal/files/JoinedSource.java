@@ -1,4 +1,4 @@
-package tap.internal.build;
+package tap.internal.files;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -12,7 +12,7 @@ import tap.format.Split;
 import tap.type.RecordType;
 
 /** The paths of an input that spans periods, one after the other. */
-record JoinedSource<T>(List<Source<T>> sources) implements Source<T> {
+public record JoinedSource<T>(List<Source<T>> sources) implements Source<T> {
 
   @Override
   public String describe() {
@@ -58,6 +58,11 @@ record JoinedSource<T>(List<Source<T>> sources) implements Source<T> {
     @Override
     public String path() {
       return split.path();
+    }
+
+    @Override
+    public Optional<String> contentVersion() {
+      return split.contentVersion();
     }
 
     @Override

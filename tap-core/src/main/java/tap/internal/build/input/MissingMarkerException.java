@@ -1,9 +1,9 @@
-package tap.internal.build;
+package tap.internal.build.input;
 
 import java.io.FileNotFoundException;
 
 /** An input does not hold its marker file yet, so its readers wait. */
-final class MissingMarkerException extends FileNotFoundException {
+public final class MissingMarkerException extends FileNotFoundException {
   private static final long serialVersionUID = 1;
 
   MissingMarkerException(String message) {

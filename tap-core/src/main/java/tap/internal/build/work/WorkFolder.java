@@ -1,6 +1,7 @@
-package tap.internal.build;
+package tap.internal.build.work;
 
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Location;
 import tap.internal.plan.Plan;
@@ -14,22 +15,23 @@ import tap.spi.Storage;
  * The layout of a pipeline's work folder. Deleting it loses only time.
  *
  * <pre>
- * intermediates/  outputs with no path, each with its .X.tap folder
+ * intermediates/  outputs with no path, each with its .X.tap folder; NAME@/ holds those of dated runs
  * sinks/          what was last written to each sink
  * kept/           work done for each input file
  * scratch/        the spills of live runs
  * cache/          checksums of libraries, types of JSON and EDN inputs
  * </pre>
  */
-final class WorkFolder {
+public final class WorkFolder {
   private static final int LONGEST_NAME = 60;
 
   private final String path;
   private final Storages storages;
 
-  WorkFolder(Plan plan, Settings settings) {
-    this.path = settings.workDir() != null ? settings.workDir() : besideFirstOutput(plan);
-    this.storages = settings.storages();
+  /** Takes the folder that was chosen, or for null the pipeline's default. */
+  public WorkFolder(Plan plan, @Nullable String chosen, Storages storages) {
+    this.path = chosen != null ? chosen : besideFirstOutput(plan);
+    this.storages = storages;
   }
 
   private static String besideFirstOutput(Plan plan) {
@@ -43,7 +45,7 @@ final class WorkFolder {
   }
 
   /** Returns a file name for any text: the text itself if it is plain, and never a shared one. */
-  static String safe(String text) {
+  public static String safe(String text) {
     StringBuilder name = new StringBuilder();
     for (int i = 0; i < Math.min(text.length(), LONGEST_NAME); i++) {
       char c = text.charAt(i);
@@ -54,7 +56,7 @@ final class WorkFolder {
   }
 
   /** Refuses a work folder that a run would read as input, or replace as output. */
-  void checkApart(Plan plan) throws IOException {
+  public void checkApart(Plan plan) throws IOException {
     if (!isLocal()) {
       return;
     }
@@ -87,15 +89,15 @@ final class WorkFolder {
     }
   }
 
-  String path() {
+  public String path() {
     return path;
   }
 
-  Storage storage() {
+  public Storage storage() {
     return storages.of(path);
   }
 
-  boolean isLocal() {
+  public boolean isLocal() {
     return storages.isLocal(path);
   }
 
@@ -103,11 +105,11 @@ final class WorkFolder {
     return PathNames.child(path, "intermediates");
   }
 
-  String sinks() {
+  public String sinks() {
     return PathNames.child(path, "sinks");
   }
 
-  String kept() {
+  public String kept() {
     return PathNames.child(path, "kept");
   }
 
@@ -115,7 +117,7 @@ final class WorkFolder {
     return PathNames.child(path, "scratch");
   }
 
-  String cache() {
+  public String cache() {
     return PathNames.child(path, "cache");
   }
 }

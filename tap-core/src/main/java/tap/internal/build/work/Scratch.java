@@ -1,4 +1,4 @@
-package tap.internal.build;
+package tap.internal.build.work;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -8,6 +8,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import tap.internal.build.manifest.Build;
 import tap.internal.storage.LocalStorage;
 import tap.internal.storage.PathNames;
 import tap.spi.FileEntry;
@@ -18,7 +19,7 @@ import tap.spi.Storage;
  * A run's local folder for spills. A lock inside it tells a live run's folder from a dead one's. It
  * is in the work folder, or in the system's temporary folder if the work folder is not local.
  */
-final class Scratch implements Closeable {
+public final class Scratch implements Closeable {
   private static final String PREFIX = "tap-spills-";
 
   private final Storage local = new LocalStorage();
@@ -28,15 +29,15 @@ final class Scratch implements Closeable {
   private @Nullable Lock lock;
   private int handedOut;
 
-  Scratch(WorkFolder work) {
+  public Scratch(WorkFolder work) {
     this.ownsRoot = work.isLocal();
     this.root = ownsRoot ? work.scratch() : System.getProperty("java.io.tmpdir");
   }
 
   /** Returns a new, empty folder. */
-  synchronized Path newFolder() throws IOException {
+  public synchronized Path newFolder() throws IOException {
     while (folder == null) {
-      String candidate = PathNames.child(local.real(root), PREFIX + StageBuild.newId());
+      String candidate = PathNames.child(local.real(root), PREFIX + Build.newId());
       if (!ownsRoot) {
         // Others can look into the system's folder; this makes one that only its owner can enter.
         candidate = Files.createTempDirectory(Path.of(root), PREFIX).toString();
@@ -47,12 +48,12 @@ final class Scratch implements Closeable {
     return Files.createDirectories(folder.resolve(Integer.toString(handedOut++)));
   }
 
-  void delete(Path handed) throws IOException {
+  public void delete(Path handed) throws IOException {
     local.delete(handed.toString());
   }
 
   /** Removes the folders of runs that died. */
-  void sweep() throws IOException {
+  public void sweep() throws IOException {
     if (local.stat(root).isEmpty()) {
       return;
     }

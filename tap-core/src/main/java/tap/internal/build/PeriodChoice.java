@@ -1,0 +1,133 @@
+package tap.internal.build;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import tap.TimePeriod;
+import tap.internal.build.manifest.Build;
+import tap.internal.build.manifest.InputState;
+import tap.internal.build.manifest.Manifest;
+import tap.internal.commit.OutputLocation;
+import tap.internal.commit.Periods;
+import tap.internal.plan.Stage;
+
+/**
+ * Decides whether a partitioned output of a dated run belongs to the run's period, or to none. With
+ * a dated input it belongs to the period. Otherwise it may still depend on the date: its code may
+ * ask for the period, or the program may have worked the date into a path or a value. So it belongs
+ * to its period until another period gives the very same definition, which shows that the date is
+ * not in it.
+ */
+final class PeriodChoice {
+  private PeriodChoice() {}
+
+  /** Returns whether the plan leaves the choice open for one of a stage's outputs. */
+  static boolean isOpen(Settings settings, Stage stage, List<OutputLocation> outputs) {
+    boolean partitioned = false;
+    for (OutputLocation output : outputs) {
+      partitioned |= output.shape() == OutputLocation.Shape.PARTITIONED;
+    }
+    return partitioned && settings.timePeriod() != null && !stage.isDated();
+  }
+
+  /** Returns the share of an output that could show its stage to be up to date. */
+  static OutputLocation before(Settings settings, Stage stage, OutputLocation output)
+      throws IOException {
+    if (!isOpen(settings, stage, List.of(output))) {
+      return output;
+    }
+    boolean whole =
+        Periods.manifest(output, "") != null && Periods.manifest(output, settings.period()) == null;
+    return output.during(whole ? null : settings.timePeriod());
+  }
+
+  /** Returns the share of an output that a build is to be committed to. */
+  static OutputLocation after(
+      Settings settings, Stage stage, OutputLocation output, Build build, List<Build> lineage)
+      throws IOException {
+    if (!isOpen(settings, stage, List.of(output))) {
+      return output;
+    }
+    if (!dependsOnDate(settings, output, build, lineage)) {
+      return output.during(null);
+    }
+    OutputLocation share = output.during(settings.timePeriod());
+    if (!Decider.isForced(settings, stage)) {
+      Periods.refuseLoss(share, false);
+    }
+    return share;
+  }
+
+  private static boolean dependsOnDate(
+      Settings settings, OutputLocation output, Build build, List<Build> lineage)
+      throws IOException {
+    if (build.settings().containsKey(TimePeriod.SETTING)) {
+      return true;
+    }
+    boolean captured = settings.periodCaptured();
+    Manifest whole = Periods.manifest(output, "");
+    if (whole != null) {
+      // A change of code is no sign of a date, in a program that was never told one.
+      return !isTwin(whole, build, lineage, captured);
+    }
+    TimePeriod period = requireNonNull(settings.timePeriod());
+    for (int step : new int[] {-1, 1}) {
+      Manifest neighbour = Periods.manifest(output, period.plus(step).toString());
+      if (neighbour != null && !isTwin(neighbour, build, lineage, true)) {
+        return true; // The usual case, which is settled without a look at all the periods.
+      }
+    }
+    boolean any = false;
+    boolean all = true;
+    for (String label : Periods.labels(output)) {
+      if (!label.equals(settings.period())) {
+        Manifest other = Periods.manifest(output, label);
+        boolean twin = other != null && isTwin(other, build, lineage, true);
+        any |= twin;
+        all &= twin;
+      }
+    }
+    return !any || (captured && !all);
+  }
+
+  /** Code that asks for the period only when it meets a record does not ask on a day with none. */
+  private static boolean isTwin(Manifest other, Build build, List<Build> lineage, boolean codeToo) {
+    return !other.build().settings().containsKey(TimePeriod.SETTING)
+        && origin(other.build(), other.upstream(), codeToo).equals(origin(build, lineage, codeToo));
+  }
+
+  /** Returns all that a captured date could have changed in a build and those behind it. */
+  private static List<String> origin(Build build, List<Build> lineage, boolean codeToo) {
+    List<String> facts = new ArrayList<>();
+    Map<String, Build> byPhase = new HashMap<>();
+    for (Build earlier : lineage) {
+      byPhase.put(earlier.phase(), earlier);
+    }
+    Deque<Build> pending = new ArrayDeque<>(List.of(build));
+    while (!pending.isEmpty()) {
+      Build next = pending.pop();
+      if (codeToo) {
+        facts.add(next.code() + new TreeMap<>(next.declaration()));
+      }
+      for (InputState input : next.inputs()) {
+        Build earlier = input.kind() == InputState.Kind.PHASE ? byPhase.remove(input.name()) : null;
+        if (earlier != null) {
+          pending.add(earlier);
+        } else if (!codeToo || input.kind() == InputState.Kind.FILES) {
+          facts.add(input.name());
+        } else {
+          // Nothing shows whether the options of a source with no version hold the date.
+          facts.add(input.name() + (input.version().isEmpty() ? next.id() : input.version()));
+        }
+      }
+    }
+    return facts;
+  }
+}
