@@ -1,6 +1,7 @@
 package tap.formats;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
@@ -126,11 +127,102 @@ class DuckDbParquetTest {
     Files.write(
         file,
         InMemory.write(
-            PARQUET,
+            PARQUET.nanoseconds(),
             defaults,
             List.of(Pair.of(LocalDateTime.of(2026, 1, 1, 0, 0, 0, 7), new BigDecimal("1.50")))));
     assertThat(query("SELECT first::VARCHAR, second FROM '" + file + "'"))
-        .containsExactly(List.of("2026-01-01 00:00:00.000000007", "1.50"));
+        .containsExactly(List.of("2026-01-01 00:00:00.000000007", "1.500000000000000000"));
+  }
+
+  @Test
+  void duckDbTakesDecimalsForNumbers(@TempDir Path folder) throws Exception {
+    Path file = folder.resolve("prices.parquet");
+    List<BigDecimal> prices =
+        Stream.of("10.50", "9.00", "1234.5", "-3").map(BigDecimal::new).toList();
+    Files.write(file, InMemory.write(PARQUET, RecordType.of(BigDecimal.class), prices));
+    assertThat(
+            query(
+                "SELECT typeof(max(value)), max(value)::DOUBLE, count(*) FROM '"
+                    + file
+                    + "' WHERE value > 10"))
+        .containsExactly(List.of("DECIMAL(38,18)", "1234.5", "2"));
+  }
+
+  record Wide(
+      long id,
+      Integer few,
+      String word,
+      String text,
+      double ratio,
+      Boolean flag,
+      BigDecimal price) {}
+
+  @ParameterizedTest
+  @ValueSource(strings = {"v1", "v2"})
+  void manyPagesAndRowGroupsGoBothWays(String version, @TempDir Path folder) throws Exception {
+    Path file = folder.resolve("wide.parquet");
+    Path copy = folder.resolve("copy.parquet");
+    String rows =
+        """
+        SELECT i * i AS id, if(i % 7 = 0, NULL, i % 5 - 2)::INT few, 'w' || (i // 100) word,
+          if(i % 1000 < 3, NULL, 'text ' || i) AS text, i / 7 - 9 ratio, if(i % 11 = 0, NULL, i % 3 = 0) flag,
+          (i / 4)::DECIMAL(15, 2) price FROM range(50000) t(i)
+        """;
+    query(
+        "COPY ("
+            + rows
+            + ") TO '"
+            + file
+            + "' (ROW_GROUP_SIZE 20000, PARQUET_VERSION "
+            + version
+            + ")");
+    RecordType<Wide> type = RecordType.of(Wide.class);
+    List<Wide> read = InMemory.read(PARQUET, input(file), type, 1 << 17, ReadContext.STRICT);
+    Files.write(copy, InMemory.write(PARQUET.rowGroupBytes(1 << 20), type, read));
+    assertThat(InMemory.read(PARQUET, input(copy), type, 1 << 17, ReadContext.STRICT))
+        .isEqualTo(read);
+    assertThat(read).hasSize(50_000);
+    assertThat(query(rows + " EXCEPT ALL FROM '" + copy + "'")).isEmpty();
+    String filter = " WHERE ratio < -8 OR word = 'w499' OR price > 12499";
+    assertThat(query("SELECT count(*) FROM '" + copy + "'" + filter))
+        .isEqualTo(query("SELECT count(*) FROM (" + rows + ")" + filter));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"NULL", "NULL::INT", "NULL::DATE"})
+  void aColumnOfOnlyNullsTakesItsTypeFromOtherFiles(String none, @TempDir Path folder)
+      throws Exception {
+    record Note(int id, String note) {}
+    Path empty = folder.resolve("a.parquet");
+    Path filled = folder.resolve("b.parquet");
+    query("COPY (SELECT 1 id, " + none + " note) TO '" + empty + "'");
+    query("COPY (SELECT 2 id, 'x' note) TO '" + filled + "'");
+    RecordType<?> both = PARQUET.typeOf(List.of(input(empty), input(filled)));
+    assertThat(both.fields().get(1).type()).isEqualTo(RecordType.of(String.class).nullable());
+    assertThat(InMemory.read(PARQUET, Files.readAllBytes(empty), both)).hasSize(1);
+    assertThat(InMemory.read(PARQUET, Files.readAllBytes(empty), RecordType.of(Note.class)))
+        .containsExactly(new Note(1, null));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"'org.apache.spark.legacyDateTime': ''", "'org.apache.spark.version': '2.4.8'"})
+  void sparksLegacyCalendarIsUndoneOrRefused(String mark, @TempDir Path folder) throws Exception {
+    record Day(LocalDate day) {}
+    record Time(Instant time) {}
+    Path file = folder.resolve("old.parquet");
+    query(
+        """
+        COPY (SELECT unnest(['1500-01-10', '1500-03-10', '0000-12-30', '1582-10-14', '1582-10-15'])::DATE AS day,
+          TIMESTAMPTZ '1800-01-01 00:00:00+00' AS time) TO '%s' (KV_METADATA {%s})
+        """
+            .formatted(file, mark));
+    byte[] bytes = Files.readAllBytes(file);
+    assertThat(InMemory.read(PARQUET, bytes, RecordType.of(Day.class)))
+        .map(each -> each.day().toString())
+        .containsExactly("1500-01-01", "1500-03-01", "0001-01-01", "1582-10-04", "1582-10-15");
+    assertThatThrownBy(() -> InMemory.read(PARQUET, bytes, RecordType.of(Time.class)))
+        .hasMessageContainingAll("field time", "legacy calendar", "CORRECTED");
   }
 
   @TestFactory

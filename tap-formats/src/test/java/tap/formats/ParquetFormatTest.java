@@ -8,12 +8,14 @@ import static tap.formats.InMemory.write;
 import java.io.File;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,6 +25,8 @@ import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -38,6 +42,9 @@ import tap.type.Row;
 
 class ParquetFormatTest {
   private static final ParquetFormat PARQUET = new ParquetFormat().trustPackage("tap.formats");
+
+  /** Holds numbers of any size, and times of any precision. */
+  private static final ParquetFormat WIDEST = PARQUET.decimalsAsText().nanoseconds();
 
   record Sale(long id, String note, List<Integer> counts) {}
 
@@ -85,9 +92,9 @@ class ParquetFormatTest {
 
   /** Also after a copy that does not know the class. */
   private static <T> void assertComesBack(RecordType<T> type, List<T> records) throws IOException {
-    byte[] bytes = write(PARQUET, type, records);
+    byte[] bytes = write(WIDEST, type, records);
     RecordType<Object> generic = PARQUET.typeOf(InputFile.of("in", bytes)).erased();
-    for (byte[] file : List.of(bytes, write(PARQUET, generic, read(bytes, generic)))) {
+    for (byte[] file : List.of(bytes, write(WIDEST, generic, read(bytes, generic)))) {
       assertThat(parts(type, read(file, type))).as("%s", type).isEqualTo(parts(type, records));
     }
   }
@@ -152,21 +159,35 @@ class ParquetFormatTest {
   }
 
   @Test
-  void damageAtAnyByteGivesOnlyClearErrors() throws IOException {
-    byte[] clean = write(PARQUET, SALE, sales(20));
+  void damageAtAnyByteGivesAClearErrorOrTheRightRows() throws IOException {
+    record Line(long id, String note, BigDecimal price, boolean paid, List<Integer> counts) {}
+    RecordType<Line> type = RecordType.of(Line.class);
+    List<Line> lines =
+        sales(40).stream()
+            .map(
+                sale ->
+                    new Line(
+                        sale.id(),
+                        sale.id() % 5 == 0 ? null : "note " + sale.id() % 3,
+                        BigDecimal.valueOf(sale.id() % 4, (int) sale.id() % 3),
+                        sale.id() % 2 == 0,
+                        sale.counts()))
+            .toList();
+    byte[] clean = write(PARQUET, type, lines);
     Random random = new Random(2);
     int refused = 0;
-    for (int at = 0; at < clean.length; at++) {
+    for (int round = 0; round < 4 * clean.length; round++) {
       byte[] bytes = clean.clone();
-      bytes[at] ^= (byte) (1 + random.nextInt(255));
+      bytes[round / 4] ^=
+          (byte) (round % 2 == 0 ? 1 << random.nextInt(8) : 1 + random.nextInt(255));
       try {
-        InMemory.read(PARQUET, bytes, SALE);
+        assertThat(InMemory.read(PARQUET, bytes, type)).as("byte %d", round / 4).isEqualTo(lines);
       } catch (FormatException e) {
         assertThat(e.path()).isEqualTo("in");
         refused++;
       }
     }
-    assertThat(refused).isGreaterThan(clean.length / 2);
+    assertThat(refused).isGreaterThan(2 * clean.length);
   }
 
   @Test
@@ -217,17 +238,15 @@ class ParquetFormatTest {
   }
 
   @Test
-  void hadoopIsNotNeededAndAMissingLibraryIsNamed() throws Exception {
+  void neitherHadoopNorAParquetLibraryIsNeeded() throws Exception {
     // New classes have new identity hashes, as in another JVM.
-    assertThat(runWithout("hadoop-client")).isEqualTo(new WriteAndRead().call());
-    assertThatThrownBy(() -> runWithout("parquet-"))
-        .hasMessageContaining("Add the dependency org.apache.parquet:parquet-hadoop");
+    assertThat(runWithout("(hadoop|parquet)-.*")).isEqualTo(new WriteAndRead().call());
   }
 
   private static Object runWithout(String jars) throws Exception {
     List<URL> kept = new ArrayList<>();
     for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-      if (!Path.of(entry).getFileName().toString().startsWith(jars)) {
+      if (!Path.of(entry).getFileName().toString().matches(jars)) {
         kept.add(Path.of(entry).toUri().toURL());
       }
     }
@@ -240,7 +259,7 @@ class ParquetFormatTest {
   }
 
   @Test
-  void onlyAColumnThatNeedsNanosecondsGetsThem() throws IOException {
+  void onlyTheNamedColumnGetsNanoseconds() throws IOException {
     record Span(List<Instant> seen, Instant until) {}
     RecordType<Span> type = RecordType.of(Span.class);
     Instant never = Instant.parse("9999-12-31T00:00:00Z");
@@ -248,7 +267,7 @@ class ParquetFormatTest {
         List.of(
             new Span(List.of(Instant.EPOCH), never),
             new Span(List.of(Instant.ofEpochSecond(0, 7)), null));
-    byte[] bytes = write(PARQUET, type, spans);
+    byte[] bytes = write(PARQUET.nanoseconds("seen"), type, spans);
     assertThat(read(bytes, type)).isEqualTo(spans);
     assertThat(PARQUET.typeOf(InputFile.of("in", bytes)).schema().toString())
         .containsSubsequence("seen", "timestamp-nanos", "until", "timestamp-micros");
@@ -265,5 +284,88 @@ class ParquetFormatTest {
     assertThatThrownBy(() -> write(PARQUET, type, hits))
         .hasMessageContainingAll("field at", "nanoseconds()");
     assertThat(read(write(PARQUET.nanoseconds(), type, hits), type)).isEqualTo(hits);
+  }
+
+  record Total(BigDecimal tax) {}
+
+  record Bill(BigDecimal price, List<BigDecimal> parts, Total total) {}
+
+  @Test
+  void decimalsComeBackWithTheScaleThatTheyHad() throws IOException {
+    Random random = new Random(3);
+    List<Bill> bills = new ArrayList<>();
+    for (int i = 0; i < 30_000; i++) {
+      int scale = random.nextInt(19);
+      BigInteger digits = new BigInteger(random.nextInt(3 * (20 + scale)), random);
+      BigDecimal any = new BigDecimal(random.nextBoolean() ? digits : digits.negate(), scale);
+      BigDecimal few = new BigDecimal(List.of("1", "1.0", "1.00", "1E+2", "0E-25").get(i % 5));
+      bills.add(new Bill(i % 7 == 0 ? null : few, Arrays.asList(any, null), new Total(any)));
+    }
+    RecordType<Bill> type = RecordType.of(Bill.class);
+    assertThat(read(write(PARQUET, type, bills), type)).isEqualTo(bills);
+  }
+
+  @Test
+  void eachFieldMayHaveItsOwnPrecisionAndScale() throws IOException {
+    RecordType<Bill> type = RecordType.of(Bill.class);
+    BigDecimal half = new BigDecimal("0.5");
+    ParquetFormat format =
+        PARQUET.decimals(9, 2).decimals("total.tax", 20, 4).decimalsAsText("parts");
+    format.check(type);
+    assertThat(
+            read(
+                write(format, type, List.of(new Bill(half, List.of(half), new Total(half)))), type))
+        .containsExactly(
+            new Bill(new BigDecimal("0.50"), List.of(half), new Total(new BigDecimal("0.5000"))));
+    assertThatThrownBy(() -> PARQUET.decimals("tax", 9, 2).check(type))
+        .hasMessageContainingAll("named tax", "[parts, price, total.tax]");
+    Bill third = new Bill(BigDecimal.ONE.movePointLeft(19), null, null);
+    assertThatThrownBy(() -> write(PARQUET, type, List.of(third)))
+        .hasMessageContainingAll("field price", "DECIMAL(38, 18)", "decimals(\"price\"");
+  }
+
+  @Test
+  void aUnionOfTextAndATimeComesBack() throws IOException {
+    RecordType<GenericRecord> type =
+        RecordType.of(
+            new Schema.Parser()
+                .parse(
+                    """
+                    {"type": "record", "name": "Slot", "fields": [{"name": "at", "type":
+                      ["string", {"type": "int", "logicalType": "time-millis"}]}]}
+                    """));
+    List<GenericRecord> slots =
+        Stream.of("noon", LocalTime.NOON).map(at -> type.create(new Object[] {at})).toList();
+    assertComesBack(type, slots);
+  }
+
+  @Test
+  void aRowThatDoesNotFitIsSetAsideAndTheNextIsRead() throws IOException {
+    record Narrow(byte id, int[] counts) {}
+    List<Sale> sales =
+        List.of(
+            new Sale(1, "", Arrays.asList(1, null, 3)),
+            new Sale(300, "", List.of(4)),
+            new Sale(3, "", List.of(5, 6)));
+    List<String> rejects = new ArrayList<>();
+    ReadContext keeping =
+        new ReadContext() {
+          @Override
+          public void count(String name, long n) {}
+
+          @Override
+          public void reject(FormatException problem, String rawText) {
+            rejects.add(
+                problem.position() + " " + problem.reason().split(":", -1)[0] + " " + rawText);
+          }
+        };
+    InputFile file = InputFile.of("in", write(PARQUET, SALE, sales));
+    assertThat(InMemory.read(PARQUET, file, RecordType.of(Narrow.class), 1 << 20, keeping))
+        .singleElement()
+        .satisfies(narrow -> assertThat(narrow.counts()).containsExactly(5, 6));
+    assertThat(rejects).hasSize(2);
+    assertThat(rejects.get(0))
+        .isEqualTo("row 1 field counts {\"id\": 1, \"counts\": [1, null, 3]}");
+    assertThat(rejects.get(1)).startsWith("row 2 field id {\"id\": 300");
   }
 }

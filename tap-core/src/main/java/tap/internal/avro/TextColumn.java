@@ -8,12 +8,13 @@ import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
 import tap.type.Kind;
 import tap.type.RecordType;
+import tap.type.TypeException;
 
 /**
  * Reads a table's column of text as a declared scalar. A table that was converted without a class
  * has only such columns, and a class that could read it before must still be able to.
  */
-final class TextColumn {
+public final class TextColumn {
   private static final Schema STRING = Schema.create(Schema.Type.STRING);
   private static final Schema NULL = Schema.create(Schema.Type.NULL);
   private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
@@ -38,14 +39,15 @@ final class TextColumn {
     return in -> texts.read(in) instanceof String text ? parse(type, text) : nulls.read(in);
   }
 
-  private static Object parse(RecordType<?> type, String text) {
+  /** The value of a cell. Throws a {@link TypeException} if it is none of the type. */
+  public static Object parse(RecordType<?> type, String text) {
     Object value = type.parse(text);
     if ((value instanceof Double || value instanceof Float) && !NOT_FINITE.contains(text)) {
       // Java's own parsing takes "1f", and makes 1e999 infinite and 1e-999 zero.
       BigDecimal exact = RecordType.of(BigDecimal.class).parse(text);
       double number = ((Number) value).doubleValue();
       if (Double.isInfinite(number) || (number == 0 && exact.signum() != 0)) {
-        throw new BadDatum(
+        throw new TypeException(
             FormatException.quote(text) + " does not fit a " + type + ". Declare a BigDecimal");
       }
     }

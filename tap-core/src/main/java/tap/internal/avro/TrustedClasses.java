@@ -13,34 +13,42 @@ import tap.type.StoredValue;
  * constructor and {@code hashCode} on the file's values, so the reader decides, by name and before
  * anything is loaded.
  */
-final class TrustedClasses {
+public final class TrustedClasses {
   private final Set<String> packages = new HashSet<>();
   private final boolean all;
 
   TrustedClasses(RecordType<?> declared, AvroOptions options) {
     this.all = options.ownFiles();
     packages.addAll(options.trustedPackages());
-    addPackages(declared, new HashSet<>());
+    packages.addAll(packagesOf(declared));
   }
 
-  private void addPackages(RecordType<?> type, Set<RecordType<?>> seen) {
+  /** The packages of a record type's own classes. */
+  public static Set<String> packagesOf(RecordType<?> type) {
+    Set<String> own = new HashSet<>();
+    addPackages(type, new HashSet<>(), own);
+    return own;
+  }
+
+  private static void addPackages(
+      RecordType<?> type, Set<RecordType<?>> seen, Set<String> packages) {
     if (!seen.add(type)) {
       return;
     }
     switch (type.kind()) {
-      case LIST, SET, ARRAY -> addPackages(type.element(), seen);
+      case LIST, SET, ARRAY -> addPackages(type.element(), seen, packages);
       case MAP -> {
-        addPackages(type.mapKey(), seen);
-        addPackages(type.mapValue(), seen);
+        addPackages(type.mapKey(), seen, packages);
+        addPackages(type.mapValue(), seen, packages);
       }
-      case UNION -> type.branches().forEach(branch -> addPackages(branch, seen));
+      case UNION -> type.branches().forEach(branch -> addPackages(branch, seen, packages));
       case RECORD, ENUM -> {
         String own = type.javaClass().getPackageName();
         if (!type.isTuple() && !own.startsWith("org.apache.avro.")) {
           packages.add(own);
         }
         for (Field field : type.fields()) {
-          addPackages(field.type(), seen);
+          addPackages(field.type(), seen, packages);
         }
       }
       default -> {}

@@ -11,12 +11,13 @@ import tap.internal.type.ScalarCasts;
 import tap.internal.type.avro.AvroNames;
 import tap.type.Kind;
 import tap.type.RecordType;
+import tap.type.TypeException;
 
 /**
  * Resolves a file's schema against a record type. What no value could satisfy throws {@link
  * BadDatum} here; what only some values cannot, such as one member of a union, throws on reading.
  */
-final class ValueReaders {
+public final class ValueReaders {
   private static final Schema STRING = Schema.create(Schema.Type.STRING);
 
   private final Map<List<Object>, RecordReading> records = new HashMap<>();
@@ -55,7 +56,11 @@ final class ValueReaders {
       return any(written, type);
     }
     if (type.kind() == Kind.UNION) {
-      return reader(written, branch(written, type));
+      RecordType<?> branch = branch(written, type);
+      if (branch == null) {
+        throw mismatch(written, type);
+      }
+      return reader(written, branch);
     }
     return switch (written.getType()) {
       case RECORD -> record(written, type);
@@ -92,13 +97,18 @@ final class ValueReaders {
   }
 
   static BadDatum mismatch(Schema written, RecordType<?> type) {
+    return BadDatum.of(cannotRead(written, type));
+  }
+
+  /** Says that no value of a schema fits a type, and what would. */
+  public static TypeException cannotRead(Schema written, RecordType<?> type) {
     String logical =
         written.getLogicalType() == null ? "" : " (" + written.getLogicalType().getName() + ")";
     String found =
         written.getType() == Schema.Type.RECORD
             ? "record " + written.getName()
             : written.getType().getName() + logical;
-    return new BadDatum(
+    return new TypeException(
         "the file's "
             + found
             + " cannot be read as "
@@ -107,8 +117,10 @@ final class ValueReaders {
             + RecordType.ofSchema(written));
   }
 
-  /** The branch of the same name or kind, or else the first that the value can be promoted to. */
-  private static RecordType<?> branch(Schema written, RecordType<?> union) {
+  /**
+   * The branch of the same name or kind, else the first that the value can be promoted to, or null.
+   */
+  public static @Nullable RecordType<?> branch(Schema written, RecordType<?> union) {
     RecordType<?> own = RecordType.ofSchema(written);
     RecordType<?> best = null;
     int bestScore = 0;
@@ -119,9 +131,7 @@ final class ValueReaders {
         bestScore = score;
       }
     }
-    if (best == null) {
-      throw mismatch(written, union);
-    }
+
     return best;
   }
 

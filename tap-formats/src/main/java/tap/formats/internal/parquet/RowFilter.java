@@ -1,0 +1,188 @@
+package tap.formats.internal.parquet;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
+import tap.format.Pushdown;
+import tap.internal.codec.gen.RecordBuilder;
+import tap.type.RecordType;
+
+/**
+ * Drops rows of a batch by the values of a few columns, before the other columns are touched. The
+ * steps after the reader test each record again, so a filter may keep any row that it likes.
+ */
+abstract class RowFilter {
+  /** After so many rows of a row group, a filter that keeps most of them is given a rest. */
+  private static final int TRIAL_ROWS = 4 * ChunkReader.BATCH;
+
+  private long seen;
+  private long kept;
+
+  /** The filters for a pushdown, of which those are left out that need a column not in a batch. */
+  static List<RowFilter> of(Pushdown pushdown, RecordType<?> type, List<ColumnBatch> batches) {
+    List<RowFilter> filters = new ArrayList<>();
+    for (Pushdown.KeyFilter keys : pushdown.keyFilters()) {
+      for (ColumnBatch batch : batches) {
+        if (batch.target.name().equals(keys.field()) && batch.isWholeNumber()) {
+          filters.add(new ByKey(batch, keys.mayMatch()));
+        }
+      }
+    }
+    for (Pushdown.Filter filter : pushdown.filters()) {
+      List<ColumnBatch> own = new ArrayList<>();
+      for (ColumnBatch batch : batches) {
+        if (filter.fields().contains(batch.target.name())) {
+          own.add(batch);
+        }
+      }
+      if (type.isPlainClass() && !own.isEmpty() && own.size() == filter.fields().size()) {
+        filters.add(new ByTest(type, own, filter.test()));
+      }
+    }
+    return filters;
+  }
+
+  void startRowGroup() {
+    seen = 0;
+    kept = 0;
+  }
+
+  /**
+   * Moves the rows to keep to the start of {@code selected}, and gives their number. It is negative
+   * if a row has a fault that the steps must see: {@code selected} is then of no use.
+   */
+  final int apply(int[] selected, int count) throws IOException {
+    if (seen >= TRIAL_ROWS && kept > seen - seen / 4) {
+      return count;
+    }
+    int left = select(selected, count);
+    seen += count;
+    kept += left < 0 ? count : left;
+    return left;
+  }
+
+  abstract int select(int[] selected, int count) throws IOException;
+
+  /** Tests the stored numbers of a column. */
+  private static final class ByKey extends RowFilter {
+    private final ColumnBatch batch;
+    private final LongPredicate mayMatch;
+
+    ByKey(ColumnBatch batch, LongPredicate mayMatch) {
+      this.batch = batch;
+      this.mayMatch = mayMatch;
+    }
+
+    @Override
+    int select(int[] selected, int count) throws IOException {
+      batch.decode();
+      return select(batch.chunk.values.numbers, batch.chunk.index, selected, count);
+    }
+
+    private int select(long[] keys, int[] index, int[] selected, int count) {
+      int left = 0;
+      for (int i = 0; i < count; i++) {
+        int row = selected[i];
+        selected[left] = row;
+        left += index[row] < 0 || mayMatch.test(keys[index[row]]) ? 1 : 0;
+      }
+      return left;
+    }
+  }
+
+  /**
+   * Runs the user's test on records that have only its fields. A test of one column runs once for
+   * each entry of a dictionary.
+   */
+  private static final class ByTest extends RowFilter {
+    private static final byte FAILS = 1;
+    private static final byte PASSES = 2;
+
+    private final List<ColumnBatch> batches;
+    private final Pushdown.Test test;
+    private final RecordBuilder builder;
+    private final @Nullable Object[] arrays;
+    private @Nullable PlainValues dictionary;
+    private byte[] verdicts = {};
+
+    ByTest(RecordType<?> type, List<ColumnBatch> batches, Pushdown.Test test) {
+      this.batches = batches;
+      this.test = test;
+      builder = RowReader.builder(type, batches);
+      arrays = new Object[type.fields().size()];
+    }
+
+    @Override
+    int select(int[] selected, int count) throws IOException {
+      for (ColumnBatch batch : batches) {
+        batch.decode();
+        arrays[batch.target.index()] = batch.array();
+      }
+      ColumnBatch first = batches.get(0);
+      if (batches.size() == 1 && first.chunk.usesDictionary() && !first.chunk.column.hasScales()) {
+        return selectByEntry(first, selected, count);
+      }
+      for (ColumnBatch batch : batches) {
+        if (!batch.fill(selected, count)) {
+          return -1;
+        }
+      }
+      try {
+        return selectByRow(selected, count);
+      } catch (RuntimeException | AssertionError | StackOverflowError leftToTheSteps) {
+        return -1;
+      }
+    }
+
+    private int selectByRow(int[] selected, int count) {
+      int left = 0;
+      for (int i = 0; i < count; i++) {
+        int row = selected[i];
+        selected[left] = row;
+        left += test.passes(builder.build(arrays, row)) ? 1 : 0;
+      }
+      return left;
+    }
+
+    private int selectByEntry(ColumnBatch batch, int[] selected, int count) throws IOException {
+      if (dictionary != batch.chunk.values) {
+        dictionary = batch.chunk.values;
+        verdicts = new byte[1 + dictionary.capacity()]; // The first is for null.
+      }
+      int[] index = batch.chunk.index;
+      for (int i = 0; (i = nextUntested(verdicts, index, selected, i, count)) < count; i++) {
+        int row = selected[i];
+        if (!batch.fill(row)) {
+          return -1;
+        }
+        try {
+          verdicts[1 + index[row]] = test.passes(builder.build(arrays, row)) ? PASSES : FAILS;
+        } catch (RuntimeException | AssertionError | StackOverflowError leftToTheSteps) {
+          return -1;
+        }
+      }
+      return keepPassing(verdicts, index, selected, count);
+    }
+
+    private static int nextUntested(
+        byte[] verdicts, int[] index, int[] selected, int from, int count) {
+      int i = from;
+      while (i < count && verdicts[1 + index[selected[i]]] != 0) {
+        i++;
+      }
+      return i;
+    }
+
+    private static int keepPassing(byte[] verdicts, int[] index, int[] selected, int count) {
+      int left = 0;
+      for (int i = 0; i < count; i++) {
+        int row = selected[i];
+        selected[left] = row;
+        left += verdicts[1 + index[row]] - FAILS;
+      }
+      return left;
+    }
+  }
+}
