@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * new value reruns nothing.
  *
  * <p>A copy finds the value by its name. For a task in another process, the engine carries the
- * values of the secrets in its splits: on Hadoop, as the job's credentials.
+ * values of the secrets in its splits: on Hadoop as the job's credentials, and on Spark in a
+ * broadcast.
  */
 public final class Secret implements Serializable {
   private static final long serialVersionUID = 1;

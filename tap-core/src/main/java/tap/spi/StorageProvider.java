@@ -27,4 +27,13 @@ public interface StorageProvider {
   default String defaultRoot(Map<String, String> properties) throws IOException {
     return "";
   }
+
+  /**
+   * Returns what this process has from its environment that a task on another machine needs to open
+   * the same storage, such as an endpoint or keys. Engines send these privately. In the task, they
+   * are among the {@code properties} of {@link #open}, unless the run sets the same keys.
+   */
+  default Map<String, String> settingsForTasks() throws IOException {
+    return Map.of();
+  }
 }

@@ -1,8 +1,10 @@
 package tap.internal.hadoop;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.Serializable;
+import java.io.InputStream;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -12,18 +14,33 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.security.TokenCache;
+import org.apache.hadoop.security.Credentials;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
+import tap.format.Secret;
 import tap.internal.exec.Job;
 import tap.internal.exec.Workspace;
 import tap.internal.files.FilePosition;
+import tap.internal.remote.InputRoutes;
+import tap.internal.remote.JobFolder;
+import tap.internal.remote.JobPayload;
+import tap.internal.remote.OpenedFiles;
+import tap.internal.remote.Secrets;
+import tap.internal.remote.Statics;
+import tap.internal.remote.UserClassPath;
 import tap.internal.storage.PathNames;
 import tap.internal.storage.Storages;
 
 /** A cluster, whose tasks see neither this process's classes nor this machine's files. */
 final class ClusterRunner implements Runner {
+  /** The name of the job's payload in a container's working folder. */
+  static final String PAYLOAD = "tap-job";
+
+  private static final String SECRET = "tap.secret.";
   // Each costs the cluster a look-up and a link for every task. Further ones are read in place.
   private static final int MOST_CACHED_FILES = 256;
   private static final Pattern FIT_FOR_CACHE = Pattern.compile("[\\w.:/=+@-]+");
@@ -45,9 +62,13 @@ final class ClusterRunner implements Runner {
   }
 
   @Override
-  public JobFolder newFolder(Workspace workspace) throws IOException {
-    boolean local = workspace.storages().isLocal(workspace.shared());
-    return JobFolder.newIn(local ? run().path() : workspace.shared(), workspace);
+  public JobFolder newFolder(Job job, Workspace workspace) throws IOException {
+    return JobFolder.create(job, workspace.storages(), run().path());
+  }
+
+  /** The place in the run's private folder for a job's payload and for its copies of files. */
+  private static String uploadsOf(JobFolder folder) {
+    return "uploads/" + PathNames.name(folder.path());
   }
 
   @Override
@@ -73,44 +94,74 @@ final class ClusterRunner implements Runner {
     }
 
     Storages storages = workspace.storages();
+    InputRoutes routes = new InputRoutes();
     Map<String, String> copies = new HashMap<>();
-    Set<String> roots = new HashSet<>(Set.of(PathNames.root(folder.path())));
-    for (String file : pathsIn(job)) {
-      if (storages.isLocal(file)) {
-        copies.put(file, folder.upload(file, "input-" + copies.size()));
+    List<String> used = new ArrayList<>(folder.roots());
+    for (FilePosition file : InputRoutes.filesOf(job)) {
+      if (storages.isLocal(file.path())) {
+        try (InputStream in = file.open()) {
+          copies.put(file.path(), run().write(in, uploadsOf(folder) + "/input-" + copies.size()));
+        }
       } else {
-        roots.add(PathNames.root(file));
+        used.add(file.path());
       }
     }
-    Map<String, String> links = new HashMap<>();
-    for (String file : pathsIn(new ArrayList<>(job.sides()))) {
-      if (links.size() < MOST_CACHED_FILES) {
-        String link = "tap-side-" + links.size();
-        cache.add(cacheable(copies.getOrDefault(file, file), link, storages) + "#" + link);
-        links.put(file, link);
+    copies.forEach(routes::copied);
+    int links = 0;
+    for (FilePosition file : InputRoutes.filesOf(job.sides())) {
+      String uri = copies.getOrDefault(file.path(), file.location());
+      // The distributed cache fetches only plain names, and only from its own file system.
+      if (links < MOST_CACHED_FILES
+          && PathNames.root(uri).equals(PathNames.root(run().path()))
+          && FIT_FOR_CACHE.matcher(uri).matches()) {
+        String link = "tap-side-" + links++;
+        cache.add(uri + "#" + link);
+        routes.delivered(file.path(), link);
       }
     }
-    OpenedFiles opened = OpenedFiles.of(workspace.files(), folder);
-    folder.create(Serial.bytes(new JobPayload(job, copies, links, opened, statics)));
-    cache.add(cacheable(folder.cargo(), JobPayload.LINK, storages) + "#" + JobPayload.LINK);
+    OpenedFiles opened =
+        OpenedFiles.of(
+            workspace.files(),
+            file -> run().upload(file, uploadsOf(folder) + "/" + UUID.randomUUID()));
+    byte[] payload = new JobPayload(job, folder, routes, opened, statics).toBytes();
+    String name = uploadsOf(folder) + "/" + PAYLOAD;
+    cache.add(RunFolder.uri(run().write(new ByteArrayInputStream(payload), name)) + "#" + PAYLOAD);
     conf.set(MRJobConfig.CACHE_FILES, String.join(",", cache));
-
-    Secrets.send(job, conf.getCredentials());
-    Path[] fileSystems = roots.stream().map(root -> new Path(root + "/")).toArray(Path[]::new);
-    TokenCache.obtainTokensForNamenodes(conf.getCredentials(), fileSystems, conf);
+    Configurations.hideSiteSecrets(conf);
+    addCredentials(job, used, storages, conf);
   }
 
-  private static List<String> pathsIn(Serializable part) throws IOException {
-    return Serial.files(part).stream().map(FilePosition::path).distinct().toList();
+  /** Gives the job its secrets, and tokens for those of Hadoop's file systems that it uses. */
+  private static void addCredentials(Job job, List<String> paths, Storages storages, JobConf conf)
+      throws IOException {
+    Credentials credentials = conf.getCredentials();
+    Secrets.of(job)
+        .forEach(
+            (name, value) ->
+                credentials.addSecretKey(
+                    new Text(SECRET + name), value.getBytes(StandardCharsets.UTF_8)));
+    Set<Path> fileSystems = new HashSet<>();
+    for (String path : paths) {
+      if (!storages.of(path).isObjectStore()) {
+        fileSystems.add(new Path(PathNames.root(storages.of(path).absolute(path)) + "/"));
+      }
+    }
+    TokenCache.obtainTokensForNamenodes(credentials, fileSystems.toArray(Path[]::new), conf);
+    // Tokens that the process was started with serve all its jobs, so no job's end may cancel them.
+    if (!UserGroupInformation.getCurrentUser().getTokens().isEmpty()) {
+      Configurations.prefer(conf, MRJobConfig.JOB_CANCEL_DELEGATION_TOKEN, false);
+    }
   }
 
-  /** The file's URI or, if the distributed cache could not fetch that, a copy's. */
-  private String cacheable(String file, String name, Storages storages) throws IOException {
-    String uri = storages.of(file).absolute(file);
-    boolean fetchable = PathNames.root(uri).equals(PathNames.root(run().path()));
-    return fetchable && FIT_FOR_CACHE.matcher(uri).matches()
-        ? uri
-        : run().upload(storages.of(file), file, UUID.randomUUID() + "-" + name);
+  /** Makes the secrets in a job's credentials known to a task's process. */
+  static void receiveSecrets(Credentials credentials) {
+    for (Text key : credentials.getAllSecretKeys()) {
+      if (key.toString().startsWith(SECRET)) {
+        Secret.of(
+            key.toString().substring(SECRET.length()),
+            new String(credentials.getSecretKey(key), StandardCharsets.UTF_8));
+      }
+    }
   }
 
   @Override
@@ -120,7 +171,9 @@ final class ClusterRunner implements Runner {
 
   /** A container that outlives its job writes only to a folder that nobody reads any more. */
   @Override
-  public void release(JobFolder folder) {}
+  public void release(JobFolder folder) throws IOException {
+    run().delete(uploadsOf(folder));
+  }
 
   @Override
   public synchronized void close() throws IOException {

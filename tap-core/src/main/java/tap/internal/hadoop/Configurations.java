@@ -6,25 +6,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.apache.hadoop.conf.ConfigRedactor;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRConfig;
+import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
+import tap.internal.remote.Secrets;
 import tap.internal.storage.PathNames;
 
 /** Hadoop's settings: its defaults, then the site's files, then the run's {@code -D} settings. */
 final class Configurations {
   private static final List<String> SITE_FILES =
       List.of("core-site.xml", "hdfs-site.xml", "yarn-site.xml", "mapred-site.xml");
-  private static final Pattern SECRET =
-      Pattern.compile(
-          "(?i)passw(or)?d|passphrase|secret|(token|pwd|(\\b|_)pass|credentials?)$"
-              + "|(access|account|api|private)[._-]?key");
-  private static final Pattern HOLDS_PASSWORD =
-      Pattern.compile("(?i)://[^/@:\\s]*:[^/@\\s]+@|(passw(or)?d|pwd)\\s*=");
   private static final Pattern HADOOPS = Pattern.compile("(mapred|mapreduce|yarn)\\.");
   private static final Pattern UNFIT_FOR_XML = Pattern.compile("[\\p{Cntrl}&&[^\t\r\n]]");
 
@@ -35,6 +32,8 @@ final class Configurations {
   /** A new configuration with these settings. */
   static JobConf with(Map<String, String> settings) throws IOException {
     JobConf conf = new JobConf(site());
+    // A copy shares its credentials with the original, and YARN cancels a token when its job ends.
+    conf.setCredentials(new Credentials());
     conf.setClassLoader(Configurations.class.getClassLoader());
     // Hadoop would close its file systems at Ctrl-C, while Tap still has to clean up in them.
     conf.setBoolean("fs.automatic.close", false);
@@ -48,16 +47,44 @@ final class Configurations {
    */
   static JobConf forJob(Map<String, String> settings) throws IOException {
     Map<String, String> shown = new TreeMap<>(settings);
-    shown.keySet().removeIf(key -> SECRET.matcher(key).find());
-    // Hadoop must have its own settings, such as the options of a task's JVM, whatever they hold.
+    ConfigRedactor redactor = new ConfigRedactor(with(settings));
     shown
         .entrySet()
         .removeIf(
             setting ->
-                !HADOOPS.matcher(setting.getKey()).lookingAt()
-                    && HOLDS_PASSWORD.matcher(setting.getValue()).find());
-    shown.entrySet().removeIf(setting -> UNFIT_FOR_XML.matcher(setting.toString()).find());
+                isSecret(setting.getKey(), setting.getValue(), redactor)
+                    || UNFIT_FOR_XML.matcher(setting.toString()).find());
     return with(shown);
+  }
+
+  /** Hadoop must have its own settings, such as the options of a task's JVM, whatever they hold. */
+  private static boolean isSecret(String key, String value, ConfigRedactor redactor) {
+    return Secrets.isSecretKey(key)
+        || !redactor.redact(key, "").isEmpty()
+        || (!HADOOPS.matcher(key).lookingAt() && Secrets.holdsPassword(value));
+  }
+
+  /**
+   * Takes the secrets that the site's files give to file systems out of a job's configuration.
+   * Nodes have files of their own, and tasks get the client's values in their payload.
+   */
+  static void hideSiteSecrets(JobConf conf) throws IOException {
+    ConfigRedactor redactor = new ConfigRedactor(conf);
+    ofSitesFileSystems()
+        .forEach(
+            (key, value) -> {
+              if (key.startsWith("fs.") && isSecret(key, value, redactor)) {
+                conf.unset(key);
+              }
+            });
+  }
+
+  /** What the site's files say about file systems. */
+  static Map<String, String> ofSitesFileSystems() throws IOException {
+    JobConf conf = with(Map.of());
+    Map<String, String> settings = new TreeMap<>(conf.getValByRegex("^d?fs\\."));
+    settings.keySet().removeIf(key -> isDefault(conf, key));
+    return settings;
   }
 
   /** In a container, the job's configuration stands for the site's files. */
@@ -76,10 +103,14 @@ final class Configurations {
 
   /** Replaces Hadoop's default, but not a value that the site or the user chose. */
   static void prefer(Configuration conf, String key, Object value) {
-    String[] sources = conf.getPropertySources(key);
-    if (sources == null || sources[sources.length - 1].endsWith("-default.xml")) {
+    if (isDefault(conf, key)) {
       conf.set(key, value.toString());
     }
+  }
+
+  private static boolean isDefault(Configuration conf, String key) {
+    String[] sources = conf.getPropertySources(key);
+    return sources == null || sources[sources.length - 1].endsWith("-default.xml");
   }
 
   private static synchronized JobConf site() throws IOException {

@@ -258,10 +258,10 @@ final class HadoopStorage implements Storage {
   @Override
   public Optional<String> lockHolder(String path) throws IOException {
     try {
-      for (FileEntry claim : list(path)) {
-        if (claim.size() > 0) {
-          return Optional.of(new String(readAll(claim.path()), StandardCharsets.UTF_8));
-        }
+      // While others are trying for the lock, there is no telling which claim holds it.
+      List<FileEntry> claims = list(path);
+      if (claims.size() == 1) {
+        return Optional.of(new String(readAll(claims.get(0).path()), StandardCharsets.UTF_8));
       }
     } catch (NoSuchFileException justReleased) {
       // Nobody holds it.

@@ -13,6 +13,11 @@ public final class HadoopStorageProvider implements StorageProvider {
   }
 
   @Override
+  public Map<String, String> settingsForTasks() throws IOException {
+    return Configurations.ofSitesFileSystems();
+  }
+
+  @Override
   public String defaultRoot(Map<String, String> properties) throws IOException {
     return Configurations.defaultRoot(properties);
   }

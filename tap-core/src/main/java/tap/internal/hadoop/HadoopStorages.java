@@ -10,8 +10,6 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.UnsupportedFileSystemException;
-import tap.internal.storage.PathNames;
-import tap.internal.storage.Storages;
 
 /** Opens file systems. A client holds threads and sockets, so runs with like settings share one. */
 final class HadoopStorages {
@@ -33,12 +31,6 @@ final class HadoopStorages {
       OPEN.put(key, storage);
     }
     return storage;
-  }
-
-  /** The storage of a path that is not local, without any decorator. */
-  static HadoopStorage of(String path, Storages storages, Map<String, String> settings)
-      throws IOException {
-    return at(PathNames.root(storages.of(path).absolute(path)), settings);
   }
 
   private static HadoopStorage open(String root, Map<String, String> settings) throws IOException {

@@ -33,16 +33,18 @@ final class Lease implements Lock {
   private final HadoopStorage storage;
   private final FileSystem fs;
   private final Path claim;
+  private final String holder;
   private final long term;
   private final long clockOffset;
   private final CountDownLatch released = new CountDownLatch(1);
   private long renewed;
   private boolean lost;
 
-  private Lease(HadoopStorage storage, Path claim, long term, long claimed) {
+  private Lease(HadoopStorage storage, Path claim, String holder, long term, long claimed) {
     this.storage = storage;
     this.fs = storage.fileSystem();
     this.claim = claim;
+    this.holder = holder;
     this.term = term;
     renewed = System.currentTimeMillis();
     clockOffset = claimed - renewed;
@@ -54,18 +56,15 @@ final class Lease implements Lock {
     FileSystem fs = storage.fileSystem();
     Path claim = new Path(folder, UUID.randomUUID() + "_" + term);
     Lease lease = null;
-    boolean won = false;
     try {
-      try (OutputStream out = fs.create(claim, false)) {
-        long now = fs.getFileStatus(claim).getModificationTime();
-        if (isAlone(fs, claim, now)) {
-          lease = new Lease(storage, claim, term, now);
-          out.write(holder.getBytes(StandardCharsets.UTF_8));
-        }
+      // Some stores show a file only once it is closed.
+      write(fs, claim, holder, false);
+      long now = fs.getFileStatus(claim).getModificationTime();
+      if (isAlone(fs, claim, now)) {
+        lease = new Lease(storage, claim, holder, term, now);
       }
-      won = lease != null;
     } finally {
-      if (!won) {
+      if (lease == null) {
         fs.delete(claim, false);
       }
     }
@@ -75,6 +74,13 @@ final class Lease implements Lock {
       renewer.start();
     }
     return Optional.ofNullable(lease);
+  }
+
+  private static void write(FileSystem fs, Path claim, String holder, boolean again)
+      throws IOException {
+    try (OutputStream out = fs.create(claim, again)) {
+      out.write(holder.getBytes(StandardCharsets.UTF_8));
+    }
   }
 
   /** The term that the settings give the lock on an output, in milliseconds. */
@@ -121,7 +127,7 @@ final class Lease implements Lock {
     }
     long now = System.currentTimeMillis();
     try {
-      fs.setTimes(claim, now + clockOffset, -1);
+      touch(now + clockOffset);
       // After a lapse, another run may have seen the old time and be about to delete this claim.
       if (System.currentTimeMillis() - renewed >= term) {
         FileStatus[] claims = fs.listStatus(claim.getParent());
@@ -130,6 +136,16 @@ final class Lease implements Lock {
       renewed = now;
     } catch (FileNotFoundException takenOver) {
       lost = true;
+    }
+  }
+
+  /** Where setting the claim's time does nothing, as on Azure, the claim is written again. */
+  private void touch(long time) throws IOException {
+    long before = fs.getFileStatus(claim).getModificationTime();
+    fs.setTimes(claim, time, -1);
+    if (time - before >= term / (2 * RENEWALS_IN_A_TERM)
+        && fs.getFileStatus(claim).getModificationTime() == before) {
+      write(fs, claim, holder, true);
     }
   }
 
@@ -145,7 +161,8 @@ final class Lease implements Lock {
   }
 
   @Override
-  public void close() throws IOException {
+  public synchronized void close() throws IOException {
+    lost = true;
     released.countDown();
     fs.delete(claim, false);
     storage.deleteIfEmpty(claim.getParent().toString());

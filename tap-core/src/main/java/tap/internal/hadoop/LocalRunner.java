@@ -3,7 +3,6 @@ package tap.internal.hadoop;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
@@ -17,10 +16,15 @@ import tap.internal.exec.Job;
 import tap.internal.exec.Workspace;
 import tap.internal.exec.shuffle.MemoryBudget;
 import tap.internal.exec.task.TaskHost;
+import tap.internal.remote.InputRoutes;
+import tap.internal.remote.JobFolder;
+import tap.internal.remote.JobPayload;
+import tap.internal.remote.OpenedFiles;
+import tap.internal.storage.PathNames;
 
 /** Hadoop's local job runner, whose tasks are threads of this process and share its heap. */
 final class LocalRunner implements Runner {
-  /** Marks a job of this runner. An uber task also calls its framework "local". */
+  /** Names a job of this runner. An uber task also calls its framework "local". */
   static final String IN_CLIENT = "tap.job.in.client";
 
   private static final int CORES = Runtime.getRuntime().availableProcessors();
@@ -34,23 +38,23 @@ final class LocalRunner implements Runner {
 
   /** The running tasks of one job. Hadoop neither stops them nor waits for them. */
   static final class Tasks {
-    private final byte[] cargo;
+    private final byte[] payload;
     private final MemoryBudget budget;
     private final Path scratch;
     private final int megabytes;
     private final Set<TaskHost> running = new HashSet<>();
     private boolean stopped;
 
-    private Tasks(byte[] cargo, MemoryBudget budget, Path scratch, int megabytes) {
-      this.cargo = cargo;
+    private Tasks(byte[] payload, MemoryBudget budget, Path scratch, int megabytes) {
+      this.payload = payload;
       this.budget = budget;
       this.scratch = scratch;
       this.megabytes = megabytes;
     }
 
     /** A task's own copy, as on a cluster. */
-    JobPayload cargo() throws IOException {
-      return JobPayload.read(cargo);
+    JobPayload payload() throws IOException {
+      return JobPayload.read(payload, scratch);
     }
 
     synchronized TaskHost begin() {
@@ -81,7 +85,7 @@ final class LocalRunner implements Runner {
 
   /** The tasks of a job that is still wanted. */
   static Tasks tasksOf(Configuration conf) {
-    Tasks tasks = JOBS.get(JobFolder.pathIn(conf));
+    Tasks tasks = JOBS.get(conf.get(IN_CLIENT));
     if (tasks == null) {
       throw new CancellationException();
     }
@@ -89,14 +93,14 @@ final class LocalRunner implements Runner {
   }
 
   @Override
-  public JobFolder newFolder(Workspace workspace) throws IOException {
-    return JobFolder.newIn(workspace.shared(), workspace);
+  public JobFolder newFolder(Job job, Workspace workspace) throws IOException {
+    return JobFolder.create(job, workspace.storages(), null);
   }
 
   @Override
   public void prepare(Job job, Workspace workspace, JobFolder folder, JobConf conf)
       throws IOException, InterruptedException {
-    conf.setBoolean(IN_CLIENT, true);
+    conf.set(IN_CLIENT, PathNames.name(folder.path()));
     Configurations.prefer(conf, "mapreduce.local.map.tasks.maximum", CORES);
     Configurations.prefer(conf, "mapreduce.local.reduce.tasks.maximum", CORES);
     long wanted = Math.max(4, Math.min(100, job.inputBytes() >> 19));
@@ -111,12 +115,12 @@ final class LocalRunner implements Runner {
       Configurations.prefer(conf, MRConfig.LOCAL_DIR, scratch + "/tasks");
       Configurations.prefer(conf, "mapreduce.jobtracker.staging.root.dir", scratch + "/staging");
     }
-    byte[] cargo =
-        Serial.bytes(new JobPayload(job, Map.of(), Map.of(), new OpenedFiles(List.of()), null));
-    folder.create(new byte[0]);
+    byte[] payload =
+        new JobPayload(job, folder, new InputRoutes(), OpenedFiles.NONE, null).toBytes();
     int megabytes = (int) Math.min(BUFFER_MEGABYTES, each * CORES);
     buffers.acquire(megabytes);
-    JOBS.put(folder.path(), new Tasks(cargo, budget, workspace.scratch(), megabytes));
+    JOBS.put(
+        PathNames.name(folder.path()), new Tasks(payload, budget, workspace.scratch(), megabytes));
   }
 
   @Override
@@ -126,7 +130,7 @@ final class LocalRunner implements Runner {
 
   @Override
   public void release(JobFolder folder) throws InterruptedException {
-    Tasks tasks = JOBS.remove(folder.path());
+    Tasks tasks = JOBS.remove(PathNames.name(folder.path()));
     if (tasks != null) {
       tasks.stop();
       tasks.await();

@@ -28,11 +28,11 @@ final class ReceiptOutputFormat extends OutputFormat<NullWritable, NullWritable>
 
   /** Hadoop lets one attempt of a task commit, and a later one only if that one's work is lost. */
   static final class Committer extends OutputCommitter {
-    private @Nullable JobFolder folder;
+    private @Nullable Receipts receipts;
 
     /** Tells the attempt's committer where its receipt is. */
-    void finishedIn(JobFolder folder) {
-      this.folder = folder;
+    void finishedIn(Receipts receipts) {
+      this.receipts = receipts;
     }
 
     @Override
@@ -48,7 +48,7 @@ final class ReceiptOutputFormat extends OutputFormat<NullWritable, NullWritable>
 
     @Override
     public void commitTask(TaskAttemptContext context) throws IOException {
-      Objects.requireNonNull(folder).commit(context.getTaskAttemptID());
+      Objects.requireNonNull(receipts).commit(context.getTaskAttemptID());
     }
 
     /** The client removes every attempt's folder. */

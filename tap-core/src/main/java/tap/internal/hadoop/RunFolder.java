@@ -1,9 +1,13 @@
 package tap.internal.hadoop;
 
+import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InterruptedIOException;
+import java.io.OutputStream;
 import java.net.SocketException;
+import java.nio.channels.Channels;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,11 +19,11 @@ import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.Cluster;
 import org.apache.hadoop.mapreduce.JobSubmissionFiles;
 import org.jspecify.annotations.Nullable;
+import tap.internal.remote.UserClassPath;
 import tap.internal.storage.LocalStorage;
 import tap.internal.storage.PathNames;
 import tap.spi.FileEntry;
 import tap.spi.Lock;
-import tap.spi.Storage;
 
 /**
  * A run's folder in the user's private staging area on the cluster: its libraries, uploaded once
@@ -107,25 +111,49 @@ final class RunFolder implements Closeable {
   synchronized List<String> upload(UserClassPath classPath, Path scratch) throws IOException {
     if (libraries == null) {
       List<String> uploaded = new ArrayList<>();
-      for (Path jar : classPath.jarsToShip(scratch)) {
+      for (Path jar : classPath.jarsToShip(RunFolder::isHadoops, scratch)) {
         // Hadoop adds files named .jar by a wildcard, which loses their order.
         String name = "tap-library-" + uploaded.size() + ".zip";
-        uploaded.add(upload(new LocalStorage(), jar.toString(), name));
+        uploaded.add(uri(upload(jar.toString(), name)));
       }
       libraries = uploaded;
     }
     return libraries;
   }
 
-  /** Copies a file here and gives its URI. */
-  String upload(Storage from, String file, String name) throws IOException {
+  private static boolean isHadoops(Path entry) {
+    String name = String.valueOf(entry.getFileName());
+    String site = System.getenv("HADOOP_CONF_DIR");
+    return name.matches("hadoop-(client|common|auth|hdfs|yarn|mapreduce|shaded)(-.*)?-\\d.*\\.jar")
+        || entry.toString().matches(".*/share/hadoop/(common|hdfs|yarn|mapreduce)(/.*)?")
+        || (site != null
+            && !site.isEmpty()
+            && entry.equals(Path.of(site).toAbsolutePath().normalize()));
+  }
+
+  /** Copies a local file here and gives the path of the copy. */
+  String upload(String file, String name) throws IOException {
+    try (InputStream in = Channels.newInputStream(new LocalStorage().read(file))) {
+      return write(in, name);
+    }
+  }
+
+  /** Writes a file that only its owner can read, and gives its path. */
+  String write(InputStream content, String name) throws IOException {
     String copy = PathNames.child(path, name);
-    JobFolder.copy(from, file, storage.createPrivate(copy));
-    return storage
-        .fileSystem()
-        .makeQualified(new org.apache.hadoop.fs.Path(copy))
-        .toUri()
-        .toString();
+    try (OutputStream out = storage.createPrivate(copy)) {
+      new BufferedInputStream(content, 1 << 18).transferTo(out);
+    }
+    return copy;
+  }
+
+  /** A path as the distributed cache wants it: with special characters escaped. */
+  static String uri(String path) {
+    return new org.apache.hadoop.fs.Path(path).toUri().toString();
+  }
+
+  void delete(String name) throws IOException {
+    storage.delete(PathNames.child(path, name));
   }
 
   @Override

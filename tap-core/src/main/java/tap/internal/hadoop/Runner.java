@@ -5,13 +5,14 @@ import java.io.IOException;
 import org.apache.hadoop.mapred.JobConf;
 import tap.internal.exec.Job;
 import tap.internal.exec.Workspace;
+import tap.internal.remote.JobFolder;
 
 /** What differs between a cluster and Hadoop's local runner. */
 interface Runner extends Closeable {
-  /** A folder for a new job that its tasks can reach. It does not exist yet. */
-  JobFolder newFolder(Workspace workspace) throws IOException;
+  /** Makes a folder for a new job that its tasks can reach. */
+  JobFolder newFolder(Job job, Workspace workspace) throws IOException;
 
-  /** Stores the job in its folder, and sets all that its tasks need to start. */
+  /** Sets all that the job's tasks need to start. */
   void prepare(Job job, Workspace workspace, JobFolder folder, JobConf conf)
       throws IOException, InterruptedException;
 
@@ -19,5 +20,5 @@ interface Runner extends Closeable {
   long pollMillis(long elapsedMillis);
 
   /** Called once the job has ended or been killed. Returns when its tasks have stopped. */
-  void release(JobFolder folder) throws InterruptedException;
+  void release(JobFolder folder) throws IOException, InterruptedException;
 }

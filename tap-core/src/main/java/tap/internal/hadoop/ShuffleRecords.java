@@ -11,6 +11,7 @@ import tap.internal.codec.ByteSink;
 import tap.internal.codec.ByteSource;
 import tap.internal.exec.shuffle.RecordCursor;
 import tap.internal.exec.shuffle.RecordSink;
+import tap.internal.remote.TaskSizes;
 
 /**
  * Tap's records in Hadoop's shuffle, which sorts keys as raw bytes.
@@ -34,11 +35,6 @@ final class ShuffleRecords {
     return ((key.getBytes()[0] & 0xFF) << 8) | (key.getBytes()[1] & 0xFF);
   }
 
-  /** A reducer takes a run of consecutive partitions. */
-  static int reducerOf(int partition, int partitions, int reducers) {
-    return (int) ((long) partition * reducers / partitions);
-  }
-
   /** Sends each record to the reducer of its partition. */
   static final class ToReducer extends Partitioner<BytesWritable, BytesWritable>
       implements Configurable {
@@ -58,7 +54,7 @@ final class ShuffleRecords {
 
     @Override
     public int getPartition(BytesWritable key, BytesWritable value, int reducers) {
-      return reducerOf(partitionOf(key), partitions, reducers);
+      return TaskSizes.reducerOf(partitionOf(key), partitions, reducers);
     }
   }
 

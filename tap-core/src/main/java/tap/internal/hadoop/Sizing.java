@@ -1,47 +1,26 @@
 package tap.internal.hadoop;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import tap.internal.exec.Job;
+import tap.internal.remote.TaskSizes;
 
-/** How many tasks a job gets. This decides only who does the work, never which parts it gives. */
+/** How many tasks a job gets, by Hadoop's settings. */
 final class Sizing {
   private static final String MAP_BYTES = "mapreduce.input.fileinputformat.split.maxsize";
 
   private static final long BYTES_FOR_A_MAP = 128L << 20;
   private static final long BYTES_FOR_A_REDUCER = 512L << 20;
-  private static final int SHRINKING_BY_COMBINING = 4;
   private static final long LEAST_FOR_A_CORE = 4L << 20;
-  // Opening a file costs about as much as reading this many bytes.
-  private static final long OPENING_BYTES = 128L << 10;
 
   private Sizing() {}
 
   /** The first unit of each map task, and then the number of units. There is always a task. */
   static List<Integer> mapBounds(Job job, Configuration conf) throws IOException {
-    List<Job.Unit> units = job.units();
-    long total = units.stream().mapToLong(Sizing::weight).sum();
     long most = Math.max(1, number(conf, MAP_BYTES, BYTES_FOR_A_MAP));
-    double each = (double) total / Math.max(tasks(total, most), idleCores(job, conf));
-    List<Integer> bounds = new ArrayList<>(List.of(0));
-    long packed = 0;
-    for (int i = 0; i < units.size(); i++) {
-      long weight = weight(units.get(i));
-      if (packed > 0 && packed + weight / 2.0 > each) {
-        bounds.add(i);
-        packed = 0;
-      }
-      packed += weight;
-    }
-    bounds.add(units.size());
-    return bounds;
-  }
-
-  private static long weight(Job.Unit unit) {
-    return unit.bytes() + OPENING_BYTES * unit.slices().size();
+    return TaskSizes.mapBounds(job, Math.max(TaskSizes.maps(job, most), idleCores(job, conf)));
   }
 
   /** At most one for each partition. A number in the site's files knows nothing of the input. */
@@ -50,12 +29,11 @@ final class Sizing {
     if (shuffle == null) {
       return 0;
     }
-    long each = BYTES_FOR_A_REDUCER * (shuffle.grouping().combines() ? SHRINKING_BY_COMBINING : 1);
     long wanted =
         job.settings().containsKey(MRJobConfig.NUM_REDUCES)
                 || job.settings().containsKey("mapred.reduce.tasks")
             ? number(conf, MRJobConfig.NUM_REDUCES, 1)
-            : Math.max(tasks(job.inputBytes(), each), idleCores(job, conf));
+            : Math.max(TaskSizes.reducers(job, BYTES_FOR_A_REDUCER), idleCores(job, conf));
     return (int) Math.max(1, Math.min(wanted, shuffle.partitioner().partitions()));
   }
 
@@ -65,10 +43,6 @@ final class Sizing {
     } catch (IllegalArgumentException e) {
       throw new IOException(key + " is \"" + conf.get(key) + "\". Give a whole number.", e);
     }
-  }
-
-  private static long tasks(long bytes, long each) {
-    return Math.max(0, bytes - 1) / each + 1;
   }
 
   /** On the local runner a further task costs little, so there is one for each core. */

@@ -21,6 +21,9 @@ import tap.internal.exec.Job;
 import tap.internal.exec.Progress;
 import tap.internal.exec.StageResult;
 import tap.internal.exec.Workspace;
+import tap.internal.remote.JobFolder;
+import tap.internal.remote.RemoteFailure;
+import tap.internal.remote.TaskSizes;
 
 /** One MapReduce job, from its configuration to its parts in the outputs' folders. */
 final class Submission {
@@ -48,14 +51,14 @@ final class Submission {
   }
 
   StageResult run() throws IOException, InterruptedException, ClassNotFoundException {
-    JobFolder folder = runner.newFolder(workspace);
+    JobFolder folder = runner.newFolder(job, workspace);
     try (folder) {
       JobStatus status;
       int tasks;
       String diagnostics;
       try {
         runner.prepare(job, workspace, folder, conf);
-        try (var submitted = configure(folder)) {
+        try (var submitted = configure()) {
           tasks =
               UnitInputFormat.plan(job, submitted.getConfiguration())
                   + submitted.getNumReduceTasks();
@@ -66,12 +69,12 @@ final class Submission {
         runner.release(folder);
       }
       if (status.getState() == JobStatus.State.SUCCEEDED) {
-        return folder.collect(job, tasks);
+        return new Receipts(folder).collect(job, tasks);
       }
       if (status.getState() == JobStatus.State.KILLED) {
         throw new IOException("someone killed " + address(status));
       }
-      Optional<Failure> failure = folder.failure();
+      Optional<RemoteFailure> failure = new Receipts(folder).failure();
       if (failure.isPresent()) {
         throw failure.get().in(address(status));
       }
@@ -79,8 +82,7 @@ final class Submission {
     }
   }
 
-  private org.apache.hadoop.mapreduce.Job configure(JobFolder folder) throws IOException {
-    folder.nameIn(conf);
+  private org.apache.hadoop.mapreduce.Job configure() throws IOException {
     conf.setClassLoader(Thread.currentThread().getContextClassLoader());
     conf.setBoolean(org.apache.hadoop.mapreduce.Job.USED_GENERIC_PARSER, true);
     // The folder's receipts do not outlive a change of application master.
@@ -115,15 +117,11 @@ final class Submission {
     pause(0);
     submitted.submit();
     long start = System.nanoTime();
-    long bytes = job.inputBytes();
-    double mapShare = job.shuffle() == null ? 1 : job.shuffle().grouping().combines() ? 0.9 : 0.5;
     try {
       JobStatus status = submitted.getStatus();
       LOG.info("Phase {} is {}", job.name(), address(status));
       for (; !status.isJobComplete(); status = submitted.getStatus()) {
-        double read = status.getMapProgress();
-        progress.update(
-            read * mapShare + status.getReduceProgress() * (1 - mapShare), (long) (read * bytes));
+        TaskSizes.report(job, status.getMapProgress(), status.getReduceProgress(), progress);
         pause(runner.pollMillis(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start)));
       }
       return status;

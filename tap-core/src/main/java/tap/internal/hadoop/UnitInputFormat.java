@@ -18,6 +18,8 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import tap.format.Split;
 import tap.internal.exec.Job;
 import tap.internal.files.FilePosition;
+import tap.internal.remote.Serial;
+import tap.internal.storage.PathNames;
 
 /** Gives each map task a run of consecutive units. Its records are their numbers. */
 final class UnitInputFormat extends InputFormat<IntWritable, NullWritable> {
@@ -44,10 +46,11 @@ final class UnitInputFormat extends InputFormat<IntWritable, NullWritable> {
       return List.of();
     }
     Split<?> middle = units.get(units.size() / 2).slices().get(0).split();
-    for (FilePosition file : Serial.files(middle)) {
-      if (!job.output().storages().isLocal(file.path())) {
-        return HadoopStorages.of(file.path(), job.output().storages(), job.settings())
-            .hosts(file.path(), file.offset());
+    for (FilePosition start : Serial.files(middle)) {
+      String path = start.location();
+      String root = PathNames.root(path);
+      if (root.startsWith("hdfs:")) {
+        return HadoopStorages.at(root, job.settings()).hosts(path, start.offset());
       }
     }
     return List.of();

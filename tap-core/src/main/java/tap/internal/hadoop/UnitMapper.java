@@ -12,7 +12,7 @@ import tap.internal.exec.task.MapTask;
 final class UnitMapper extends Mapper<IntWritable, NullWritable, BytesWritable, BytesWritable> {
   @Override
   public void run(Context context) throws IOException {
-    Attempt.run(
+    TaskAttempt.run(
         context,
         (job, host) -> {
           int first = ((UnitInputFormat.Units) context.getInputSplit()).first;

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -97,6 +98,28 @@ public final class Storages implements Serializable {
     return path;
   }
 
+  /** Returns these storages with all that another machine needs to open those opened so far. */
+  public synchronized Storages forTasks() {
+    Map<String, String> all = new TreeMap<>(inner == null ? Map.of() : inner.forTasks().properties);
+    try {
+      for (String root : opened == null ? Set.<String>of() : opened.keySet()) {
+        if (inner == null && !isLocalRoot(root)) {
+          all.putAll(provider(schemeOf(root)).orElseThrow().settingsForTasks());
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
+    all.putAll(properties);
+    Storages complete = new Storages(all, defaultRoot, null, null);
+    complete.pending.addAll(pending);
+    return complete;
+  }
+
+  private static String schemeOf(String root) {
+    return root.substring(0, root.indexOf(':')).toLowerCase(Locale.ROOT);
+  }
+
   /** Returns whether a path is on this machine's own file system. */
   public boolean isLocal(String path) {
     return isLocalRoot(rootOf(path));
@@ -141,7 +164,7 @@ public final class Storages implements Serializable {
       return new LocalStorage();
     }
     try {
-      return provider(root.substring(0, root.indexOf(':')).toLowerCase(Locale.ROOT))
+      return provider(schemeOf(root))
           .orElseThrow(() -> needsLibrary(root, null))
           .open(root, properties);
     } catch (NoClassDefFoundError | ServiceConfigurationError e) {

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.util.Map;
+import org.apache.hadoop.io.Text;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -13,6 +15,9 @@ class ConfigurationsTest {
     "db.keyStorePassword, hush, false",
     "DB_PASS, hush, false",
     "db.pwd, hush, false",
+    "fs.s3a.encryption.key, hush, false",
+    "fs.s3a.bucket.logs.server-side-encryption.key, hush, false",
+    "fs.s3a.encryption.algorithm, hush, false",
     "ssh.private-key, hush, false",
     "db.url, postgres://ann:hush@db/shop, false",
     "db.url, jdbc:h2:shop;USER=ann;PASSWORD=hush, false",
@@ -24,5 +29,20 @@ class ConfigurationsTest {
   void whatHoldsAPasswordStaysOutOfTheJobsConfiguration(String key, String value, boolean shown)
       throws IOException {
     assertThat(Configurations.forJob(Map.of(key, value)).get(key)).isEqualTo(shown ? value : null);
+  }
+
+  @Test
+  void whatTheSiteCallsSensitiveStaysOutToo() throws IOException {
+    Map<String, String> settings =
+        Map.of("hadoop.security.sensitive-config-keys", "\\.pin$", "card.pin", "1234");
+
+    assertThat(Configurations.forJob(settings).get("card.pin")).isNull();
+  }
+
+  @Test
+  void eachJobHasItsOwnCredentials() throws IOException {
+    Configurations.forJob(Map.of()).getCredentials().addSecretKey(new Text("first"), new byte[1]);
+
+    assertThat(Configurations.forJob(Map.of()).getCredentials().numberOfSecretKeys()).isZero();
   }
 }

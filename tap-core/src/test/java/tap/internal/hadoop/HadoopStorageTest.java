@@ -3,12 +3,15 @@ package tap.internal.hadoop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -128,6 +131,66 @@ class HadoopStorageTest {
       assertThatThrownBy(first::check).isInstanceOf(LostLockException.class);
       first.close();
       second.check();
+    }
+  }
+
+  /** A store that ignores {@code setTimes}, as Azure's does. */
+  public static final class Timeless extends RawLocalFileSystem {
+    @Override
+    public URI getUri() {
+      return URI.create("timeless:///");
+    }
+
+    @Override
+    public void setTimes(org.apache.hadoop.fs.Path path, long modified, long accessed) {}
+  }
+
+  /** A store that shows a file only once it is closed, as WebHDFS may. */
+  public static final class Late extends RawLocalFileSystem {
+    @Override
+    public URI getUri() {
+      return URI.create("late:///");
+    }
+
+    @Override
+    public FSDataOutputStream create(org.apache.hadoop.fs.Path path, boolean overwrite) {
+      OutputStream buffer =
+          new ByteArrayOutputStream() {
+            @Override
+            public void close() throws IOException {
+              mkdirs(path.getParent());
+              Files.write(pathToFile(path).toPath(), toByteArray());
+            }
+          };
+      return new FSDataOutputStream(buffer, null);
+    }
+  }
+
+  @Test
+  void aLeaseIsRenewedOnAStoreThatIgnoresSetTimes() throws IOException {
+    String path = "timeless://" + dir.resolve("lock");
+    Storage store =
+        Storages.standard(
+                Map.of("fs.timeless.impl", Timeless.class.getName(), Lease.SECONDS, "3600"))
+            .of(path);
+    try (Lock first = store.tryLock(path, "first").orElseThrow()) {
+      for (File claim : dir.resolve("lock").toFile().listFiles()) {
+        assertThat(claim.setLastModified(claim.lastModified() - 7_200_000)).isTrue();
+      }
+      first.check();
+
+      assertThat(store.tryLock(path, "second")).isEmpty();
+      assertThat(store.lockHolder(path)).contains("first");
+    }
+  }
+
+  @Test
+  void aLeaseWorksOnAStoreThatShowsOnlyClosedFiles() throws IOException {
+    String path = "late://" + dir.resolve("lock");
+    Storage store = Storages.standard(Map.of("fs.late.impl", Late.class.getName())).of(path);
+    try (Lock first = store.tryLock(path, "first").orElseThrow()) {
+      assertThat(store.tryLock(path, "second")).isEmpty();
+      first.check();
     }
   }
 }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * A temporary file that one thread appends to and any thread then reads. It is created on the first
  * write, and gone once closed.
  */
-final class SpillFile implements Closeable {
+public final class SpillFile implements Closeable {
   private static final AtomicLong NEXT = new AtomicLong();
   // The JDK keeps a native buffer as large as the largest transfer of each thread.
   private static final int MAX_TRANSFER = 1 << 20;
@@ -29,15 +29,15 @@ final class SpillFile implements Closeable {
   private @Nullable FileChannel channel;
   private long size;
 
-  SpillFile(Path folder) {
+  public SpillFile(Path folder) {
     this.folder = folder;
   }
 
-  long size() {
+  public long size() {
     return size;
   }
 
-  void append(byte[] bytes, int from, int length) throws IOException {
+  public void append(byte[] bytes, int from, int length) throws IOException {
     if (channel == null) {
       Path file = Files.createDirectories(folder).resolve("spill-" + NEXT.getAndIncrement());
       channel = FileChannel.open(file, CREATE_NEW, READ, WRITE, DELETE_ON_CLOSE);
@@ -56,7 +56,7 @@ final class SpillFile implements Closeable {
     size += length;
   }
 
-  void read(long position, byte[] bytes, int from, int length) throws IOException {
+  public void read(long position, byte[] bytes, int from, int length) throws IOException {
     for (int done = 0; done < length; ) {
       ByteBuffer piece = ByteBuffer.wrap(bytes, from + done, Math.min(length - done, MAX_TRANSFER));
       int count = Objects.requireNonNull(channel).read(piece, position + done);

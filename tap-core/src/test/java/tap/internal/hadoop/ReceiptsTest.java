@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -20,14 +19,17 @@ import tap.internal.exec.Job;
 import tap.internal.exec.StageResult;
 import tap.internal.files.FormatChoice;
 import tap.internal.files.PartFiles;
+import tap.internal.remote.JobFolder;
+import tap.internal.remote.RemoteFailure;
 import tap.internal.storage.Storages;
 import tap.type.RecordType;
 
 /** The commit of attempts, in the orders that retries and speculation bring about. */
-class JobFolderTest {
+class ReceiptsTest {
   @TempDir Path dir;
   private Job job;
   private JobFolder folder;
+  private Receipts receipts;
 
   @BeforeEach
   void createFolder() throws IOException {
@@ -40,8 +42,8 @@ class JobFolderTest {
             FormatChoice.forOutput("out", new TextFormat()),
             null);
     job = new Job("job", List.of(), List.of(), null, output, List.of(), Map.of(), null);
-    folder = new JobFolder("file:" + dir + "/job", storages, Map.of());
-    folder.create(new byte[] {1});
+    folder = JobFolder.create(job, storages, null);
+    receipts = new Receipts(folder);
   }
 
   private static TaskAttemptID id(int task, int number) {
@@ -50,11 +52,12 @@ class JobFolderTest {
 
   @SuppressWarnings("unchecked")
   private TaskAttemptID finish(int task, int number) throws IOException {
-    PartFiles<String> parts = (PartFiles<String>) folder.redirect(job, id(task, number)).output();
+    PartFiles<String> parts =
+        (PartFiles<String>) folder.redirect(job, id(task, number).toString()).output();
     try (RecordWriter<String> writer = parts.open(task, WriteContext.UNCOUNTED)) {
       writer.write("attempt " + number);
     }
-    folder.recordResult(
+    receipts.recordResult(
         id(task, number),
         new StageResult(Map.of(task + "/" + number, 1L), 1, 1, Set.of(), Map.of()));
     return id(task, number);
@@ -63,12 +66,12 @@ class JobFolderTest {
   @Test
   void onlyTheLastCommittedAttemptOfEachTaskCounts() throws IOException {
     finish(0, 0);
-    folder.commit(finish(0, 1));
+    receipts.commit(finish(0, 1));
     finish(0, 2);
-    folder.commit(finish(1, 0));
-    folder.commit(finish(1, 1));
+    receipts.commit(finish(1, 0));
+    receipts.commit(finish(1, 1));
 
-    assertThat(folder.collect(job, 2).counters()).containsOnlyKeys("0/1", "1/1");
+    assertThat(receipts.collect(job, 2).counters()).containsOnlyKeys("0/1", "1/1");
     assertThat(dir.resolve("out").toFile().list()).hasSize(2);
     assertThat(dir.resolve("out/part-00000.txt")).hasContent("attempt 1");
     assertThat(dir.resolve("out/part-00001.txt")).hasContent("attempt 1");
@@ -76,10 +79,11 @@ class JobFolderTest {
 
   @Test
   void aMissingReceiptIsAnError() throws IOException {
-    folder.commit(finish(0, 0));
+    receipts.commit(finish(0, 0));
     finish(1, 0);
 
-    assertThatThrownBy(() -> folder.collect(job, 2)).hasMessageContaining("only 1 of its 2 tasks");
+    assertThatThrownBy(() -> receipts.collect(job, 2))
+        .hasMessageContaining("only 1 of its 2 tasks");
   }
 
   @Test
@@ -92,19 +96,21 @@ class JobFolderTest {
         return "cannot use " + file.getFileName();
       }
     }
-    folder.recordFailure(id(0, 0), Failure.of("p", new IllegalStateException("passing")));
-    folder.commit(finish(0, 1));
-    folder.recordFailure(id(1, 0), Failure.of("p", new Odd()));
+    receipts.recordFailure(id(0, 0), RemoteFailure.of("p", new IllegalStateException("passing")));
+    receipts.commit(finish(0, 1));
+    receipts.recordFailure(id(1, 0), RemoteFailure.of("p", new Odd()));
 
-    assertThat(folder.failure().orElseThrow().in("job_1"))
+    assertThat(receipts.failure().orElseThrow().in("job_1"))
         .hasMessageContainingAll("cannot use odd.txt", "in job_1")
         .cause()
-        .isInstanceOf(Failure.Likeness.class);
+        .isInstanceOf(RemoteFailure.Likeness.class);
   }
 
   @Test
-  void onlyTheOwnerCanReadTheCargo() throws IOException {
-    assertThat(Files.getPosixFilePermissions(dir.resolve("job/job")))
-        .allMatch(right -> right.name().startsWith("OWNER"));
+  void aCommittedPartThatHasGoneIsAnError() throws IOException {
+    receipts.commit(finish(0, 0));
+    folder.storages().of(folder.path()).delete(folder.path() + "/attempts");
+
+    assertThatThrownBy(() -> receipts.collect(job, 1)).hasMessageContaining("part-00000.txt");
   }
 }

@@ -14,9 +14,12 @@ import tap.internal.exec.Job;
 import tap.internal.exec.StageResult;
 import tap.internal.exec.shuffle.MemoryBudget;
 import tap.internal.exec.task.TaskHost;
+import tap.internal.remote.JobFolder;
+import tap.internal.remote.JobPayload;
+import tap.internal.remote.RemoteFailure;
 
 /** One attempt at a map or reduce task: it leaves a receipt or a failure in the job's folder. */
-final class Attempt {
+final class TaskAttempt {
   private static final long PULSE_SECONDS = 20;
 
   interface Work {
@@ -25,26 +28,24 @@ final class Attempt {
 
   private final TaskInputOutputContext<?, ?, ?, ?> context;
   private final Configuration conf;
-  private final JobPayload cargo;
+  private final JobPayload payload;
   private final JobFolder folder;
 
-  private Attempt(TaskInputOutputContext<?, ?, ?, ?> context, JobPayload cargo) {
+  private TaskAttempt(TaskInputOutputContext<?, ?, ?, ?> context, JobPayload payload) {
     this.context = context;
-    this.cargo = cargo;
+    this.payload = payload;
     conf = context.getConfiguration();
-    folder =
-        new JobFolder(
-            JobFolder.pathIn(conf), cargo.job().output().storages(), cargo.job().settings());
+    folder = payload.folder();
   }
 
   static void run(TaskInputOutputContext<?, ?, ?, ?> context, Work work) throws IOException {
     Configuration conf = context.getConfiguration();
-    if (conf.getBoolean(LocalRunner.IN_CLIENT, false)) {
+    if (conf.get(LocalRunner.IN_CLIENT) != null) {
       LocalRunner.Tasks tasks = LocalRunner.tasksOf(conf);
       TaskHost host = tasks.begin();
       boolean done = false;
       try (host) {
-        new Attempt(context, tasks.cargo()).run(work, host);
+        new TaskAttempt(context, tasks.payload()).run(work, host);
         done = true;
       } finally {
         if (!done) {
@@ -54,17 +55,18 @@ final class Attempt {
       }
     } else {
       Configurations.adopt(conf);
-      Secrets.receive(context.getCredentials());
-      Thread.currentThread().setContextClassLoader(Attempt.class.getClassLoader());
-      JobPayload cargo = JobPayload.read(Files.readAllBytes(Path.of(JobPayload.LINK)));
-      new Attempt(context, cargo).runInContainer(work);
+      ClusterRunner.receiveSecrets(context.getCredentials());
+      Thread.currentThread().setContextClassLoader(TaskAttempt.class.getClassLoader());
+      JobPayload payload =
+          JobPayload.read(Files.readAllBytes(Path.of(ClusterRunner.PAYLOAD)), Path.of(""));
+      new TaskAttempt(context, payload).runInContainer(work);
     }
   }
 
   private void runInContainer(Work work) throws IOException {
     if (!folder.isWanted()) {
       throw new IOException(
-          "The run that submitted this job is over: " + folder.cargo() + " is gone");
+          "The run that submitted this job is over: " + folder.path() + " is gone");
     }
     long sortBytes =
         context.getTaskAttemptID().getTaskType() == TaskType.MAP
@@ -106,17 +108,15 @@ final class Attempt {
 
   private void run(Work work, TaskHost host) throws IOException {
     TaskAttemptID id = context.getTaskAttemptID();
+    Receipts receipts = new Receipts(folder);
     try {
-      cargo.opened().install(folder.storages());
-      if (cargo.statics() != null) {
-        cargo.statics().install();
-      }
-      folder.recordResult(id, work.run(folder.redirect(cargo.job(), id), host));
-      ((ReceiptOutputFormat.Committer) context.getOutputCommitter()).finishedIn(folder);
+      payload.install();
+      receipts.recordResult(id, work.run(folder.redirect(payload.job(), id.toString()), host));
+      ((ReceiptOutputFormat.Committer) context.getOutputCommitter()).finishedIn(receipts);
     } catch (Exception | Error thrown) {
-      Failure failure = Failure.of(cargo.job().name(), thrown);
+      RemoteFailure failure = RemoteFailure.of(payload.job().name(), thrown);
       if (!host.isCancelled()) {
-        folder.recordFailure(id, failure);
+        receipts.recordFailure(id, failure);
       }
       throw new IOException(failure.message(), thrown);
     }

@@ -1,4 +1,4 @@
-package tap.internal.hadoop;
+package tap.internal.remote;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

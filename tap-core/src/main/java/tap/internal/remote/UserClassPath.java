@@ -1,4 +1,4 @@
-package tap.internal.hadoop;
+package tap.internal.remote;
 
 import java.io.BufferedOutputStream;
 import java.io.File;
@@ -14,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.StringTokenizer;
+import java.util.function.Predicate;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.jar.JarOutputStream;
@@ -22,7 +23,7 @@ import java.util.stream.Stream;
 import java.util.zip.ZipException;
 
 /** The jars and folders that hold the user's program, Tap, and what they need. */
-final class UserClassPath {
+public final class UserClassPath {
   private static final long MOST_FOLDER_BYTES = 1L << 30;
 
   private final Set<Path> entries = new LinkedHashSet<>();
@@ -30,7 +31,7 @@ final class UserClassPath {
   private UserClassPath() {}
 
   /** The entries of the loaders from the main class's up to Tap's. Above lie the cluster's own. */
-  static UserClassPath of(Class<?> mainClass) throws IOException {
+  public static UserClassPath of(Class<?> mainClass) throws IOException {
     UserClassPath classPath = new UserClassPath();
     ClassLoader taps = UserClassPath.class.getClassLoader();
     for (ClassLoader each = mainClass.getClassLoader(); each != null; each = each.getParent()) {
@@ -101,24 +102,14 @@ final class UserClassPath {
   }
 
   /** All but what the cluster has itself. Folders are packed into jars in {@code scratch}. */
-  List<Path> jarsToShip(Path scratch) throws IOException {
+  public List<Path> jarsToShip(Predicate<Path> provided, Path scratch) throws IOException {
     List<Path> jars = new ArrayList<>();
     for (Path entry : entries) {
-      if (!isHadoops(entry)) {
+      if (!provided.test(entry)) {
         jars.add(Files.isDirectory(entry) ? pack(entry, scratch) : entry);
       }
     }
     return jars;
-  }
-
-  private static boolean isHadoops(Path entry) {
-    String name = String.valueOf(entry.getFileName());
-    String site = System.getenv("HADOOP_CONF_DIR");
-    return name.matches("hadoop-(client|common|auth|hdfs|yarn|mapreduce|shaded)(-.*)?-\\d.*\\.jar")
-        || entry.toString().matches(".*/share/hadoop/(common|hdfs|yarn|mapreduce)(/.*)?")
-        || (site != null
-            && !site.isEmpty()
-            && entry.equals(Path.of(site).toAbsolutePath().normalize()));
   }
 
   private static Path pack(Path folder, Path scratch) throws IOException {

@@ -1,4 +1,4 @@
-package tap.internal.hadoop;
+package tap.internal.remote;
 
 import java.io.IOException;
 import java.io.Serializable;
@@ -13,12 +13,12 @@ import tap.internal.exec.TaskFailure;
  * @param thrown the exception itself; null if it is not serializable
  * @param likeness stands for the exception where that cannot be read back
  */
-record Failure(String message, byte @Nullable [] thrown, Likeness likeness)
+public record RemoteFailure(String message, byte @Nullable [] thrown, Likeness likeness)
     implements Serializable {
   private static final int MOST_CAUSES = 16;
 
   /** An exception's text and stack, without its class. */
-  static final class Likeness extends RuntimeException {
+  public static final class Likeness extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private Likeness(Throwable original, int depth) {
@@ -31,14 +31,16 @@ record Failure(String message, byte @Nullable [] thrown, Likeness likeness)
     }
   }
 
-  static Failure of(String phase, Throwable failure) {
+  /** Keeps a task's failure, without the stack frames from the calling class down. */
+  public static RemoteFailure of(String phase, Throwable failure) {
+    String caller = new Throwable().getStackTrace()[1].getClassName();
     boolean worded = failure instanceof TaskFailure;
     Throwable cause = worded ? Objects.requireNonNull(failure.getCause()) : failure;
     Throwable each = cause;
     for (int depth = 0; each != null && depth < MOST_CAUSES; depth++, each = each.getCause()) {
       each.setStackTrace(
           Stream.of(each.getStackTrace())
-              .takeWhile(frame -> !frame.getClassName().equals(Attempt.class.getName()))
+              .takeWhile(frame -> !frame.getClassName().equals(caller))
               .toArray(StackTraceElement[]::new));
     }
     byte[] thrown;
@@ -48,14 +50,14 @@ record Failure(String message, byte @Nullable [] thrown, Likeness likeness)
       thrown = null;
     }
     String why = failure instanceof IOException ? failure.getMessage() : failure.toString();
-    return new Failure(
+    return new RemoteFailure(
         worded ? String.valueOf(failure.getMessage()) : "phase " + phase + " failed: " + why,
         thrown,
         new Likeness(cause, 0));
   }
 
   /** The failure to throw on the client, with a line that says where the job can be seen. */
-  TaskFailure in(String job) {
+  public TaskFailure in(String job) {
     Throwable cause;
     try {
       cause = thrown == null ? likeness : (Throwable) Serial.read(thrown);

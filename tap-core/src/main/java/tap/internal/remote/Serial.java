@@ -1,4 +1,4 @@
-package tap.internal.hadoop;
+package tap.internal.remote;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
-import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -15,12 +14,28 @@ import tap.format.Split;
 import tap.internal.files.FilePosition;
 
 /** Java serialization, with a say in which classes and objects come out. */
-final class Serial {
+public final class Serial {
   private Serial() {}
 
-  static byte[] bytes(@Nullable Object value) throws IOException {
+  public static byte[] bytes(@Nullable Object value) throws IOException {
+    return bytes(value, UnaryOperator.identity());
+  }
+
+  /** Writes a value, passing each object in it through {@code replace}. */
+  static byte[] bytes(@Nullable Object value, UnaryOperator<Object> replace) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+    class Writer extends ObjectOutputStream {
+      Writer() throws IOException {
+        super(bytes);
+        enableReplaceObject(true);
+      }
+
+      @Override
+      protected Object replaceObject(Object object) {
+        return replace.apply(object);
+      }
+    }
+    try (Writer out = new Writer()) {
       out.writeObject(value);
     }
     return bytes.toByteArray();
@@ -29,28 +44,19 @@ final class Serial {
   /** The objects of a class that would be sent along with a value, however they are wrapped. */
   static <T> List<T> find(Class<T> type, @Nullable Object value) throws IOException {
     List<T> found = new ArrayList<>();
-    class Search extends ObjectOutputStream {
-      Search() throws IOException {
-        super(OutputStream.nullOutputStream());
-        enableReplaceObject(true);
-      }
-
-      @Override
-      protected Object replaceObject(Object object) {
-        if (type.isInstance(object)) {
-          found.add(type.cast(object));
-        }
-        return object;
-      }
-    }
-    try (Search search = new Search()) {
-      search.writeObject(value);
-    }
+    bytes(
+        value,
+        object -> {
+          if (type.isInstance(object)) {
+            found.add(type.cast(object));
+          }
+          return object;
+        });
     return found;
   }
 
   /** Where the splits of files start that a job, or a piece of one, holds. */
-  static List<FilePosition> files(Object value) throws IOException {
+  public static List<FilePosition> files(Object value) throws IOException {
     List<FilePosition> files = new ArrayList<>();
     for (Object split : find(Split.class, value)) {
       FilePosition.of(split).ifPresent(files::add);
@@ -59,7 +65,7 @@ final class Serial {
   }
 
   /** Reads a value whose classes the thread's context loader knows. */
-  static Object read(byte[] bytes) throws IOException {
+  public static Object read(byte[] bytes) throws IOException {
     return read(bytes, Thread.currentThread().getContextClassLoader(), UnaryOperator.identity());
   }
 

@@ -1,4 +1,4 @@
-package tap.internal.hadoop;
+package tap.internal.remote;
 
 import java.io.IOException;
 import java.io.Serializable;
@@ -27,7 +27,7 @@ import tap.internal.fingerprint.Fingerprinter;
  * the static fields that the phase reads. A field is left alone if its initializer gives the same
  * value there. Otherwise it is set, or refilled if it is a final container, or else refused.
  */
-record Statics(String mainClass, List<Carried> fields, TimeZone zone, List<Locale> locales)
+public record Statics(String mainClass, List<Carried> fields, TimeZone zone, List<Locale> locales)
     implements Serializable {
 
   /**
@@ -40,7 +40,8 @@ record Statics(String mainClass, List<Carried> fields, TimeZone zone, List<Local
       String owner, String name, boolean isFinal, byte @Nullable [] value, @Nullable String digest)
       implements Serializable {}
 
-  static Statics of(Map<Field, @Nullable Object> statics, Class<?> mainClass) throws IOException {
+  public static Statics of(Map<Field, @Nullable Object> statics, Class<?> mainClass)
+      throws IOException {
     Fingerprinter digests = new Fingerprinter(mainClass, List.of(), null);
     List<Carried> fields = new ArrayList<>();
     for (Map.Entry<Field, @Nullable Object> entry : statics.entrySet()) {
@@ -68,7 +69,7 @@ record Statics(String mainClass, List<Carried> fields, TimeZone zone, List<Local
   }
 
   /** Does on fresh classes what each task will do, to refuse before a job is submitted. */
-  void rehearse(UserClassPath classPath) throws IOException {
+  public void rehearse(UserClassPath classPath) throws IOException {
     if (fields.stream().anyMatch(field -> field.isFinal || field.value == null)) {
       try (URLClassLoader fresh = classPath.freshLoader()) {
         setFields(fresh);
