@@ -6,6 +6,9 @@ import java.io.Serializable;
 import java.util.List;
 import tap.internal.format.FieldNames;
 import tap.internal.format.PartStyle;
+import tap.internal.format.ScalarParser;
+import tap.internal.format.Spelling;
+import tap.type.Field;
 import tap.type.RecordType;
 
 /**
@@ -27,6 +30,22 @@ public interface Format extends Serializable {
    * @throws IllegalArgumentException with the cause and the fix
    */
   default void check(RecordType<?> type) {}
+
+  /**
+   * Refuses an input that as a whole does not fit a type, such as JSON in which no record has one
+   * of the fields. Called before the files are read.
+   */
+  default void checkInput(List<InputFile> files, RecordType<?> type) throws IOException {}
+
+  /**
+   * The value of a scalar field that a folder named {@code name=value} supplies. It is read as a
+   * cell of a table is, and a format with options for dates or numbers applies them.
+   *
+   * @throws FormatException if the text is not such a value
+   */
+  default Object folderValue(RecordType<?> type, String text) throws FormatException {
+    return ScalarParser.folderValue(type, text, Spelling.STANDARD);
+  }
 
   /**
    * Whether byte ranges of this file can be read independently. Asked only of large files that are
@@ -90,13 +109,12 @@ public interface Format extends Serializable {
   }
 
   /**
-   * Whether a file holds a field of this name. A folder named {@code name=value} above the file
+   * Whether a file may hold a field of this name. A folder named {@code name=value} above the file
    * supplies the field only if not.
    */
   default boolean hasField(InputFile file, String name) throws IOException {
     try {
-      return typeOf(file).fields().stream()
-          .anyMatch(field -> FieldNames.loose(field.name()).equals(FieldNames.loose(name)));
+      return FieldNames.includes(typeOf(file).fields().stream().map(Field::name).toList(), name);
     } catch (FormatException undescribed) {
       return false;
     }
@@ -120,8 +138,8 @@ public interface Format extends Serializable {
   }
 
   /**
-   * This format for the files of an output, which the pipeline wrote itself. It may drop the
-   * precautions that it takes with input from elsewhere.
+   * This format for files that Tap wrote, as their manifest shows. It may drop the precautions that
+   * it takes with input from elsewhere, and undo what its writer added.
    */
   default Format forOwnFiles() {
     return this;

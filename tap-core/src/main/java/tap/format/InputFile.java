@@ -4,6 +4,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.SeekableByteChannel;
+import java.util.Optional;
 
 /** The content of one file, wherever it is stored, with any gzip layer already taken off. */
 public interface InputFile {
@@ -16,6 +17,14 @@ public interface InputFile {
 
   /** An unbuffered stream from {@code offset} to the end. Several may be open at once. */
   InputStream open(long offset) throws IOException;
+
+  /**
+   * A text that is the same only for the same content, if the storage can tell. What a format
+   * learns from a pass over a file, it may then share between the file's splits.
+   */
+  default Optional<String> version() {
+    return Optional.empty();
+  }
 
   /** A read-only channel, for formats that jump about in a file. */
   default SeekableByteChannel channel() throws IOException {

@@ -5,7 +5,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.time.ZoneId;
-import java.util.Collections;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.function.Consumer;
 import tap.format.FormatException;
@@ -17,12 +17,15 @@ import tap.format.WriteContext;
 import tap.formats.internal.delimited.DelimitedOptions;
 import tap.formats.internal.delimited.DelimitedReader;
 import tap.formats.internal.delimited.DelimitedWriter;
+import tap.formats.internal.delimited.FooterLines;
 import tap.formats.internal.delimited.HeaderSearch;
 import tap.formats.internal.delimited.RowBoundary;
 import tap.formats.internal.delimited.RowScanner;
+import tap.formats.internal.delimited.TableColumns;
 import tap.formats.internal.delimited.TableLayout;
 import tap.formats.internal.nested.Nesting;
-import tap.internal.format.FieldNames;
+import tap.internal.format.NumericTime;
+import tap.internal.format.ScalarParser;
 import tap.internal.format.TableFormat;
 import tap.type.Kind;
 import tap.type.RecordType;
@@ -79,6 +82,42 @@ public sealed class DelimitedFormat implements TableFormat permits CsvFormat, Ts
     return with(o -> o.quoting = false);
   }
 
+  /** Quotes enclose cells, even where a file with tabs or bars could also be read without them. */
+  public DelimitedFormat withQuoting() {
+    return with(
+        o -> {
+          o.quoting = true;
+          o.quotingNamed = true;
+        });
+  }
+
+  /**
+   * The character that stands before a quote inside quotes, such as Spark's backslash. Together
+   * with {@link #withoutQuoting} it reads the dumps of PostgreSQL and MySQL: it then protects any
+   * character, {@code \t} and {@code \n} are a tab and a line break, and {@code \N} is null. Such
+   * files are not split.
+   */
+  public DelimitedFormat escape(char escape) {
+    if (escape <= ' ' || escape > 126 || Character.isLetterOrDigit(escape)) {
+      throw new IllegalArgumentException(
+          "The escape character must be an ASCII sign, such as a backslash");
+    }
+    return with(o -> o.escape = escape == '"' ? '\0' : escape);
+  }
+
+  /** Reads rows that leave out their last cells. Those fields get their defaults, or null. */
+  public DelimitedFormat allowShortRows() {
+    return with(o -> o.shortRows = true);
+  }
+
+  /** Passes over the last lines of each file, such as notes or a total. For reading only. */
+  public DelimitedFormat skipFooterLines(int lines) {
+    if (lines < 0) {
+      throw new IllegalArgumentException("skipFooterLines cannot be " + lines);
+    }
+    return with(o -> o.footerLines = lines);
+  }
+
   /** CSV for machines: no apostrophe is put before a formula, or taken off one. */
   public DelimitedFormat raw() {
     return with(o -> o.guard = false);
@@ -122,7 +161,42 @@ public sealed class DelimitedFormat implements TableFormat permits CsvFormat, Ts
     return with(o -> o.spelling = o.spelling.withZone(zone));
   }
 
-  /** The charset, in place of UTF-8. Files in other charsets are not split. */
+  /**
+   * A sign or unit, such as {@code $} or {@code EUR}, that may stand before or after a number. For
+   * reading only.
+   */
+  public DelimitedFormat currency(String sign) {
+    return with(o -> o.spelling = o.spelling.withCurrency(sign));
+  }
+
+  /**
+   * Reads a number in a date or time field as a count of this unit since 1970. For reading only.
+   */
+  public DelimitedFormat epochUnit(ChronoUnit unit) {
+    return with(o -> o.spelling = o.spelling.withNumericTime(NumericTime.epoch(unit)));
+  }
+
+  /**
+   * Reads a number in a date or time field as a spreadsheet's serial date: 46085 is 4 March 2026.
+   */
+  public DelimitedFormat serialDates() {
+    return serialDates(1900);
+  }
+
+  /** The same in the date system of 1900 or, as in old Mac workbooks, of 1904. */
+  public DelimitedFormat serialDates(int system) {
+    return with(o -> o.spelling = o.spelling.withNumericTime(NumericTime.serial(system)));
+  }
+
+  @Override
+  public Object folderValue(RecordType<?> type, String value) throws FormatException {
+    return ScalarParser.folderValue(type, value, options.spelling);
+  }
+
+  /**
+   * The charset of files without a byte order mark, in place of UTF-8. Files in other charsets are
+   * not split.
+   */
   public DelimitedFormat charset(Charset charset) {
     return with(o -> o.text = o.text.withCharset(charset));
   }
@@ -148,8 +222,13 @@ public sealed class DelimitedFormat implements TableFormat permits CsvFormat, Ts
   }
 
   @Override
-  public boolean isSplittable(InputFile file, RecordType<?> type) {
-    return options.text.isUtf8();
+  public boolean isSplittable(InputFile file, RecordType<?> type) throws IOException {
+    return options.escape == 0 && options.text.forFile(file).isUtf8();
+  }
+
+  @Override
+  public DelimitedFormat forOwnFiles() {
+    return with(o -> o.ownFiles = true);
   }
 
   /** Rows of strings under the header's names; without a header, lists of strings. */
@@ -158,48 +237,36 @@ public sealed class DelimitedFormat implements TableFormat permits CsvFormat, Ts
     return typeOf(List.of(file));
   }
 
-  /** The first file with a header gives the columns. A later one that has more is refused. */
+  /** Every column of any file. It is null in the files that lack it. */
   @Override
   public RecordType<?> typeOf(List<InputFile> files) throws IOException {
-    RecordType<String> string = RecordType.of(String.class);
-    if (!options.header) {
-      return RecordType.listOf(string);
-    }
-    List<String> names = List.of();
-    for (InputFile file : files) {
-      List<String> own = new HeaderSearch(file, options).columnNames();
-      if (!names.isEmpty() && own.size() > names.size()) {
-        throw new FormatException(
-            file.path(),
-            "",
-            "it has the columns "
-                + FieldNames.list(own)
-                + ", but the files before it only "
-                + FieldNames.list(names)
-                + ". Read them separately, or with a class that has the fields you want");
-      }
-      names = names.isEmpty() ? own : names;
-    }
-    return RecordType.tuple(names, Collections.nCopies(names.size(), string));
+    return options.header
+        ? TableColumns.typeOf(files, options)
+        : RecordType.listOf(RecordType.of(String.class));
   }
 
   @Override
   public boolean hasField(InputFile file, String name) throws IOException {
-    return options.header && new HeaderSearch(file, options).hasColumn(name);
+    return options.header && new HeaderSearch(file, options.forFile(file)).hasColumn(name);
   }
 
   @Override
   public <T> RecordReader<T> reader(
       InputFile file, long start, long end, RecordType<T> type, ReadContext context)
       throws IOException {
-    TableLayout table = new HeaderSearch(file, options).tableFor(type);
+    DelimitedOptions own = options.forFile(file);
+    TableLayout table = new HeaderSearch(file, own).tableFor(type);
     if (start == 0 && table.titleLines() > 0) {
       context.count("title lines skipped", table.titleLines());
     }
+    long stop = Math.min(end, FooterLines.offset(file, own));
+    // A split that starts in the footer has no rows, and quotes there mean nothing.
     long first =
-        new RowBoundary(file, table.dialect(), options.text).atOrAfter(start, table.firstRow());
-    RowScanner rows = new RowScanner(file, first, table.dialect(), options.text);
-    return new DelimitedReader<>(rows, end, table, type, options, context);
+        start >= stop
+            ? start
+            : new RowBoundary(file, table.dialect(), own.text).atOrAfter(start, table.firstRow());
+    RowScanner rows = new RowScanner(file, first, table.dialect(), own.text);
+    return new DelimitedReader<>(rows, stop, table, type, own, context);
   }
 
   @Override
@@ -208,12 +275,20 @@ public sealed class DelimitedFormat implements TableFormat permits CsvFormat, Ts
     if (options.skipLines > 0) {
       throw new FormatException("skipLines is for reading: an output would lose its first lines");
     }
+    if (options.footerLines > 0) {
+      throw new FormatException(
+          "skipFooterLines is for reading: an output would lose its last lines");
+    }
     return new DelimitedWriter<>(out, type, options, context);
   }
 
   @Override
   public <T> void join(List<InputFile> parts, OutputStream out, RecordType<T> type)
       throws IOException {
+    if (!options.ownFiles) {
+      forOwnFiles().join(parts, out, type);
+      return;
+    }
     if (!options.text.isUtf8() || (options.header && type.kind() != Kind.RECORD)) {
       TableFormat.super.join(parts, out, type);
       return;

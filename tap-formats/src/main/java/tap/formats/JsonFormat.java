@@ -32,8 +32,8 @@ public final class JsonFormat extends ValueFormat {
   }
 
   @Override
-  public boolean isSplittable(InputFile file, RecordType<?> type) throws IOException {
-    return text().isUtf8() && JsonLayout.of(file, text(), false, false) == JsonLayout.LINES;
+  boolean isLines(InputFile file, boolean lists) throws IOException {
+    return JsonLayout.of(file, text(), false, false) == JsonLayout.LINES;
   }
 
   @Override
@@ -60,7 +60,7 @@ public final class JsonFormat extends ValueFormat {
 
   @Override
   public <T> RecordWriter<T> writer(OutputStream out, RecordType<T> type, WriteContext context) {
-    ArrayOutput array = new ArrayOutput(new TextOutput(out, text()));
+    ArrayOutput array = new ArrayOutput(output(out));
     ValuePrinter syntax = syntax();
     return new RecordWriter<>() {
       @Override

@@ -8,7 +8,6 @@ import tap.formats.internal.json.JsonLayout;
 import tap.formats.internal.json.JsonWriter;
 import tap.formats.internal.nested.NodeReader;
 import tap.formats.internal.nested.ValuePrinter;
-import tap.type.RecordType;
 
 /**
  * JSON with one value a line ({@code .jsonl}, {@code .ndjson}), which can be read in parallel. A
@@ -26,9 +25,8 @@ public final class JsonLinesFormat extends ValueFormat {
   }
 
   @Override
-  public boolean isSplittable(InputFile file, RecordType<?> type) throws IOException {
-    return text().isUtf8()
-        && JsonLayout.of(file, text(), true, mayBeList(type)) == JsonLayout.LINES;
+  boolean isLines(InputFile file, boolean lists) throws IOException {
+    return JsonLayout.of(file, text(), true, lists) == JsonLayout.LINES;
   }
 
   @Override

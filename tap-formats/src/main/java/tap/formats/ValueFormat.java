@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -15,42 +16,50 @@ import tap.format.RecordReader;
 import tap.format.RecordWriter;
 import tap.format.WriteContext;
 import tap.format.text.TextOptions;
+import tap.formats.internal.json.JsonPointerReader;
+import tap.formats.internal.nested.AbsentFields;
 import tap.formats.internal.nested.BindingReader;
+import tap.formats.internal.nested.FileKeys;
 import tap.formats.internal.nested.Nesting;
 import tap.formats.internal.nested.NodeBinder;
 import tap.formats.internal.nested.NodeReader;
 import tap.formats.internal.nested.TypeInference;
+import tap.formats.internal.nested.ValueCursor;
 import tap.formats.internal.nested.ValueCuts;
+import tap.formats.internal.nested.ValueFile;
 import tap.formats.internal.nested.ValueNode;
 import tap.formats.internal.nested.ValuePrinter;
 import tap.internal.format.BadValue;
 import tap.internal.format.Concatenation;
 import tap.internal.format.FieldNames;
+import tap.internal.format.NumericTime;
+import tap.internal.format.ScalarParser;
 import tap.internal.format.Spelling;
 import tap.internal.format.text.TextOutput;
 import tap.type.Field;
-import tap.type.Kind;
 import tap.type.RecordType;
 
 /**
  * What the JSON and EDN formats share: a file is a series of nested values. Keys are matched with
- * fields as a CSV header's names are; a missing key is null, and an unknown one is passed over.
- * Each option gives a changed copy.
+ * fields as a CSV header's names are; a missing key gives the field's default or null, and an
+ * unknown one is passed over. Each option gives a changed copy.
  */
 public abstract sealed class ValueFormat implements Format, Cloneable
     permits JsonFormat, JsonLinesFormat, EdnFormat {
   private static final long serialVersionUID = 1;
 
-  /** How many records {@link #hasField} looks at. */
-  private static final int RECORDS_SEARCHED = 100;
-
   private TextOptions text = TextOptions.DEFAULT;
   private Nesting nesting = Nesting.DEFAULT;
   private Spelling spelling = Spelling.STANDARD;
+  private String pointer = "";
+  private boolean ownFiles;
 
   ValueFormat() {}
 
-  /** The charset, in place of UTF-8. Files in other charsets are not split. */
+  /**
+   * The charset of files without a byte order mark, in place of UTF-8. Files in other charsets are
+   * not split.
+   */
   public final ValueFormat charset(Charset charset) {
     return with(copy -> copy.text = text.withCharset(charset));
   }
@@ -75,6 +84,64 @@ public abstract sealed class ValueFormat implements Format, Cloneable
     return with(copy -> copy.spelling = spelling.withZone(zone));
   }
 
+  /**
+   * The marks in numbers that the file has as text: {@code (',', '.')} for "1.234,5". For reading
+   * only.
+   */
+  public final ValueFormat numberMarks(char decimal, char thousands) {
+    return with(copy -> copy.spelling = spelling.withNumberMarks(decimal, thousands));
+  }
+
+  /**
+   * A sign or unit, such as {@code $} or {@code EUR}, that may stand before or after a number. For
+   * reading only.
+   */
+  public final ValueFormat currency(String sign) {
+    return with(copy -> copy.spelling = spelling.withCurrency(sign));
+  }
+
+  /**
+   * Reads a number in a date or time field as a count of this unit since 1970. For reading only.
+   */
+  public final ValueFormat epochUnit(ChronoUnit unit) {
+    return with(copy -> copy.spelling = spelling.withNumericTime(NumericTime.epoch(unit)));
+  }
+
+  /**
+   * Reads a number in a date or time field as a spreadsheet's serial date: 46085 is 4 March 2026.
+   */
+  public final ValueFormat serialDates() {
+    return serialDates(1900);
+  }
+
+  /** The same in the date system of 1900 or, as in old Mac workbooks, of 1904. */
+  public final ValueFormat serialDates(int system) {
+    return with(copy -> copy.spelling = spelling.withNumericTime(NumericTime.serial(system)));
+  }
+
+  @Override
+  public final Object folderValue(RecordType<?> type, String value) throws FormatException {
+    return ScalarParser.folderValue(type, value, spelling);
+  }
+
+  /**
+   * For JSON whose records are in an array inside a larger document: the array's JSON pointer, such
+   * as {@code /data/items}. A file may hold several such documents. It is not split. For reading
+   * only.
+   */
+  public final ValueFormat arrayAt(String jsonPointer) {
+    if (this instanceof EdnFormat || !jsonPointer.startsWith("/")) {
+      throw new IllegalArgumentException(
+          "arrayAt is for JSON, and takes a pointer such as /data/items");
+    }
+    return with(copy -> copy.pointer = jsonPointer);
+  }
+
+  @Override
+  public final ValueFormat forOwnFiles() {
+    return with(copy -> copy.ownFiles = true);
+  }
+
   @Override
   public final String toString() {
     return extensions().get(0);
@@ -88,6 +155,11 @@ public abstract sealed class ValueFormat implements Format, Cloneable
     } catch (CloneNotSupportedException e) {
       throw new AssertionError(e);
     }
+  }
+
+  /** This format with the charset that a file's byte order mark settles. */
+  private ValueFormat forFile(InputFile file) throws IOException {
+    return charset(text.forFile(file).charset());
   }
 
   final TextOptions text() {
@@ -109,13 +181,47 @@ public abstract sealed class ValueFormat implements Format, Cloneable
   /** Whether the records are the elements of one top-level list. */
   abstract boolean isWrapped(InputFile file, boolean lists) throws IOException;
 
+  /** Whether each line is one record. */
+  boolean isLines(InputFile file, boolean lists) throws IOException {
+    return false;
+  }
+
   abstract ValuePrinter syntax();
+
+  private NodeReader open(InputFile file, long start, long end, boolean lists, ReadContext context)
+      throws IOException {
+    return pointer.isEmpty()
+        ? values(file, start, end, lists, context)
+        : new JsonPointerReader(new ValueCursor(file, 0, text), end, nesting, pointer);
+  }
+
+  /** The records of a file, which is opened only when they are visited. */
+  private ValueFile records(InputFile file, boolean lists) {
+    return new ValueFile(
+        file,
+        text,
+        this + pointer + nesting.maxDepth(),
+        !(this instanceof EdnFormat),
+        (end, context) -> forFile(file).open(file, 0, end, lists, context));
+  }
+
+  @Override
+  public final void checkInput(List<InputFile> files, RecordType<?> type) throws IOException {
+    AbsentFields.check(files.stream().map(file -> records(file, mayBeList(type))).toList(), type);
+  }
+
+  @Override
+  public final boolean isSplittable(InputFile file, RecordType<?> type) throws IOException {
+    ValueFormat own = forFile(file);
+    return pointer.isEmpty() && own.text.isUtf8() && own.isLines(file, mayBeList(type));
+  }
 
   @Override
   public final List<Long> cuts(InputFile file, RecordType<?> type, long splitBytes)
       throws IOException {
-    return text.isUtf8()
-        ? ValueCuts.of(file, isWrapped(file, mayBeList(type)), splitBytes)
+    ValueFormat own = forFile(file);
+    return pointer.isEmpty() && own.text.isUtf8()
+        ? ValueCuts.of(file, own.isWrapped(file, mayBeList(type)), splitBytes)
         : List.of();
   }
 
@@ -132,13 +238,17 @@ public abstract sealed class ValueFormat implements Format, Cloneable
   public final <T> RecordReader<T> reader(
       InputFile file, long start, long end, RecordType<T> type, ReadContext context)
       throws IOException {
-    NodeReader values = values(file, start, end, mayBeList(type), context);
-    return new BindingReader<>(file.path(), values, type, new NodeBinder(spelling), context);
+    ValueFormat own = forFile(file);
+    ValueFile whole = own.records(file, mayBeList(type));
+    FileKeys keys = new FileKeys(whole, type, start > 0 || end < Long.MAX_VALUE);
+    NodeReader values = own.open(file, start, end, mayBeList(type), context);
+    return new BindingReader<>(
+        file.path(), values, type, new NodeBinder(spelling, keys, context, whole.json()), context);
   }
 
   @Override
   public <T> RecordWriter<T> writer(OutputStream out, RecordType<T> type, WriteContext context) {
-    TextOutput output = new TextOutput(out, text);
+    TextOutput output = output(out);
     ValuePrinter syntax = syntax();
     return new RecordWriter<>() {
       @Override
@@ -153,6 +263,14 @@ public abstract sealed class ValueFormat implements Format, Cloneable
         output.close();
       }
     };
+  }
+
+  final TextOutput output(OutputStream out) {
+    if (!pointer.isEmpty()) {
+      throw new IllegalArgumentException(
+          "arrayAt is for reading: an output would have no such array");
+    }
+    return new TextOutput(out, text);
   }
 
   static String spell(ValuePrinter syntax, RecordType<?> type, @Nullable Object record)
@@ -184,7 +302,14 @@ public abstract sealed class ValueFormat implements Format, Cloneable
   public final RecordType<?> typeOf(List<InputFile> files) throws IOException {
     TypeInference shape = new TypeInference();
     for (InputFile file : files) {
-      gather(file, shape, Long.MAX_VALUE);
+      ValueFormat own = forFile(file);
+      own.records(file, pointer.isEmpty() && own.holdsLists(file))
+          .visit(
+              Long.MAX_VALUE,
+              record -> {
+                shape.add(record);
+                return true;
+              });
     }
     return shape.isEmpty() ? RecordType.tuple(List.of(), List.of()) : shape.type();
   }
@@ -194,29 +319,21 @@ public abstract sealed class ValueFormat implements Format, Cloneable
     return true;
   }
 
+  /** Any record of another tool's file may have any key. Tap's own records all have the same. */
   @Override
   public final boolean hasField(InputFile file, String name) throws IOException {
-    TypeInference shape = new TypeInference();
-    gather(file, shape, RECORDS_SEARCHED);
-    RecordType<?> type = shape.type();
-    return type.kind() == Kind.RECORD
-        && FieldNames.includes(type.fields().stream().map(Field::name).toList(), name);
-  }
-
-  private void gather(InputFile file, TypeInference shape, long most) throws IOException {
-    try (NodeReader values = values(file, 0, Long.MAX_VALUE, holdsLists(file), new Lenient())) {
-      for (long seen = 0; seen < most; seen++) {
-        try {
-          ValueNode value = values.next();
-          if (value == null) {
-            return;
-          }
-          shape.add(value);
-        } catch (BadValue bad) {
-          // The run itself reports or rejects a bad record.
-        }
-      }
+    if (!ownFiles) {
+      return FieldNames.includes(typeOf(file).fields().stream().map(Field::name).toList(), name);
     }
+    TypeInference first = new TypeInference();
+    records(file, false)
+        .visit(
+            Long.MAX_VALUE,
+            record -> {
+              first.add(record);
+              return false;
+            });
+    return FieldNames.includes(first.type().fields().stream().map(Field::name).toList(), name);
   }
 
   /** Whether a file that starts with a list holds lists as its records. */
@@ -235,13 +352,5 @@ public abstract sealed class ValueFormat implements Format, Cloneable
     } catch (BadValue | FormatException moreThanOneList) {
       return false;
     }
-  }
-
-  private static final class Lenient implements ReadContext {
-    @Override
-    public void count(String name, long n) {}
-
-    @Override
-    public void reject(FormatException problem, String rawText) {}
   }
 }

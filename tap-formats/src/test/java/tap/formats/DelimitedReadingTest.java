@@ -2,6 +2,7 @@ package tap.formats;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -24,6 +25,7 @@ import tap.format.FormatException;
 import tap.format.InputFile;
 import tap.format.ReadContext;
 import tap.format.Rejected;
+import tap.type.Field;
 import tap.type.RecordType;
 
 class DelimitedReadingTest {
@@ -78,8 +80,6 @@ class DelimitedReadingTest {
             "doc_id,name\n1,\"a\nb\"\n2\n",
             "in, line 4: \"2\" has too few columns: 1, where the header has 2. It ends before field name"),
         Arguments.of("doc_id,name\n1,a,b\n", "in, line 2: \"1,a,b\" has too many columns: 3"),
-        Arguments.of(
-            "doc_id,name,\n1,a,b\n", "in, line 2: \"b\" is in column 3, which has no name"),
         Arguments.of(
             "\ndoc_id,nmae\n",
             "in, line 2: missing column: the header has none for field name of Doc. It has \"doc_id\", \"nmae\""),
@@ -137,7 +137,8 @@ class DelimitedReadingTest {
     String rows =
         "1.5,x,-7,'=a,,9223372036854775807\n2,, 8 ,\"é\",3,-12345678901\n3,,2147483648,,,1\n4,,1,,,\n";
     InMemory.Recording run = new InMemory.Recording();
-    List<Wide> records = read(CSV, file(header + rows.repeat(2000)), type, Integer.MAX_VALUE, run);
+    List<Wide> records =
+        read(CSV.forOwnFiles(), file(header + rows.repeat(2000)), type, Integer.MAX_VALUE, run);
     assertThat(records)
         .hasSize(4000)
         .containsOnly(
@@ -192,7 +193,8 @@ class DelimitedReadingTest {
     InputFile file = InputFile.of("in", "doc_id\tname\r\n1\tZoë\r\n".getBytes(UTF_16));
     assertThat(read(TSV.charset(UTF_16), file, DOC, 5, ReadContext.STRICT))
         .containsExactly(new Doc(1, "Zoë"));
-    assertThatThrownBy(() -> read(TSV, file, DOC, 1000, ReadContext.STRICT))
+    InputFile unmarked = InputFile.of("in", "doc_id\tname\r\n".getBytes(UTF_16LE));
+    assertThatThrownBy(() -> read(TSV, unmarked, DOC, 1000, ReadContext.STRICT))
         .hasMessageContainingAll("line 1", "charset(", "UTF-16");
   }
 
@@ -225,9 +227,10 @@ class DelimitedReadingTest {
   }
 
   @Test
-  void withoutAClassALaterFileLosesNoColumn() {
-    assertThatThrownBy(() -> CSV.typeOf(List.of(file("a\n"), file("a,b\n"))))
-        .hasMessageContaining("\"a\", \"b\"");
+  void withoutAClassALaterFileLosesNoColumn() throws IOException {
+    assertThat(CSV.typeOf(List.of(file("a\n"), file("a,b\n"))).fields())
+        .extracting(Field::name)
+        .containsExactly("a", "b");
   }
 
   @Test

@@ -77,7 +77,7 @@ class DelimitedWritingTest {
             "-1,-5",
             "-1,a=b");
     assertThat(run.counters).isEqualTo(Map.of("CSV formulas guarded", 7L));
-    assertThat(read(CSV, csv, NOTE)).isEqualTo(notes);
+    assertThat(read(CSV.forOwnFiles(), csv, NOTE)).isEqualTo(notes);
   }
 
   @Test
@@ -86,7 +86,7 @@ class DelimitedWritingTest {
         RecordType.tuple(List.of("=cmd", "a;b"), List.of(RecordType.any(), RecordType.any()));
     String csv = text(CSV, type, List.of(Row.of("x", "y")));
     assertThat(csv).isEqualTo("'=cmd,\"a;b\"\nx,y\n");
-    assertThat(InMemory.cat(CSV, csv)).isEqualTo("{\"=cmd\":\"x\",\"a;b\":\"y\"}\n");
+    assertThat(InMemory.cat(CSV.forOwnFiles(), csv)).isEqualTo("{\"=cmd\":\"x\",\"a;b\":\"y\"}\n");
   }
 
   @Test

@@ -58,6 +58,7 @@ final class InMemory {
   static <T> List<T> read(
       Format format, InputFile file, RecordType<T> type, int splitBytes, ReadContext context)
       throws IOException {
+    format.checkInput(List.of(file), type);
     List<Long> ends = new ArrayList<>();
     if (file.size() > splitBytes && format.isSplittable(file, type)) {
       for (long end = splitBytes; end < file.size(); end += splitBytes) {

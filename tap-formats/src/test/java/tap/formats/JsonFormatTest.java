@@ -64,7 +64,8 @@ class JsonFormatTest {
             "in, line 2: field docId: \"3000000000\" overflows an int"),
         Arguments.of("{\"docId\":null}", "field docId: null is given, but this int cannot be null"),
         Arguments.of("{\"tags\":[]}", "field docId: the key is missing"),
-        Arguments.of("{\"id\":1}", "none of the keys \"id\" is a field of Doc"),
+        Arguments.of(
+            "{\"docId\":1,\"tags\":[]}\n{\"id\":1}", "none of the keys \"id\" is a field of Doc"),
         Arguments.of("{\"docId\":1,\"docId\":2}", "both \"docId\" and \"docId\""),
         Arguments.of(
             "{\"docId\":1,\"tags\":[\"a\",{}]}",

@@ -82,7 +82,15 @@ final class RandomRecords {
 
   private final Random random;
 
+  private final int leastScale;
+
   RandomRecords(Random random) {
+    this(random, -10);
+  }
+
+  /** A table has no decimals of a negative scale: it spells out their zeros. */
+  RandomRecords(Random random, int leastScale) {
+    this.leastScale = leastScale;
     this.random = random;
   }
 
@@ -136,7 +144,7 @@ final class RandomRecords {
           String.join(
               "", random.ints(random.nextInt(4), 0, PIECES.size()).mapToObj(PIECES::get).toList());
       case BIG_INTEGER -> BigInteger.valueOf(whole()).pow(3);
-      case DECIMAL -> BigDecimal.valueOf(whole(), random.nextInt(130) - 10);
+      case DECIMAL -> BigDecimal.valueOf(whole(), Math.max(leastScale, random.nextInt(130) - 10));
       case BYTES -> BigInteger.valueOf(whole()).toByteArray();
       case UUID -> new UUID(random.nextLong(), random.nextLong());
       default -> time(type);

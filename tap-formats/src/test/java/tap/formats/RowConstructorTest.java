@@ -56,7 +56,10 @@ class RowConstructorTest {
             + "\nx,1,,2,3\n";
     for (Class<?> javaClass : List.<Class<?>>of(Item.class, Line.class)) {
       RecordType<?> type = RecordType.of(javaClass);
-      assertThat(RowConstructor.of(type, List.of(1, 0, 2, 3, 4))).isNotNull();
+      assertThat(
+              RowConstructor.of(
+                  type, List.of(1, 0, 2, 3, 4), List.of(true, false, true, false, true)))
+          .isNotNull();
       InMemory.Recording run = new InMemory.Recording();
       List<Object> records =
           InMemory.read(

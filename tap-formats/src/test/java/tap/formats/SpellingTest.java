@@ -10,6 +10,8 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -47,6 +49,10 @@ class SpellingTest {
   @ValueSource(
       strings = {
         "2026-03-04T10:00Z",
+        "2026-03-04 19:00 JST",
+        "2026-03-04 11:00 Europe/Paris",
+        "2026-03-04 11:00:00 GMT+1",
+        "2026-03-04 11:00:00 +0100 CET",
         "2026-03-04 10:00:00+00",
         "2026-03-04T15:30:00+0530",
         "2026-03-04 05:00:00.000 -05:00",
@@ -63,7 +69,19 @@ class SpellingTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"-1200", " -1200 ", "-01200", "-1200.0", "-1.2E+3", "\u22121200", "\u00a0-1200"})
+      strings = {
+        " -1200 ",
+        "(1200)",
+        "1200-",
+        "(1,200.00)",
+        "-1'200",
+        " -1200 ",
+        "-01200",
+        "-1200.0",
+        "-1.2E+3",
+        "\u22121200",
+        "\u00a0-1200"
+      })
   void wholeNumbersAreReadWhenExact(String text) throws IOException {
     assertThat(one(TSV, text, Long.class)).isEqualTo(-1200);
   }
@@ -87,7 +105,13 @@ class SpellingTest {
           java.lang.Long          | 1e-999999999         | has a fraction
           java.lang.Long          | 4.000                | numberMarks(
           java.lang.Long          | 1,234                | numberMarks(
-          java.lang.Long          | (12)                 | is not a number
+          java.lang.Long          | (-12)                | is not a number
+          java.lang.Long          | (4.000)              | numberMarks(
+          java.lang.Double        | 1.234,5              | numberMarks(
+          java.lang.Double        | $103.00              | currency("$")
+          java.lang.Double        | 7.5 EUR              | currency("EUR")
+          java.time.Instant       | 1772618400           | epochUnit(
+          java.time.Instant       | 2026-07-01 12:00 BST | zone(...)
           java.lang.Byte          | 128                  | overflows a byte
           java.lang.Double        | 1,5                  | numberMarks(
           java.lang.Double        | 1.5d                 | is not a number
@@ -132,6 +156,78 @@ class SpellingTest {
         }
       }
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "2026-07-01 12:00 BST, Europe/London, 11:00",
+    "2026-07-01 12:00 British Summer Time, Europe/London, 11:00",
+    "2026-07-01 12:00 UTC, Europe/London, 12:00",
+    "2026-07-01 12:00 IST, Europe/Dublin, 11:00",
+    "2026-07-01 12:00 IST, Asia/Kolkata, 06:30",
+    "2026-07-01 12:00 CST, Asia/Shanghai, 04:00",
+    "2026-07-01 12:00 MST, America/Phoenix, 19:00",
+    "2026-07-01 12:00 EST, America/Panama, 17:00",
+    "2026-07-01 12:00 CEST, Europe/London, 10:00",
+    "2026-11-01 01:30 EDT, America/New_York, 05:30",
+    "2026-11-01 01:30 EST, America/New_York, 06:30"
+  })
+  void aZonesNameMeansWhatItDoesInTheFilesZone(String text, ZoneId zone, String utc)
+      throws IOException {
+    String pattern = text.endsWith("Time") ? "uuuu-MM-dd HH:mm zzzz" : "uuuu-MM-dd HH:mm z";
+    assertThat(one(TSV.datePattern(pattern).zone(zone), text, Instant.class))
+        .isEqualTo(Instant.parse(text.substring(0, 10) + "T" + utc + ":00Z"));
+  }
+
+  @Test
+  void aZonesNameWithSeveralMeaningsIsRefused() {
+    DelimitedFormat named = TSV.datePattern("uuuu-MM-dd HH:mm z");
+    assertThatThrownBy(() -> one(named, "2026-01-01 12:00 CST", Instant.class))
+        .hasMessageContainingAll("+08:00", "-06:00", "zone(...)");
+    assertThatThrownBy(
+            () ->
+                one(
+                    named.zone(ZoneId.of("America/New_York")),
+                    "2026-07-01 12:00 EST",
+                    Instant.class))
+        .hasMessageContaining("is not on EST");
+  }
+
+  @Test
+  void aCurrencyStandsOnEitherSideOfANumber() throws IOException {
+    for (String text :
+        List.of(
+            "-$1,103.50", "$-1103.50", "($1,103.50)", "$ (1103.50)", "1103.50-$", "-1103.50 $")) {
+      assertThat(one(TSV.currency("$"), text, BigDecimal.class))
+          .isEqualTo(new BigDecimal("-1103.50"));
+    }
+    assertThatThrownBy(() -> one(TSV.currency("$"), "1$0", Long.class))
+        .hasMessageContaining("is not a number");
+    assertThat(
+            InMemory.read(
+                new JsonLinesFormat().currency("€").numberMarks(',', '.'),
+                "\"1.234 €\"\n1.234",
+                Double.class))
+        .containsExactly(1234.0, 1.234);
+  }
+
+  @Test
+  void numbersAreTimesWhenTheirUnitIsNamed() throws IOException {
+    Instant time = Instant.parse("2026-03-04T10:00:00.250Z");
+    assertThat(one(TSV.epochUnit(ChronoUnit.SECONDS), "1772618400.25", Instant.class))
+        .isEqualTo(time);
+    assertThat(
+            InMemory.read(
+                new JsonLinesFormat().epochUnit(ChronoUnit.MILLIS), "1772618400250", Instant.class))
+        .containsExactly(time);
+    assertThatThrownBy(() -> one(TSV.epochUnit(ChronoUnit.SECONDS), "1772618400250", Instant.class))
+        .hasMessageContaining("Check the unit");
+    assertThat(one(TSV.serialDates(), "46085", LocalDate.class)).isEqualTo("2026-03-04");
+    assertThat(one(TSV.serialDates(1904), "44623", LocalDate.class)).isEqualTo("2026-03-04");
+    assertThat(one(TSV.serialDates(), "46085.604167", LocalDateTime.class))
+        .isEqualTo("2026-03-04T14:30");
+    assertThatThrownBy(() -> one(TSV.serialDates(), "60", LocalDate.class))
+        .hasMessageContaining("March 1900");
   }
 
   @Test

@@ -73,14 +73,16 @@ class TextRoundTripTest {
     List<T> records = new ArrayList<>();
     List<InputFile> parts = new ArrayList<>();
     for (int count : new int[] {0, size / 2, 1, 0, size / 2}) {
-      List<T> part = new RandomRecords(random).list(type, count);
+      List<T> part =
+          new RandomRecords(random, format instanceof DelimitedFormat ? 0 : -10).list(type, count);
       parts.add(InputFile.of("part", InMemory.write(format, type, part)));
       records.addAll(part);
     }
     ByteArrayOutputStream joined = new ByteArrayOutputStream();
     format.join(parts, joined, type);
     InputFile file = InputFile.of("in", joined.toByteArray());
-    List<T> read = InMemory.read(format, file, type, 1 + joined.size() / 5, ReadContext.STRICT);
+    List<T> read =
+        InMemory.read(format.forOwnFiles(), file, type, 1 + joined.size() / 5, ReadContext.STRICT);
     assertThat(read).as("%s", type).hasSameSizeAs(records);
     for (int i = 0; i < read.size(); i++) {
       assertThat(parts(type, read.get(i))).as("%s", type).isEqualTo(parts(type, records.get(i)));

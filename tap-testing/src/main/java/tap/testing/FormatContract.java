@@ -136,7 +136,8 @@ public abstract class FormatContract<T> {
   /** Keeps every record to the end, which shows up a reader that reuses one object. */
   private List<T> read(InputFile file, long start, long end) throws IOException {
     List<T> rows = new ArrayList<>();
-    try (RecordReader<T> reader = format().reader(file, start, end, type(), ReadContext.STRICT)) {
+    try (RecordReader<T> reader =
+        format().forOwnFiles().reader(file, start, end, type(), ReadContext.STRICT)) {
       while (reader.next()) {
         rows.add(reader.record());
       }

@@ -27,7 +27,7 @@ public final class LineReader implements RecordReader<String> {
   public LineReader(InputFile file, long start, long end, TextOptions options, ReadContext context)
       throws IOException {
     // The byte before the range is part of a line that an earlier range reads.
-    this.window = new TextWindow(file, Math.max(0, start - 1), options);
+    this.window = new TextWindow(file, Math.max(0, start - 1), options.forFile(file));
     this.insideLine = start > 0;
     this.options = options;
     this.context = context;

@@ -17,8 +17,8 @@ import tap.internal.format.text.TextOutput;
 import tap.type.RecordType;
 
 /**
- * Lines of text ({@code .txt}): each record is a {@code String}. Lines may end in LF, CRLF or CR,
- * and are written with LF. Blank lines are records too.
+ * Lines of text ({@code .txt}, {@code .log}): each record is a {@code String}. Lines may end in LF,
+ * CRLF or CR, and are written with LF. Blank lines are records too.
  */
 public final class TextFormat implements Format {
   private static final long serialVersionUID = 1;
@@ -46,7 +46,7 @@ public final class TextFormat implements Format {
 
   @Override
   public List<String> extensions() {
-    return List.of("txt");
+    return List.of("txt", "log");
   }
 
   @Override
@@ -60,8 +60,8 @@ public final class TextFormat implements Format {
   }
 
   @Override
-  public boolean isSplittable(InputFile file, RecordType<?> type) {
-    return options.isUtf8();
+  public boolean isSplittable(InputFile file, RecordType<?> type) throws IOException {
+    return options.forFile(file).isUtf8();
   }
 
   @Override

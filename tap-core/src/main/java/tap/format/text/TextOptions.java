@@ -1,8 +1,14 @@
 package tap.format.text;
 
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.Serializable;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+import tap.format.InputFile;
 
 /**
  * What every text format lets its user set.
@@ -25,6 +31,26 @@ public record TextOptions(String charsetName, int maxRecordBytes) implements Ser
   /** These options with another charset. */
   public TextOptions withCharset(Charset charset) {
     return new TextOptions(charset.name(), maxRecordBytes);
+  }
+
+  /** These options for one file, whose byte order mark, if it has one, settles the charset. */
+  public TextOptions forFile(InputFile file) throws IOException {
+    byte[] start;
+    try (InputStream in = file.open(0)) {
+      start = in.readNBytes(4);
+    }
+    try (BOMInputStream in =
+        BOMInputStream.builder()
+            .setInputStream(new ByteArrayInputStream(start))
+            .setByteOrderMarks(
+                ByteOrderMark.UTF_8,
+                ByteOrderMark.UTF_16LE,
+                ByteOrderMark.UTF_16BE,
+                ByteOrderMark.UTF_32LE,
+                ByteOrderMark.UTF_32BE)
+            .get()) {
+      return in.hasBOM() ? new TextOptions(in.getBOMCharsetName(), maxRecordBytes) : this;
+    }
   }
 
   /** These options with another limit. */

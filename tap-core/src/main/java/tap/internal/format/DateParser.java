@@ -29,9 +29,16 @@ final class DateParser {
   private static final Pattern DATE_AND_TIME =
       Pattern.compile("(.*?\\d)(?:[Tt]|,? +|(?<=/\\d{4}):)(\\d{1,2}:\\d\\d.*)");
   private static final Pattern TIME_AND_ZONE =
-      Pattern.compile("([\\d:.,]+(?:\\h?[AaPp][Mm])?) ?([Zz]|UTC|GMT|[+-][\\d:]+)?(?:\\[(.+)\\])?");
+      Pattern.compile(
+          "([\\d:.,]+(?:\\h?[AaPp][Mm])?) ?((?:UTC|GMT)?[+-][\\d:]+|[A-Za-z][\\w/]*)?(?:(?<=\\d) \\(?[A-Z]{3,5}\\)?)?(?:\\[(.+)\\])?");
   private static final Pattern DAY_AND_MONTH =
       Pattern.compile("(\\d\\d?)[/-](\\d\\d?)[/-](\\d{4})");
+  private static final Pattern ZONE_NAME =
+      Pattern.compile("(?i)(?:[a-z]+ ){1,4}time|(?:UTC|GMT)?[+-][\\d:]+|[a-z]+(?:/[\\w+-]+)*");
+
+  /** A pattern up to its letter for a zone's name. */
+  private static final Pattern BEFORE_ZONE_NAME = Pattern.compile("((?:[^'z]|'[^']*')*)z");
+
   private static final int LONGEST = 200;
 
   private static final List<DateTimeFormatter> DATES =
@@ -55,6 +62,10 @@ final class DateParser {
   private final @Nullable DateTimeFormatter pattern;
   private final String patternText;
   private final @Nullable ZoneId defaultZone;
+  private final ZoneNames zoneNames;
+  private final @Nullable DateTimeFormatter beforeZoneName;
+  private final @Nullable NumericTime numeric;
+  private final char decimalMark;
 
   /** The parts that a text has. With both a zone and an offset, the offset settles the instant. */
   private record Parts(
@@ -67,6 +78,11 @@ final class DateParser {
     patternText = spelling.datePattern();
     pattern = patternText.isEmpty() ? null : strict(patternText);
     defaultZone = spelling.zone().isEmpty() ? null : ZoneId.of(spelling.zone());
+    zoneNames = new ZoneNames(defaultZone);
+    Matcher before = BEFORE_ZONE_NAME.matcher(patternText);
+    beforeZoneName = before.lookingAt() ? strict(before.group(1)) : null;
+    numeric = spelling.numericTime();
+    decimalMark = spelling.decimalMark();
   }
 
   private static DateTimeFormatter strict(String pattern) {
@@ -92,6 +108,10 @@ final class DateParser {
   }
 
   LocalDate date(String text) throws BadValue {
+    LocalDate iso = pattern == null ? isoDate(text) : null;
+    if (iso != null) {
+      return iso;
+    }
     LocalDateTime local = dateTime(text);
     if (!local.toLocalTime().equals(LocalTime.MIDNIGHT)) {
       throw new BadValue(text, "has a time of day, but the field holds only a date");
@@ -99,7 +119,32 @@ final class DateParser {
     return local.toLocalDate();
   }
 
+  /** The usual spelling, without the cost of a formatter; null for any other text. */
+  private static @Nullable LocalDate isoDate(String text) {
+    if (text.length() != 10 || text.charAt(4) != '-' || text.charAt(7) != '-') {
+      return null;
+    }
+    int digits = 0;
+    for (int i = 0; i < 10; i++) {
+      char c = text.charAt(i);
+      if (c >= '0' && c <= '9') {
+        digits = digits * 10 + (c - '0');
+      } else if (i != 4 && i != 7) {
+        return null;
+      }
+    }
+    try {
+      return LocalDate.of(digits / 10_000, digits / 100 % 100, digits % 100);
+    } catch (DateTimeException noSuchDay) {
+      return null;
+    }
+  }
+
   LocalTime time(String text) throws BadValue {
+    LocalTime fraction = numeric == null ? null : numeric.time(text.replace(decimalMark, '.'));
+    if (fraction != null) {
+      return fraction;
+    }
     TemporalAccessor time = firstMatch(TIMES, text.replace(',', '.'));
     if (time == null) {
       throw new BadValue(text, "is not a time of day such as 14:30:00");
@@ -109,7 +154,7 @@ final class DateParser {
 
   LocalDateTime dateTime(String text) throws BadValue {
     Parts parts = parts(text);
-    if (parts.offset != null || parts.zone != null) {
+    if ((parts.offset != null || parts.zone != null) && !isNumeric(text)) {
       throw new BadValue(text, "has a time zone, which the field cannot hold. Make it an Instant");
     }
     return local(parts);
@@ -157,8 +202,22 @@ final class DateParser {
       if (date == null || (time == null && own.isSupported(HOUR_OF_AMPM))) {
         throw new BadValue(text, "is not fully described by the datePattern " + patternText);
       }
+      Parts parts =
+          new Parts(
+              date, time, own.query(TemporalQueries.offset()), own.query(TemporalQueries.zoneId()));
+      return beforeZoneName == null || parts.zone == null
+          ? parts
+          : withZoneName(parts, beforeZoneName, text);
+    }
+    if (numeric != null && isNumeric(text)) {
+      LocalDateTime time = numeric.dateTime(text.replace(decimalMark, '.'));
+      if (!numeric.isInstant()) {
+        return new Parts(time.toLocalDate(), time.toLocalTime(), null, null);
+      }
+      ZonedDateTime zoned =
+          time.toInstant(ZoneOffset.UTC).atZone(defaultZone == null ? ZoneOffset.UTC : defaultZone);
       return new Parts(
-          date, time, own.query(TemporalQueries.offset()), own.query(TemporalQueries.zoneId()));
+          zoned.toLocalDate(), zoned.toLocalTime(), zoned.getOffset(), zoned.getZone());
     }
     Matcher both = DATE_AND_TIME.matcher(text);
     if (!both.matches()) {
@@ -170,17 +229,47 @@ final class DateParser {
       throw notADate(text);
     }
     try {
-      String offset = clock.group(2);
-      return new Parts(
-          date,
-          time(clock.group(1)),
-          offset == null
-              ? null
-              : Character.isLetter(offset.charAt(0)) ? ZoneOffset.UTC : ZoneOffset.of(offset),
-          clock.group(3) == null ? null : ZoneId.of(clock.group(3)));
+      Parts parts =
+          new Parts(
+              date,
+              time(clock.group(1)),
+              null,
+              clock.group(3) == null ? null : ZoneId.of(clock.group(3)));
+      return clock.group(2) == null ? parts : inZone(parts, clock.group(2), text);
     } catch (DateTimeException e) {
       throw new BadValue(text, "has an unknown time zone or offset");
     }
+  }
+
+  private boolean isNumeric(String text) {
+    return numeric != null && NumberParser.isPlain(text.replace(decimalMark, '.'));
+  }
+
+  /** Sets aside the zone that Java took a name for, and looks the name up again. */
+  private Parts withZoneName(Parts parsed, DateTimeFormatter before, String text) throws BadValue {
+    if (parsed.offset != null) {
+      return new Parts(parsed.date, parsed.time, parsed.offset, null);
+    }
+    ParsePosition position = new ParsePosition(0);
+    var unused = before.parseUnresolved(text, position);
+    Matcher name = ZONE_NAME.matcher(text).region(position.getIndex(), text.length());
+    try {
+      if (name.lookingAt()) {
+        return inZone(new Parts(parsed.date, parsed.time, null, null), name.group(), text);
+      }
+    } catch (DateTimeException unknown) {
+      // Refused below.
+    }
+    throw new BadValue(text, "has an unknown time zone or offset");
+  }
+
+  /** The parts with an offset, a zone's ID or a zone's name. */
+  private Parts inZone(Parts parts, String name, String text) throws BadValue {
+    ZoneId exact = ZoneNames.exact(name);
+    ZoneId zone = exact != null ? exact : zoneNames.offset(name, local(parts), text);
+    return zone instanceof ZoneOffset offset
+        ? new Parts(parts.date, parts.time, offset, parts.zone)
+        : new Parts(parts.date, parts.time, null, zone);
   }
 
   private LocalDate day(String day, String text) throws BadValue {
@@ -197,21 +286,23 @@ final class DateParser {
           "may have the day or the month first, which is not guessed. Say which, as in"
               + " datePattern(\"d/M/uuuu\") or datePattern(\"M/d/uuuu\")");
     }
-    if (pattern == null && DATES.stream().anyMatch(format -> fits(format, day))) {
+    if (pattern == null
+        && !NumberParser.isPlain(day)
+        && DATES.stream().anyMatch(format -> fits(format, day))) {
       throw new BadValue(text, "is not a day in the calendar");
     }
     throw notADate(text);
   }
 
   private BadValue notADate(String text) {
-    if (pattern != null) {
+    if (pattern != null && !NumberParser.isPlain(text)) {
       return new BadValue(text, "is not a date in ISO 8601 or in the datePattern " + patternText);
     }
     return new BadValue(
         text,
-        NumberParser.isPlain(text)
-            ? "is a number, not a date. If it is a spreadsheet's serial number or a count of seconds,"
-                + " save the column as dates or read it into a number field"
+        NumberParser.isPlain(text.replace(decimalMark, '.'))
+            ? "is a number, not a date. If it is a spreadsheet's serial number, use serialDates(). If it counts"
+                + " from 1970, name its unit, as in epochUnit(ChronoUnit.SECONDS). Name another spelling with datePattern(...)"
             : "is not a date such as 2026-01-31 or 2026-01-31T14:30:00Z. Name another spelling with"
                 + " datePattern(...)");
   }

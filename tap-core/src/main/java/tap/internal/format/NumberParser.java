@@ -4,7 +4,9 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import tap.format.FormatException;
 
 /** Reads numbers exactly or not at all, and says what stands in the way. */
 public final class NumberParser {
@@ -19,11 +21,24 @@ public final class NumberParser {
   private static final Pattern WHOLE_OR_THOUSANDS = Pattern.compile("[+-]?[1-9]\\d{0,2}[.,]000");
   private static final Pattern MARKED = Pattern.compile("[+-]?\\d[\\d.,' \\u00a0\\u202f]*\\d");
 
+  /**
+   * Thousands marks that nobody uses as a decimal mark, or that a point or a second mark explains.
+   */
+  private static final Pattern PLAINLY_GROUPED =
+      Pattern.compile(
+          "[+-]?[1-9]\\d{0,2}(?:(?:,\\d{2,3}){0,99},\\d{3}\\.\\d*|(?:,\\d{2,3}){1,99},\\d{3}|(?:['\u2019\u00a0\u202f]\\d{3}){1,99}(?:\\.\\d*)?)");
+
+  private static final Pattern WITH_CURRENCY =
+      Pattern.compile(
+          "[-+(]*\\h*([\\p{L}\\p{Sc}]{1,4})\\h*[-+(]?\\d[\\d.,'\\h]*[-)]?|[-+(]?\\d[\\d.,'\\h]*([\\p{Sc}%]|\\p{Lu}{3})\\)?");
+
+  private final String currency;
   private final char decimalMark;
   private final char thousandsMark;
 
   NumberParser(Spelling spelling) {
     this.decimalMark = spelling.decimalMark();
+    this.currency = spelling.currency();
     this.thousandsMark = spelling.thousandsMark();
   }
 
@@ -97,7 +112,7 @@ public final class NumberParser {
 
   BigInteger bigWhole(String text) throws BadValue {
     BigDecimal value = decimal(text);
-    if (thousandsMark == 0 && WHOLE_OR_THOUSANDS.matcher(text).matches()) {
+    if (thousandsMark == 0 && WHOLE_OR_THOUSANDS.matcher(signed(text)).matches()) {
       throw new BadValue(
           text, "may be a whole number or thousands. Say which with numberMarks(...)");
     }
@@ -156,23 +171,62 @@ public final class NumberParser {
     if (text.length() > MOST_DIGITS) {
       throw new BadValue(text, "is longer than the limit of " + MOST_DIGITS + " digits");
     }
-    String number = withoutGroups(text.replace('\u2212', '-'));
+    if (decimalMark == '.' && isPlain(text)) {
+      return text;
+    }
+    String signed = signed(text);
+    String number = withoutGroups(signed);
     String plain = number.replace(decimalMark, '.');
     if (isPlain(plain) && (decimalMark == '.' || number.indexOf('.') < 0)) {
       return plain;
     }
     throw new BadValue(
         text,
-        MARKED.matcher(text).matches()
+        MARKED.matcher(signed).matches()
             ? "has a decimal or thousands mark that is not guessed. Name the file's marks, as in"
                 + " numberMarks(',', '.') for 1.234,5 or numberMarks('.', ',') for 1,234.5"
-            : "is not a number: expected digits with an optional leading sign, and no unit or brackets"
-                + (thousandsMark == 0
-                    ? ". If it stands for null, name it with nullText(...)"
-                    : ""));
+            : "is not a number" + advice(text));
+  }
+
+  private String advice(String text) {
+    Matcher money = WITH_CURRENCY.matcher(text);
+    if (money.matches()) {
+      String sign = FormatException.quote(money.group(1) != null ? money.group(1) : money.group(2));
+      return ". If "
+          + sign
+          + " is the currency or unit of its column, name it with currency("
+          + sign
+          + ")";
+    }
+    return ": expected digits with an optional sign"
+        + (thousandsMark == Spelling.NO_MARK
+            ? ""
+            : ". If it stands for null, name it with nullText(...)");
+  }
+
+  /** Without the currency, and with a leading minus for an accountant's (5.25) or 5.25-. */
+  private String signed(String text) {
+    String number = text.replace('\u2212', '-');
+    int at = currency.isEmpty() ? -1 : number.indexOf(currency);
+    if (at >= 0) {
+      String before = ScalarParser.unpadded(number.substring(0, at));
+      String after = ScalarParser.unpadded(number.substring(at + currency.length()));
+      boolean atAnEnd = before.matches("[-+(]?") || after.matches("[-)]?");
+      number = atAnEnd ? before + after : number;
+    }
+    if (number.startsWith("(") && number.endsWith(")")) {
+      return "-" + ScalarParser.unpadded(number.substring(1, number.length() - 1));
+    }
+    return number.length() > 1 && number.endsWith("-")
+        ? "-" + number.substring(0, number.length() - 1)
+        : number;
   }
 
   private String withoutGroups(String text) {
+    if ((thousandsMark == 0 || thousandsMark == Spelling.NO_MARK)
+        && PLAINLY_GROUPED.matcher(text).matches()) {
+      return text.replaceAll("[^-+.\\d]", "");
+    }
     if (thousandsMark == 0 || text.indexOf('_') >= 0) {
       return text;
     }

@@ -3,6 +3,7 @@ package tap.internal.format;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import tap.format.FormatException;
 import tap.type.Kind;
 import tap.type.RecordType;
 import tap.type.TypeException;
@@ -43,6 +44,22 @@ public final class ScalarParser {
       case ENUM -> symbol(type, text);
       default -> standard(type, text);
     };
+  }
+
+  /**
+   * A folder's value: in the standard text, which Tap writes whatever the options, or as a cell.
+   */
+  public static Object folderValue(RecordType<?> type, String text, Spelling spelling)
+      throws FormatException {
+    try {
+      return type.parse(text);
+    } catch (TypeException notStandard) {
+      try {
+        return new ScalarParser(spelling).read(type, text);
+      } catch (BadValue bad) {
+        throw new FormatException("", "", bad.reason(), notStandard);
+      }
+    }
   }
 
   /** Without the spaces around it, no-break ones included. */

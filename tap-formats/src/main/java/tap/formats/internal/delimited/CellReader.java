@@ -3,11 +3,14 @@ package tap.formats.internal.delimited;
 import java.io.IOException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import tap.format.Pushdown;
+import tap.format.ReadContext;
 import tap.formats.internal.json.JsonText;
 import tap.formats.internal.nested.NodeBinder;
 import tap.formats.internal.nested.ValueNode;
 import tap.internal.format.BadValue;
 import tap.internal.format.ScalarParser;
+import tap.type.Field;
 import tap.type.Kind;
 import tap.type.RecordType;
 
@@ -52,6 +55,39 @@ final class CellReader {
         : readText(cell, type);
   }
 
+  /**
+   * For a field that nobody needs: a cell that is plainly valid is not read, and any other is
+   * checked.
+   */
+  @Nullable Object pass(int cell, Field field) throws IOException, BadValue {
+    Kind kind = field.type().kind();
+    boolean valid =
+        kind == Kind.STRING
+            ? field.type().isNullable()
+            : (kind == Kind.DECIMAL || kind == Kind.DOUBLE) && isSimpleDecimal(cell);
+    return valid ? Pushdown.blank(field) : read(cell, field.type());
+  }
+
+  private boolean isSimpleDecimal(int cell) {
+    byte[] bytes = row.bytes();
+    int from = row.start(cell);
+    int to = row.end(cell);
+    int marks = 0;
+    for (int i = from; i < to; i++) {
+      if (bytes[i] < '0' || bytes[i] > '9') {
+        marks += bytes[i] == options.spelling.decimalMark() && i > from ? 1 : 2;
+      }
+    }
+    return verbatim && to > from && to - from < 40 && marks <= 1;
+  }
+
+  /** Reports the keys that the records in JSON cells lacked. */
+  void countMissing(ReadContext context) {
+    if (binder != null) {
+      binder.countMissing(context);
+    }
+  }
+
   /** For a primitive field, in {@link RowConstructor}. */
   long readLong(int cell, RecordType<?> type) throws IOException, BadValue {
     long value = simpleNumber(cell);
@@ -83,7 +119,7 @@ final class CellReader {
       return null;
     }
     text = options.trim && !row.isQuoted(cell) ? ScalarParser.unpadded(text) : text;
-    text = options.guard ? FormulaGuard.remove(text) : text;
+    text = options.unguarded(text);
     if (type.kind() == Kind.STRING || type.kind() == Kind.ANY) {
       return text;
     }
@@ -91,7 +127,7 @@ final class CellReader {
       scalars = scalars == null ? new ScalarParser(options.spelling) : scalars;
       return scalars.read(type, text);
     }
-    binder = binder == null ? new NodeBinder(options.spelling) : binder;
+    binder = binder == null ? new NodeBinder(options.spelling.withoutMarks()) : binder;
     ValueNode json;
     try {
       json = JsonText.parse(text, options.nesting);
@@ -99,7 +135,7 @@ final class CellReader {
       throw new BadValue(
           e.reason() + ". A cell holds a " + type + " as JSON; for other text, declare a String");
     }
-    return binder.bind(type, json);
+    return binder.bindRecord(type, json);
   }
 
   /** Quotes protect only text: {@code ""} is no number, so in a number's column it is null. */

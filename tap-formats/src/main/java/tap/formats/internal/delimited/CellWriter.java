@@ -1,5 +1,6 @@
 package tap.formats.internal.delimited;
 
+import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
 import tap.formats.internal.json.JsonWriter;
@@ -55,7 +56,11 @@ final class CellWriter {
       json = json == null ? new JsonWriter(options.nesting) : json;
       return writeText(json.text(type, value), options.guard, false);
     }
-    String text = ValuePrinter.scalarText(own, ValuePrinter.plain(type, own, value));
+    Object plain = ValuePrinter.plain(type, own, value);
+    // A spreadsheet would show 1E+2 as it is, and other tools would take it for a double.
+    boolean round =
+        plain instanceof BigDecimal decimal && decimal.scale() < 0 && decimal.scale() > -100;
+    String text = ValuePrinter.scalarText(own, round ? ((BigDecimal) plain).setScale(0) : plain);
     return own.kind().isNumber()
         ? writeText(text.replace('.', options.spelling.decimalMark()), false, false)
         : writeText(text, options.guard, false);
@@ -83,11 +88,28 @@ final class CellWriter {
           original, "needs quotes to be read back, but the format is withoutQuoting()");
     }
     try {
-      out.text(quote ? '"' + text.replace("\"", "\"\"") + '"' : text);
+      out.text(
+          quote
+              ? '"' + escaped(text) + '"'
+              : options.escape == 0 || options.quoting ? text : escaped(text));
     } catch (FormatException unwritable) {
       throw new BadValue(unwritable.reason());
     }
     return quote || !blank;
+  }
+
+  private String escaped(String text) {
+    if (options.escape == 0) {
+      return text.replace("\"", "\"\"");
+    }
+    String escape = String.valueOf(options.escape);
+    String doubled = text.replace(escape, escape + escape);
+    return options.quoting ? doubled.replace("\"", escape + '"') : doubled;
+  }
+
+  /** Writes text in quotes, if the format has them. */
+  void writeQuoted(String text) throws BadValue {
+    writeText(text, options.guard, options.quoting);
   }
 
   private boolean needsQuotes(String text, boolean blank) {

@@ -1,6 +1,8 @@
 package tap.formats.internal.delimited;
 
+import java.io.IOException;
 import java.io.Serializable;
+import tap.format.InputFile;
 import tap.format.text.TextOptions;
 import tap.formats.internal.nested.Nesting;
 import tap.internal.format.Spelling;
@@ -18,6 +20,16 @@ public final class DelimitedOptions implements Serializable, Cloneable {
   public boolean trim;
   public boolean keepEmptyRows;
   public int skipLines;
+  public int footerLines;
+  public boolean shortRows;
+  public boolean quotingNamed;
+
+  /** NUL if there is none. */
+  public char escape;
+
+  /** Whether Tap wrote the files. */
+  public boolean ownFiles;
+
   public String nullText = "";
   public Spelling spelling = Spelling.STANDARD;
   public TextOptions text = TextOptions.DEFAULT;
@@ -27,6 +39,22 @@ public final class DelimitedOptions implements Serializable, Cloneable {
     this.extension = extension;
     this.delimiter = delimiter;
     this.guard = guard;
+  }
+
+  /** These options with the charset that a file's byte order mark settles. */
+  public DelimitedOptions forFile(InputFile file) throws IOException {
+    DelimitedOptions copy = copy();
+    copy.text = text.forFile(file);
+    return copy;
+  }
+
+  /** Only in its own files does Tap know that an apostrophe is a guard. */
+  String unguarded(String cell) {
+    return guard && ownFiles ? FormulaGuard.remove(cell) : cell;
+  }
+
+  Dialect dialect(char between, boolean spaced) {
+    return new Dialect(between, quoting, spaced && between != ' ', escape);
   }
 
   public DelimitedOptions copy() {

@@ -2,6 +2,7 @@ package tap.formats.internal.delimited;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -90,7 +91,15 @@ public final class DelimitedWriter<T> implements RecordWriter<T> {
       separate(field.index());
       Object value = field.get(record);
       try {
-        shown |= cells.write(field.type(), value);
+        if (field.index() == 0
+            && value instanceof String text
+            && text.equals(field.storedName())
+            && looksLikeHeader(record)) {
+          cells.writeQuoted(text);
+          shown = true;
+        } else {
+          shown |= cells.write(field.type(), value);
+        }
       } catch (BadValue bad) {
         throw bad.within(field.name());
       }
@@ -99,6 +108,13 @@ public final class DelimitedWriter<T> implements RecordWriter<T> {
     if (!shown) {
       markBlankRow(allNull, fields.length);
     }
+  }
+
+  /** A reader would skip such a row as a second header, unless a quote sets it apart. */
+  private boolean looksLikeHeader(Object record) {
+    return options.header
+        && fields.length > 1
+        && Arrays.stream(fields).allMatch(field -> field.storedName().equals(field.get(record)));
   }
 
   private void writeElements(Collection<?> elements) throws IOException, BadValue {

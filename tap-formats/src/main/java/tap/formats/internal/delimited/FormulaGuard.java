@@ -1,5 +1,6 @@
 package tap.formats.internal.delimited;
 
+import java.util.regex.Pattern;
 import tap.internal.format.NumberParser;
 
 /**
@@ -12,7 +13,17 @@ final class FormulaGuard {
 
   private FormulaGuard() {}
 
+  /** What numbers, dates and telephone numbers are made of. No function or reference can be. */
+  private static final Pattern HARMLESS = Pattern.compile(" *[+-][-0-9.,'()/: \\u00a0\\u202f]*");
+
   static boolean isNeeded(String text) {
+    return looksLikeFormula(text) && !HARMLESS.matcher(text).matches();
+  }
+
+  /**
+   * Whether, after any apostrophes, the text starts as a formula does and is not a plain number.
+   */
+  private static boolean looksLikeFormula(String text) {
     int start = 0;
     while (start < text.length() && text.charAt(start) == '\'') {
       start++;
@@ -30,6 +41,6 @@ final class FormulaGuard {
   }
 
   static String remove(String text) {
-    return text.startsWith("'") && isNeeded(text) ? text.substring(1) : text;
+    return text.startsWith("'") && looksLikeFormula(text) ? text.substring(1) : text;
   }
 }

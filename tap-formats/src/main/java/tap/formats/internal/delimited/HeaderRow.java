@@ -1,6 +1,9 @@
 package tap.formats.internal.delimited;
 
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -8,11 +11,18 @@ import java.util.stream.IntStream;
  *
  * @param filled how many of its cells have text
  * @param bare the text of its cells that are not quoted
+ * @param raw the row as the file has it
  * @param start the offset at which the row starts
  * @param end the offset after it
  */
-record HeaderRow(
-    Dialect dialect, List<String> names, int filled, String bare, long start, long end) {
+public record HeaderRow(
+    Dialect dialect,
+    List<String> names,
+    int filled,
+    String bare,
+    String raw,
+    long start,
+    long end) {
   static final String TITLE_ADVICE =
       "If a title or notes stand above the header, pass over them with skipLines(...)";
 
@@ -37,13 +47,25 @@ record HeaderRow(
     return count;
   }
 
-  TableLayout table(List<Integer> columns, int titleLines, boolean withoutClass) {
+  /** Whether this is a line of notes, as many data publishers put above their tables. */
+  boolean isNote() {
+    return raw.startsWith("#") || raw.startsWith("\"#");
+  }
+
+  /**
+   * The layout under this header.
+   *
+   * @param named how many columns are read
+   * @param checkedFrom the first column that must be empty if it has no name and is not read
+   */
+  TableLayout table(List<Integer> columns, int named, int titleLines, int checkedFrom) {
     List<Integer> gaps =
-        IntStream.range(0, named())
-            .filter(i -> withoutClass && names.get(i).isEmpty() && !isRowNumbers(i))
+        IntStream.range(checkedFrom, names.size())
+            .filter(i -> names.get(i).isEmpty() && !isRowNumbers(i) && (i < named() || i >= named))
             .boxed()
             .toList();
-    return new TableLayout(dialect, end, names.size(), named(), gaps, columns, titleLines);
+    return new TableLayout(
+        dialect, this, end, names.size(), Math.min(named, names.size()), gaps, columns, titleLines);
   }
 
   /** R and pandas leave the column of row numbers without a name. */
@@ -51,10 +73,25 @@ record HeaderRow(
     return column == 0 && names.size() > 1 && names.get(0).isEmpty() && !names.get(1).isEmpty();
   }
 
-  /** The names up to the last, with {@code column0} and so on for those that are blank. */
+  /**
+   * A distinct name for each column: {@code column0} for one that is blank, {@code a_2} for a
+   * second a.
+   */
   List<String> allNamed() {
-    return IntStream.range(0, named())
-        .mapToObj(i -> names.get(i).isEmpty() ? "column" + i : names.get(i))
-        .toList();
+    Set<String> taken = new HashSet<>(names);
+    Set<String> seen = new HashSet<>();
+    List<String> distinct = new ArrayList<>();
+    for (String name : names) {
+      String base = name.isEmpty() ? "column" + distinct.size() : name;
+      String free = base;
+      if (name.isEmpty() || !seen.add(name)) {
+        // Starting from the column's number, a row of equal cells takes no longer than any other.
+        for (int n = 2; !taken.add(free); n = n < 100 ? n + 1 : Math.max(n + 1, distinct.size())) {
+          free = base + "_" + n;
+        }
+      }
+      distinct.add(free);
+    }
+    return distinct;
   }
 }

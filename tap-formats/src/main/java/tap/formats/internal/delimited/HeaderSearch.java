@@ -1,27 +1,40 @@
 package tap.formats.internal.delimited;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
+import java.util.Collections;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.avro.generic.GenericRecord;
 import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
 import tap.format.InputFile;
 import tap.internal.format.BadValue;
+import tap.internal.format.FieldDefaults;
 import tap.internal.format.FieldNames;
+import tap.internal.type.Projection;
 import tap.type.Field;
 import tap.type.Kind;
 import tap.type.RecordType;
 
 /**
  * Finds the header of a delimited file, and the columns of a type's fields. It departs from the
- * options only on evidence: a row that names every field.
+ * options only on evidence: a row that names every field, or all but some that have defaults.
  */
 public final class HeaderSearch {
-  private static final int ROWS_SEARCHED = 30;
+  /** How many rows are looked at, in turn, until the header is among them. */
+  private static final int[] ROWS_SEARCHED = {1, 30, 1_000};
+
+  /** A row that may be the header, the rows above it, and how it fills the fields. */
+  private record Candidate(
+      HeaderRow header, List<HeaderRow> above, FieldNames match, List<Integer> columns) {
+    long found() {
+      return columns.stream().filter(column -> column != FieldNames.ABSENT).count();
+    }
+  }
 
   private final DelimitedOptions options;
   private final FileTop top;
@@ -39,11 +52,11 @@ public final class HeaderSearch {
     boolean hasFields = type.kind() == Kind.RECORD && !type.fields().isEmpty();
     int fields = type.kind() == Kind.RECORD ? type.fields().size() : 1;
     List<Integer> byPosition = IntStream.range(0, fields).boxed().toList();
-    TableLayout found = options.header && hasFields ? findFields(type) : null;
+    Candidate found = options.header && hasFields ? findFields(type, true) : null;
     if (found != null) {
-      return found;
+      return tableUnder(found, type);
     }
-    HeaderRow header = options.header ? choice.firstHeader() : null;
+    HeaderRow header = !options.header ? null : hasFields ? choice.firstHeader() : firstHeader();
     if (header == null) {
       return withoutHeader(list ? TableLayout.ANY_WIDTH : fields, byPosition);
     }
@@ -59,46 +72,71 @@ public final class HeaderSearch {
               + type
               + " is one column. Read the file with a record class, as lists, or with TextFormat");
     }
-    return header.table(byPosition, 0, false);
+    return header.table(
+        byPosition, list ? columnsWithValues(header) : header.named(), top.notes(), header.named());
   }
 
   private TableLayout withoutHeader(int width, List<Integer> columns) {
     char own = top.delimiters().charAt(0);
-    Dialect dialect = new Dialect(own, options.quoting, options.trim && own != ' ');
-    return new TableLayout(dialect, top.offset(), width, width, List.of(), columns, 0);
+    return new TableLayout(
+        options.dialect(own, options.trim),
+        null,
+        top.offset(),
+        width,
+        width,
+        List.of(),
+        columns,
+        0);
   }
 
-  /** The first row that names every field, under any delimiter. */
-  private @Nullable TableLayout findFields(RecordType<?> type) throws IOException {
-    for (int most : new int[] {1, ROWS_SEARCHED}) {
+  /** The first row that names the most fields, under any delimiter. */
+  private @Nullable Candidate findFields(RecordType<?> type, boolean withDefaults)
+      throws IOException {
+    FieldDefaults defaults = new FieldDefaults(type);
+    Candidate best = null;
+    for (int most : ROWS_SEARCHED) {
       for (char delimiter : top.delimiters().toCharArray()) {
-        TableLayout found = findFields(type, top.rows(delimiter, most));
-        if (found != null) {
-          return found;
+        List<HeaderRow> rows = top.rows(delimiter, most);
+        for (int i = 0; i < rows.size(); i++) {
+          Candidate next =
+              rows.get(i).isUndivided(top.delimiters())
+                  ? null
+                  : candidate(type, rows.get(i), rows.subList(0, i));
+          if (next != null && next.found() == type.fields().size()) {
+            return next;
+          }
+          if (next != null
+              && withDefaults
+              && next.match.bound() > (best == null ? 0 : best.match.bound())
+              && missing(type, next, defaults).isEmpty()) {
+            best = next;
+          }
         }
       }
+      // One name alone may be a title.
+      if (most > 1 ? best != null || !withDefaults : best != null && best.match.bound() > 1) {
+        return best;
+      }
     }
     return null;
   }
 
-  private @Nullable TableLayout findFields(RecordType<?> type, List<HeaderRow> rows)
-      throws IOException {
-    for (int i = 0; i < rows.size(); i++) {
-      HeaderRow header = rows.get(i);
-      List<Integer> columns = bind(type, header, i == 0);
-      if (!columns.contains(FieldNames.ABSENT) && !header.isUndivided(top.delimiters())) {
-        refuseDataAbove(header, rows.subList(0, i));
-        // If the type came from this row, values under a blank name show that it is a title.
-        boolean generic = type.isTuple() || type.javaClass() == GenericRecord.class;
-        return header.table(columns, i, generic && columns.size() == header.named());
-      }
-    }
-    return null;
+  private TableLayout tableUnder(Candidate found, RecordType<?> type) throws IOException {
+    HeaderRow header = found.header;
+    refuseDataAbove(header, found.above);
+    int named = Math.max(header.named(), Collections.max(found.columns) + 1);
+    // If the type came from this row, values under a blank name show that it is a title.
+    RecordType<?> declared = Projection.declared(type);
+    boolean generic = declared.isTuple() || declared.javaClass() == GenericRecord.class;
+    boolean whole =
+        generic && IntStream.range(0, named).allMatch(i -> found.match.fieldOf(i) != null);
+    return header.table(
+        found.columns, named, top.notes() + found.above.size(), whole ? 0 : header.names().size());
   }
 
   /** A row as full as the header may be data, which is never dropped on a guess. */
   private void refuseDataAbove(HeaderRow header, List<HeaderRow> above) throws IOException {
-    if (above.stream().anyMatch(row -> row.filled() >= header.filled())) {
+    if (above.stream().anyMatch(row -> row.filled() >= header.filled() && !row.isNote())) {
       throw top.problem(
           header,
           "this looks like the header, but rows come before it. "
@@ -107,31 +145,52 @@ public final class HeaderSearch {
     }
   }
 
-  private List<Integer> bind(RecordType<?> type, HeaderRow header, boolean surelyHeader)
+  /** Null if the row has two names for a field, and may be something other than the header. */
+  private @Nullable Candidate candidate(RecordType<?> type, HeaderRow header, List<HeaderRow> above)
       throws IOException {
     try {
-      return Arrays.stream(FieldNames.of(type, header.allNamed()).positions())
-          .limit(type.fields().size())
-          .boxed()
-          .toList();
+      List<String> names = new ArrayList<>(header.allNamed());
+      FieldNames match = FieldNames.of(type, names);
+      // A second column of one name is passed over only if the first is too.
+      boolean repeated = false;
+      for (int i = 0; i < names.size(); i++) {
+        String own = header.names().get(i);
+        if (match.fieldOf(i) == null && !own.isEmpty() && !own.equals(names.get(i))) {
+          names.set(i, own);
+          repeated = true;
+        }
+      }
+      match = repeated ? FieldNames.of(type, names) : match;
+      return new Candidate(
+          header,
+          above,
+          match,
+          Arrays.stream(match.positions()).limit(type.fields().size()).boxed().toList());
     } catch (BadValue ambiguous) {
-      if (surelyHeader) {
+      if (above.isEmpty()) {
         throw top.problem(header, ambiguous.reason());
       }
-      return List.of(FieldNames.ABSENT);
+      return null;
     }
   }
 
+  /** The fields that have neither a column nor a default. */
+  private static List<Field> missing(RecordType<?> type, Candidate row, FieldDefaults defaults) {
+    return type.fields().stream()
+        .filter(
+            field -> row.columns.get(field.index()) == FieldNames.ABSENT && !defaults.has(field))
+        .toList();
+  }
+
   private FormatException missingColumns(RecordType<?> type, HeaderRow header) throws IOException {
-    List<Integer> columns = bind(type, header, true);
-    List<String> missing =
-        type.fields().stream()
-            .filter(field -> columns.get(field.index()) == FieldNames.ABSENT)
-            .map(Field::name)
-            .toList();
+    Candidate row = requireNonNull(candidate(type, header, List.of()));
+    FieldDefaults defaults = new FieldDefaults(type);
+    List<Field> required = missing(type, row, defaults);
+    List<Field> fields = required.isEmpty() ? type.fields() : required;
+    List<String> missing = fields.stream().map(Field::name).toList();
     String advice =
-        missing.size() < columns.size()
-            ? "Add or rename the column, or drop the field"
+        row.found() > 0
+            ? defaults.advice(fields.get(0), FieldNames.nearest(fields.get(0), row.match.unbound()))
             : "If the file has no header, use withoutHeader(); if it has another delimiter, delimiter(...). "
                 + HeaderRow.TITLE_ADVICE;
     return top.problem(
@@ -147,30 +206,48 @@ public final class HeaderSearch {
             + advice);
   }
 
-  /** The names of the columns, for a reader without a class. */
-  public List<String> columnNames() throws IOException {
+  /** The first row, as the header of a reader that has no field to look for. */
+  private @Nullable HeaderRow firstHeader() throws IOException {
     HeaderRow header = choice.firstHeader();
+    if (header != null && top.headerMayBeNote()) {
+      throw top.problem(
+          header,
+          "this line starts with #, but has as many cells as the rows below, so it may be a note or the header. "
+              + HeaderRow.TITLE_ADVICE);
+    }
+    return header;
+  }
+
+  /**
+   * The named columns, and one more if the first rows have values there. After more, the row is a
+   * title.
+   */
+  private int columnsWithValues(HeaderRow header) throws IOException {
+    int named = header.named();
+    boolean more =
+        named > 1
+            && header.names().size() == named + 1
+            && top.rows(header.dialect().delimiter(), ROWS_SEARCHED[2]).stream()
+                .anyMatch(row -> row.named() == named + 1);
+    return more ? named + 1 : named;
+  }
+
+  /**
+   * The names of the columns, for a reader without a class.
+   *
+   * @param earlier the type of the files before this one, whose names may show the header under a
+   *     title
+   */
+  public List<String> columnNames(RecordType<?> earlier) throws IOException {
+    Candidate known = earlier.fields().isEmpty() ? null : findFields(earlier, false);
+    HeaderRow header = known != null ? known.header : firstHeader();
     if (header == null) {
       return List.of();
     }
-    if (header.names().size() == 1) {
+    if (known == null && header.names().size() == 1) {
       choice.refuseTitleOverOtherDelimiter(header);
     }
-    List<String> names = header.allNamed();
-
-    Set<String> seen = new HashSet<>();
-    for (String name : names) {
-      if (!seen.add(name)) {
-        throw top.problem(
-            header,
-            "two columns are named "
-                + FormatException.quote(name)
-                + " in the header. Rename one. "
-                + HeaderRow.TITLE_ADVICE
-                + ". If the file has no header, use withoutHeader()");
-      }
-    }
-    return names;
+    return header.allNamed().subList(0, columnsWithValues(header));
   }
 
   public boolean hasColumn(String name) throws IOException {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+import tap.internal.format.FieldNames;
 import tap.type.Field;
 import tap.type.Kind;
 import tap.type.RecordType;
@@ -40,30 +41,36 @@ public final class RowConstructor {
   }
 
   /** Null unless the type is a Java record, or a POJO with a constructor, of a usual width. */
-  public static @Nullable RowConstructor of(RecordType<?> type, List<Integer> columns) {
+  public static @Nullable RowConstructor of(
+      RecordType<?> type, List<Integer> columns, List<Boolean> needed) {
     if (!type.isPlainClass()
         || !(type.javaClass().isRecord() || type.isMutable())
         || type.fields().size() > MOST_FIELDS
+        || columns.contains(FieldNames.ABSENT)
         || (type.javaClass().isRecord()
             && type.javaClass().getRecordComponents().length != type.fields().size())) {
       return null;
     }
     return KNOWN
         .get(type.javaClass())
-        .computeIfAbsent(List.of(type, columns), unused -> compose(type, columns));
+        .computeIfAbsent(List.of(type, columns, needed), unused -> compose(type, columns, needed));
   }
 
-  private static RowConstructor compose(RecordType<?> type, List<Integer> columns) {
+  private static RowConstructor compose(
+      RecordType<?> type, List<Integer> columns, List<Boolean> needed) {
     try {
       MethodHandle create =
-          type.javaClass().isRecord() ? construct(type, columns) : fill(type, columns);
+          type.javaClass().isRecord()
+              ? construct(type, columns, needed)
+              : fill(type, columns, needed);
       return new RowConstructor(create.asType(methodType(Object.class, CellReader.class)));
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("Cannot reach the constructor or fields of " + type, e);
     }
   }
 
-  private static MethodHandle construct(RecordType<?> type, List<Integer> columns)
+  private static MethodHandle construct(
+      RecordType<?> type, List<Integer> columns, List<Boolean> needed)
       throws ReflectiveOperationException {
     Class<?>[] parameters =
         Arrays.stream(type.javaClass().getRecordComponents())
@@ -72,13 +79,15 @@ public final class RowConstructor {
     MethodHandle create = constructor(type, parameters);
     for (Field field : type.fields()) {
       int i = field.index();
-      create = MethodHandles.filterArguments(create, i, cell(field, columns.get(i), parameters[i]));
+      create =
+          MethodHandles.filterArguments(
+              create, i, cell(field, columns.get(i), needed.get(i), parameters[i]));
     }
     return MethodHandles.permuteArguments(
         create, methodType(type.javaClass(), CellReader.class), new int[parameters.length]);
   }
 
-  private static MethodHandle fill(RecordType<?> type, List<Integer> columns)
+  private static MethodHandle fill(RecordType<?> type, List<Integer> columns, List<Boolean> needed)
       throws ReflectiveOperationException {
     Class<?> pojo = type.javaClass();
     MethodHandle filled =
@@ -87,7 +96,13 @@ public final class RowConstructor {
       MethodHandle set = setter(pojo, field.name());
       set =
           MethodHandles.filterArguments(
-              set, 1, cell(field, columns.get(field.index()), set.type().parameterType(1)));
+              set,
+              1,
+              cell(
+                  field,
+                  columns.get(field.index()),
+                  needed.get(field.index()),
+                  set.type().parameterType(1)));
       filled =
           MethodHandles.foldArguments(
               filled, set.asType(methodType(void.class, pojo, CellReader.class)));
@@ -114,8 +129,16 @@ public final class RowConstructor {
     return setter(owner.getSuperclass(), name);
   }
 
-  private static MethodHandle cell(Field field, int column, Class<?> parameter)
+  private static MethodHandle cell(Field field, int column, boolean needed, Class<?> parameter)
       throws ReflectiveOperationException {
+    if (!needed && parameter != long.class && parameter != int.class) {
+      MethodHandle pass =
+          MethodHandles.lookup()
+              .findVirtual(
+                  CellReader.class, "pass", methodType(Object.class, int.class, Field.class));
+      return MethodHandles.insertArguments(pass, 1, column, field)
+          .asType(methodType(parameter, CellReader.class));
+    }
     String method =
         parameter == long.class
             ? "readLong"

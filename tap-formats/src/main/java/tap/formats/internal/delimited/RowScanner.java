@@ -97,7 +97,10 @@ public final class RowScanner implements Closeable {
   }
 
   private boolean endPlainRow(int count, int end) {
-    if (end + 1 >= window.limit() || dialect.spaced() || end - next > options.maxRecordBytes()) {
+    if (end + 1 >= window.limit()
+        || dialect.spaced()
+        || dialect.escapesBareText()
+        || end - next > options.maxRecordBytes()) {
       return false;
     }
     cells = count;
@@ -141,7 +144,17 @@ public final class RowScanner implements Closeable {
   private String unclosed() {
     return "the quote that opens column "
         + (cells + 1)
-        + " is never closed. If quotes are plain text in this file, use withoutQuoting()";
+        + " is never closed. If quotes are plain text in this file, use withoutQuoting()"
+        + escapeAdvice(next, window.limit());
+  }
+
+  private String escapeAdvice(int from, int to) {
+    for (int i = from; i + 1 < to && dialect.escape() == 0; i++) {
+      if (bytes[i] == '\\' && bytes[i + 1] == '"') {
+        return ". If \\\" stands for a quote, as in Spark's files, use escape('\\\\')";
+      }
+    }
+    return "";
   }
 
   /** Returns the index at which the row or the window ends, or IN_QUOTES. */
@@ -178,6 +191,13 @@ public final class RowScanner implements Closeable {
   }
 
   private int closingQuote(int from) {
+    if (dialect.escape() != 0) {
+      int at = from;
+      while (at < window.limit() && (bytes[at] != '"' || bytes[at + 1] == '"')) {
+        at += bytes[at] == dialect.escape() || bytes[at] == '"' ? 2 : 1;
+      }
+      return Math.min(at, window.limit());
+    }
     int i = ByteSearch.indexOf(bytes, from, window.limit(), (byte) '"');
     while (i < window.limit() && bytes[i + 1] == '"') {
       i = ByteSearch.indexOf(bytes, i + 2, window.limit(), (byte) '"');
@@ -186,6 +206,13 @@ public final class RowScanner implements Closeable {
   }
 
   private int cellEnd(int from) {
+    if (dialect.escapesBareText()) {
+      int at = from;
+      while (bytes[at] != delimiter && bytes[at] != '\n' && bytes[at] != '\r') {
+        at += bytes[at] == dialect.escape() && at + 1 < window.limit() ? 2 : 1;
+      }
+      return at;
+    }
     for (int at = from; ; at += Long.BYTES) {
       for (long marks = candidates(ByteSearch.word(bytes, at)); marks != 0; marks &= marks - 1) {
         int i = at + (Long.numberOfTrailingZeros(marks) >>> 3);
@@ -267,9 +294,13 @@ public final class RowScanner implements Closeable {
   /** A cell's text; null if it is empty and has no quotes. */
   public @Nullable String text(int cell) throws IOException {
     if (isQuoted(cell)) {
-      return window.decode(starts[cell], ends[cell]).replace("\"\"", "\"");
+      return dialect.unescaped(window.decode(starts[cell], ends[cell]));
     }
-    return starts[cell] == ends[cell] ? null : window.decode(starts[cell], ends[cell]);
+    String text = starts[cell] == ends[cell] ? null : window.decode(starts[cell], ends[cell]);
+    if (text == null || !dialect.escapesBareText()) {
+      return text;
+    }
+    return text.equals(dialect.escape() + "N") ? null : dialect.unescaped(text);
   }
 
   /** Refuses a row with invalid bytes or a stray quote, even in a column that nobody reads. */
@@ -280,7 +311,8 @@ public final class RowScanner implements Closeable {
           "text follows a closing quote in "
               + FormatException.quote(raw())
               + ". Double each quote inside a quoted cell or, if quotes are plain text in this"
-              + " file, use withoutQuoting()");
+              + " file, use withoutQuoting()"
+              + escapeAdvice(rowStart, rowEnd));
     }
   }
 
@@ -288,8 +320,53 @@ public final class RowScanner implements Closeable {
   void refuseRunawayQuote() throws FormatException {
     if (textAfterQuote && ByteSearch.indexOfLineEnd(bytes, rowStart, rowEnd) < rowEnd) {
       throw problem(
-          "a quote in this row is never closed, or text follows its closing quote on a later line. If quotes are plain text in this file, use withoutQuoting()");
+          "a quote in this row is never closed, or text follows its closing quote on a later line. If quotes are plain text in this file, use withoutQuoting()"
+              + escapeAdvice(rowStart, rowEnd));
     }
+  }
+
+  /**
+   * Refuses a row of several lines, each of which would be a whole row if quotes were plain text.
+   */
+  void refuseMergedRows(int width) throws FormatException {
+    int lines = 0;
+    for (int from = rowStart; from < rowEnd; ) {
+      int to = ByteSearch.indexOfLineEnd(bytes, from, rowEnd);
+      if (to == rowEnd && lines == 0) {
+        return;
+      }
+      int count = 1;
+      for (int i = from; i < to; i++) {
+        count += bytes[i] == delimiter ? 1 : 0;
+      }
+      if (to > from && count != width) {
+        return;
+      }
+      lines += to > from ? 1 : 0;
+      from = to + 1;
+    }
+    if (lines > 1) {
+      throw problem(
+          "quotes would make one row of "
+              + lines
+              + " lines that each have all the columns. If quotes are plain"
+              + " text in this file, use withoutQuoting(). If they do enclose cells, use withQuoting()");
+    }
+  }
+
+  /** The index of the row's first byte. */
+  int start() {
+    return rowStart;
+  }
+
+  /** The index after the row's last byte, before its line break. */
+  int end() {
+    return rowEnd;
+  }
+
+  /** A cell as the file has it, without its quotes. */
+  String show(int cell) {
+    return window.show(starts[cell], ends[cell]);
   }
 
   /** The row as the file has it. */

@@ -15,9 +15,9 @@ import tap.internal.format.BadValue;
  * The elements of one top-level array, or values that follow each other over any lines. Only the
  * end of each value is found here, so that one at a time is in memory; Jackson parses it.
  */
-final class JsonStreamReader extends CursorReader {
+class JsonStreamReader extends CursorReader {
   private final boolean array;
-  private boolean started;
+  boolean started;
   private boolean ended;
 
   JsonStreamReader(ValueCursor cursor, long end, Nesting nesting, boolean array) {
@@ -61,7 +61,8 @@ final class JsonStreamReader extends CursorReader {
     }
   }
 
-  private boolean toNextElement() throws IOException {
+  /** Moves to the start of the array's next element; false at the array's end. */
+  boolean toNextElement() throws IOException {
     int separator = skipSpace(cursor);
     if (started && separator == ']') {
       return endArray();
@@ -82,7 +83,8 @@ final class JsonStreamReader extends CursorReader {
     return true;
   }
 
-  private boolean endArray() throws IOException {
+  /** Moves past the array's closing bracket, and returns false. */
+  boolean endArray() throws IOException {
     cursor.take();
     if (skipSpace(cursor) != END) {
       throw cursor.problem(
@@ -92,7 +94,7 @@ final class JsonStreamReader extends CursorReader {
     return false;
   }
 
-  private void takeValue() throws IOException {
+  final void takeValue() throws IOException {
     int first = cursor.peek();
     if (first != '{' && first != '[' && first != '"') {
       do {

@@ -1,6 +1,7 @@
 package tap.formats.internal.nested;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
 import tap.format.ReadContext;
@@ -32,12 +33,15 @@ public final class BindingReader<T> implements RecordReader<T> {
       try {
         ValueNode value = values.next();
         if (value == null) {
+          binder.countMissing(context);
           return false;
         }
-        record = binder.bind(type, value);
+        record = binder.bindRecord(type, value);
         return true;
       } catch (BadValue bad) {
         context.reject(new FormatException(path, position(), bad.reason()), values.raw());
+      } catch (UncheckedIOException e) {
+        throw e.getCause();
       }
     }
   }

@@ -1,60 +1,67 @@
 package tap.formats.internal.nested;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import tap.internal.format.BadValue;
 import tap.internal.format.FieldNames;
-import tap.type.Field;
 import tap.type.RecordType;
 
-/** Matches the keys of JSON objects and EDN maps with fields, once for each list of keys. */
+/**
+ * Matches the keys of JSON objects or EDN maps with one type's fields, once for each list of keys.
+ */
 final class KeyBindings {
   private static final int MOST_BINDINGS = 256;
 
-  /** For each record type and list of keys seen lately, where each field's value is. */
-  private final IdentityHashMap<RecordType<?>, Map<List<String>, int[]>> bindings =
-      new IdentityHashMap<>();
+  /**
+   * How one list of keys fills the fields: for each field, its key's position or {@link
+   * FieldNames#ABSENT}.
+   */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Binding(List<String> keys, FieldNames match, int[] positions) {}
 
-  /** For each field, the index of its key, or {@link FieldNames#ABSENT}. */
-  int[] of(RecordType<?> type, List<ValueNode> keys) throws BadValue {
+  private final RecordType<?> type;
+  private final FieldNames.Veto veto;
+  private final Map<List<String>, Binding> known = new HashMap<>();
+  private @Nullable Binding last;
+
+  KeyBindings(RecordType<?> type, FieldNames.Veto veto) {
+    this.type = type;
+    this.veto = veto;
+  }
+
+  Binding of(List<ValueNode> keys) throws BadValue {
+    if (last != null && hasKeys(last, keys)) {
+      return last;
+    }
     List<String> names = new ArrayList<>(keys.size());
     for (ValueNode key : keys) {
-      names.add(key instanceof ValueNode.Scalar name ? name.text() : "");
+      names.add(name(key));
     }
-    Map<List<String>, int[]> known = bindings.computeIfAbsent(type, unused -> new HashMap<>());
-    int[] indexes = known.get(names);
-    if (indexes == null) {
-      indexes = match(type, names);
+    Binding binding = known.get(names);
+    if (binding == null) {
+      FieldNames match = FieldNames.of(type, names, FieldNames.Fit.UNQUALIFIED, veto);
+      binding = new Binding(names, match, match.positions());
       if (known.size() == MOST_BINDINGS || names.size() > type.fields().size() + MOST_BINDINGS) {
         known.clear();
       }
-      known.put(names, indexes);
+      known.put(names, binding);
     }
-    return indexes;
+    last = binding;
+    return binding;
   }
 
-  private static int[] match(RecordType<?> type, List<String> names) throws BadValue {
-    int[] indexes =
-        Arrays.copyOf(
-            FieldNames.of(type, names, FieldNames.Fit.UNQUALIFIED, FieldNames.Veto.NONE)
-                .positions(),
-            type.fields().size());
-    if (!names.isEmpty()
-        && indexes.length > 0
-        && Arrays.stream(indexes).allMatch(index -> index == FieldNames.ABSENT)) {
-
-      throw new BadValue(
-          "none of the keys "
-              + FieldNames.list(names)
-              + " is a field of "
-              + type
-              + ", which has "
-              + FieldNames.list(type.fields().stream().map(Field::name).toList()));
+  private static boolean hasKeys(Binding binding, List<ValueNode> keys) {
+    boolean same = binding.keys.size() == keys.size();
+    for (int i = 0; same && i < keys.size(); i++) {
+      same = binding.keys.get(i).equals(name(keys.get(i)));
     }
-    return indexes;
+    return same;
+  }
+
+  private static String name(ValueNode key) {
+    return key instanceof ValueNode.Scalar name ? name.text() : "";
   }
 }

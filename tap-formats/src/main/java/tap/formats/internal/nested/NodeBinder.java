@@ -1,9 +1,12 @@
 package tap.formats.internal.nested;
 
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -11,9 +14,13 @@ import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
+import tap.format.ReadContext;
 import tap.formats.internal.nested.ValueNode.Form;
 import tap.internal.format.BadValue;
+import tap.internal.format.FieldBinding;
+import tap.internal.format.FieldDefaults;
 import tap.internal.format.FieldNames;
+import tap.internal.format.FolderContext;
 import tap.internal.format.NumberParser;
 import tap.internal.format.ScalarParser;
 import tap.internal.format.Spelling;
@@ -27,19 +34,94 @@ public final class NodeBinder {
 
   private final ScalarParser scalars;
 
-  private final KeyBindings bindings = new KeyBindings();
+  private final ScalarParser texts;
+  private final @Nullable FileKeys file;
+  private final @Nullable FolderContext folders;
+  private final boolean json;
+  private final IdentityHashMap<RecordType<?>, Fields> records = new IdentityHashMap<>();
 
-  public NodeBinder(Spelling spelling) {
-    this.scalars = new ScalarParser(spelling.withoutMarks());
+  /** What is kept for each record type. */
+  private static final class Fields {
+    final RecordType<?> type;
+    final KeyBindings bindings;
+    final FieldDefaults defaults;
+
+    /** For each field, how many objects lacked it. */
+    final long[] missing;
+
+    Fields(RecordType<?> type, FieldNames.Veto veto) {
+      this.type = type;
+      this.bindings = new KeyBindings(type, veto);
+      this.defaults = new FieldDefaults(type);
+      this.missing = new long[type.fields().size()];
+    }
   }
 
-  public @Nullable Object bind(RecordType<?> type, ValueNode node) throws BadValue {
+  /** A binder for values that each stand by themselves, as in the cells of a table. */
+  public NodeBinder(Spelling spelling) {
+    this(spelling, null, ReadContext.STRICT, false);
+  }
+
+  /** A binder for the records of a file. */
+  public NodeBinder(Spelling spelling, @Nullable FileKeys file, ReadContext context, boolean json) {
+    this.scalars = new ScalarParser(spelling.withoutMarks());
+    this.texts = spelling.thousandsMark() == 0 ? scalars : new ScalarParser(spelling);
+    this.file = file;
+    this.folders = context instanceof FolderContext given ? given : null;
+    this.json = json;
+  }
+
+  /**
+   * Binds a whole record. Unlike an inner object, it must have one of the fields, if it has any
+   * key.
+   */
+  public @Nullable Object bindRecord(RecordType<?> type, ValueNode node) throws BadValue {
+    return type.kind() == Kind.RECORD && node instanceof ValueNode.Entries
+        ? record(type, node, true)
+        : bind(type, node);
+  }
+
+  /** Reports the fields that the objects bound since the last call lacked. */
+  public void countMissing(ReadContext context) {
+    for (Fields fields : records.values()) {
+      for (Field field : fields.type.fields()) {
+        FieldBinding.countMissing(context, fields.type, field, fields.missing[field.index()]);
+      }
+      Arrays.fill(fields.missing, 0);
+    }
+  }
+
+  /** A JSON pointer to the first array of objects in a document, if it has one near its top. */
+  static @Nullable String pointerToRecords(ValueNode node, int depth) {
+    if (node instanceof ValueNode.Items items) {
+      return !items.items().isEmpty() && items.items().get(0) instanceof ValueNode.Entries
+          ? ""
+          : null;
+    }
+    if (node instanceof ValueNode.Entries entries && depth < 4) {
+      for (int i = 0; i < entries.keys().size(); i++) {
+        String rest = pointerToRecords(entries.values().get(i), depth + 1);
+        if (rest != null && entries.keys().get(i) instanceof ValueNode.Scalar key) {
+          return "/" + key.text().replace("~", "~0").replace("/", "~1") + rest;
+        }
+      }
+    }
+    return null;
+  }
+
+  static String pointerAdvice(@Nullable String pointer) {
+    return "If the records are in an array inside the document, point to it, as with arrayAt("
+        + FormatException.quote(pointer == null ? "/data" : pointer)
+        + ")";
+  }
+
+  private @Nullable Object bind(RecordType<?> type, ValueNode node) throws BadValue {
     if (node instanceof ValueNode.Scalar scalar && scalar.form() == Form.NULL) {
       BadValue.checkNullable(type);
       return null;
     }
     return switch (type.kind()) {
-      case RECORD -> record(type, node);
+      case RECORD -> record(type, node, false);
       case LIST, SET, ARRAY -> type.collect(items(type.element(), node));
       case MAP -> entries(type.mapKey(), type.mapValue(), node, type.newMap());
       case UNION -> union(type, node);
@@ -64,29 +146,74 @@ public final class NodeBinder {
         || (type.kind() == Kind.BYTES && scalar.form() != Form.TEXT)) {
       throw mismatch(node, type.toString());
     }
-    return scalars.read(type, scalar.text());
+    return (scalar.form() == Form.TEXT ? texts : scalars).read(type, scalar.text());
   }
 
-  private Object record(RecordType<?> type, ValueNode node) throws BadValue {
+  private Object record(RecordType<?> type, ValueNode node, boolean top) throws BadValue {
     if (!(node instanceof ValueNode.Entries entries)) {
       throw mismatch(node, "an object with the fields of " + type);
     }
-    int[] indexes = bindings.of(type, entries.keys());
-    @Nullable Object[] values = new Object[indexes.length];
+    Fields fields = records.get(type);
+    if (fields == null) {
+      fields = new Fields(type, file == null ? FieldNames.Veto.NONE : file.veto(type));
+      records.put(type, fields);
+    }
+    KeyBindings.Binding binding = fields.bindings.of(entries.keys());
+    if (top && binding.match().bound() == 0) {
+      refuseUnrelated(type, binding.keys(), node);
+    }
+    int[] indexes = binding.positions();
+    @Nullable Object[] values = new Object[type.fields().size()];
     for (Field field : type.fields()) {
       int index = indexes[field.index()];
       try {
         if (index != FieldNames.ABSENT) {
           values[field.index()] = bind(field.type(), entries.values().get(index));
-        } else if (!field.type().isNullable()) {
-          throw new BadValue(
-              "the key is missing, but this " + field.type().kind().label() + " cannot be null");
+        } else {
+          values[field.index()] = withoutKey(fields, field, top);
         }
       } catch (BadValue bad) {
         throw bad.within(field.name());
       }
     }
     return create(type, values);
+  }
+
+  private void refuseUnrelated(RecordType<?> type, List<String> keys, ValueNode node)
+      throws BadValue {
+    // A key that the rest of the file shows to be another still marks a record of this kind.
+    if (!keys.isEmpty()
+        && !type.fields().isEmpty()
+        && FieldNames.of(type, keys, FieldNames.Fit.UNQUALIFIED, FieldNames.Veto.NONE).bound()
+            == 0) {
+      String pointer = json ? pointerToRecords(node, 0) : null;
+      throw new BadValue(
+          "none of the keys "
+              + FieldNames.list(keys)
+              + " is a field of "
+              + type
+              + ", which has "
+              + FieldNames.list(type.fields().stream().map(Field::storedName).toList())
+              + (pointer == null ? "" : ". " + pointerAdvice(pointer)));
+    }
+  }
+
+  private @Nullable Object withoutKey(Fields fields, Field field, boolean top) throws BadValue {
+    if (top && folders != null && folders.hasFolderValue(field)) {
+      try {
+        return folders.folderValue(field);
+      } catch (FormatException unreadable) {
+        throw new UncheckedIOException(unreadable);
+      }
+    }
+    if (!field.type().isNullable() && !fields.defaults.has(field)) {
+      throw new BadValue(
+          "the key is missing, but this "
+              + field.type().kind().label()
+              + " cannot be null and has no default");
+    }
+    fields.missing[field.index()]++;
+    return fields.defaults.value(field);
   }
 
   private List<@Nullable Object> items(RecordType<?> element, ValueNode node) throws BadValue {
@@ -114,7 +241,13 @@ public final class NodeBinder {
     for (int i = 0; i < entries.keys().size(); i++) {
       ValueNode key = entries.keys().get(i);
       try {
-        Object boundKey = bind(keyType, key);
+        // Tap writes a map's numeric keys as text, and with no marks.
+        Object boundKey =
+            keyType.kind().isNumber()
+                    && key instanceof ValueNode.Scalar number
+                    && number.form() == Form.TEXT
+                ? scalars.read(keyType, number.text())
+                : bind(keyType, key);
         if (boundKey == null) {
           throw BadValue.nullKey();
         }
@@ -149,14 +282,14 @@ public final class NodeBinder {
   }
 
   private @Nullable Object union(RecordType<?> type, ValueNode node) throws BadValue {
+    if (node instanceof ValueNode.Entries wrapped) {
+      RecordType<?> named = Unions.wrappedBranch(type, wrapped);
+      if (named != null) {
+        return bind(named, wrapped.values().get(0));
+      }
+    }
     List<RecordType<?>> alike = new ArrayList<>();
     for (RecordType<?> branch : type.branches()) {
-      if (node instanceof ValueNode.Entries wrapped
-          && wrapped
-              .keys()
-              .equals(List.of(new ValueNode.Scalar(Form.TEXT, Unions.label(type, branch))))) {
-        return bind(branch, wrapped.values().get(0));
-      }
       if (Unions.look(branch) == Unions.look(node)) {
         alike.add(branch);
       }

@@ -1,5 +1,7 @@
 package tap.formats.internal.nested;
 
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import tap.type.Kind;
 import tap.type.RecordType;
 
@@ -36,6 +38,18 @@ final class Unions {
       };
     }
     return node instanceof ValueNode.Items ? Look.ITEMS : Look.ENTRIES;
+  }
+
+  /** The branch that an object's only key names, if it does. */
+  static @Nullable RecordType<?> wrappedBranch(RecordType<?> union, ValueNode.Entries object) {
+    for (RecordType<?> branch : union.branches()) {
+      if (object
+          .keys()
+          .equals(List.of(new ValueNode.Scalar(ValueNode.Form.TEXT, label(union, branch))))) {
+        return branch;
+      }
+    }
+    return null;
   }
 
   static boolean needsWrapping(RecordType<?> union, RecordType<?> branch, Object value) {
