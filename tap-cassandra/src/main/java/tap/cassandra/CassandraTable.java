@@ -4,6 +4,7 @@ import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -188,6 +189,11 @@ public final class CassandraTable implements Serializable, Cloneable {
           copy.mappings = List.copyOf(chosen);
           copy.onlyMapped = true;
         });
+  }
+
+  /** The name, in one spelling for all that find this table through the same nodes. */
+  String target() {
+    return toString().toLowerCase(Locale.ROOT).replace("localhost:", "127.0.0.1:");
   }
 
   /** The name in messages and manifests, such as {@code table shop.orders at db1:9042}. */

@@ -9,6 +9,7 @@ import com.datastax.oss.driver.api.core.cql.ColumnDefinition;
 import com.datastax.oss.driver.api.core.cql.ColumnDefinitions;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.datastax.oss.driver.api.core.servererrors.QueryValidationException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -69,6 +70,22 @@ final class Catalog {
     String all = TableSchema.marked(revision, "SELECT * FROM " + Names.quoted(keyspace, name));
     ColumnDefinitions visible = ask(() -> session.prepareAsync(all)).getResultSetDefinitions();
     return new TableSchema(keyspace, name, id, revision, columns(visible, columns), partitioner);
+  }
+
+  /** Whether the server is known to take an expiry after January 2038. */
+  boolean expiresAfter2038() throws IOException {
+    try {
+      return rows(
+              "SELECT value FROM system_views.settings WHERE name = ?",
+              "storage_compatibility_mode")
+          .stream()
+          .anyMatch(row -> "NONE".equals(row.getString(0)));
+    } catch (IOException e) {
+      if (e.getCause() instanceof QueryValidationException) {
+        return false; // An older server lacks the table, and a role may not be let read it.
+      }
+      throw e;
+    }
   }
 
   /**

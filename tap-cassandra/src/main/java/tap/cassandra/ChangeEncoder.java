@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.driver.api.core.type.ListType;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
+import tap.format.StagedRows;
 import tap.type.Field;
 import tap.type.Kind;
 import tap.type.RecordType;
@@ -103,6 +105,12 @@ final class ChangeEncoder {
   /** The columns of a change's cells. */
   List<Column> columns() {
     return bindings.stream().map(TableSchema.Binding::column).toList();
+  }
+
+  /** Goes through the staged rows as changes. */
+  void forEach(StagedRows<?> rows, StagedRows.Visitor<Change, IOException> visitor)
+      throws IOException {
+    rows.forEach((record, number) -> visitor.visit(encode(record, number), number));
   }
 
   /** Encodes the record that is {@code number} in the output, counting from 1. */

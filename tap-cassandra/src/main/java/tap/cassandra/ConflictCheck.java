@@ -2,6 +2,7 @@ package tap.cassandra;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static tap.spi.KeyLedger.mix;
 
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
@@ -18,6 +19,8 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
+import tap.format.StagedRows;
+import tap.spi.KeyLedger;
 
 /**
  * Refuses changes whose outcome would depend on which arrives last: differing rows with one primary
@@ -26,8 +29,6 @@ import tap.format.FormatException;
  * <p>One pass compares 64-bit hashes. Only if some clash does a second compare the rows themselves.
  */
 final class ConflictCheck {
-  private static final int KEYS_IN_MEMORY = 1 << 18;
-
   /** The cells at {@code key} decide those at {@code value}. */
   private record Rule(String keyName, int[] key, int[] value, boolean coversDeletions) {}
 
@@ -57,11 +58,11 @@ final class ConflictCheck {
     return IntStream.range(0, columns.size()).filter(i -> test.test(columns.get(i))).toArray();
   }
 
-  void check(Changes<?> changes) throws IOException {
+  void check(StagedRows<?> rows, ChangeEncoder encoder) throws IOException {
     Set<Long> suspects;
-    int capacity = (int) Math.min(KEYS_IN_MEMORY, changes.rows().size() * rules.size());
-    try (KeyLedger ledger = new KeyLedger(capacity, changes.rows().scratch())) {
-      changes.forEach(
+    try (KeyLedger ledger = KeyLedger.forKeys(rows.size() * rules.size(), rows.scratch())) {
+      encoder.forEach(
+          rows,
           (change, number) -> {
             for (Rule rule : rules) {
               if (rule.coversDeletions() || !change.deletes()) {
@@ -74,13 +75,15 @@ final class ConflictCheck {
       suspects = ledger.conflicts();
     }
     if (!suspects.isEmpty()) {
-      confirm(changes, suspects);
+      confirm(rows, encoder, suspects);
     }
   }
 
-  private void confirm(Changes<?> changes, Set<Long> suspects) throws IOException {
+  private void confirm(StagedRows<?> rows, ChangeEncoder encoder, Set<Long> suspects)
+      throws IOException {
     Map<List<Object>, Seen> seen = new HashMap<>();
-    changes.forEach(
+    encoder.forEach(
+        rows,
         (change, number) -> {
           for (Rule rule : rules) {
             if ((rule.coversDeletions() || !change.deletes())
@@ -147,28 +150,8 @@ final class ConflictCheck {
   private long hash(long seed, int[] cells, Change change) {
     long hash = seed;
     for (int i : cells) {
-      ByteBuffer bytes = cell(change, i);
-      hash = mix(hash, bytes == null ? -1 : bytes.remaining());
-      if (bytes != null) {
-        int at = bytes.position();
-        for (; at + Long.BYTES <= bytes.limit(); at += Long.BYTES) {
-          hash = mix(hash, bytes.getLong(at));
-        }
-        long rest = 0;
-        for (; at < bytes.limit(); at++) {
-          rest = rest << 8 | (bytes.get(at) & 0xFF);
-        }
-        hash = mix(hash, rest);
-      }
+      hash = mix(hash, cell(change, i));
     }
     return hash;
-  }
-
-  /** A step of SplitMix64. */
-  private static long mix(long hash, long word) {
-    long z = (hash ^ word) + 0x9E3779B97F4A7C15L;
-    z = (z ^ (z >>> 30)) * 0xBF58476D1CE4E5B9L;
-    z = (z ^ (z >>> 27)) * 0x94D049BB133111EBL;
-    return z ^ (z >>> 31);
   }
 }

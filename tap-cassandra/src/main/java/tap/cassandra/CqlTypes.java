@@ -20,7 +20,6 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
-import tap.internal.type.Values;
 import tap.type.Field;
 import tap.type.Kind;
 import tap.type.RecordType;
@@ -112,7 +111,8 @@ final class CqlTypes {
   static int[] positions(RecordType<?> record, DataType cql) {
     List<String> names = partNames(cql);
     List<Field> fields = record.fields();
-    if (cql instanceof TupleType || record.nonNull().equals(Values.rowType(fields.size()))) {
+    if (cql instanceof TupleType
+        || record.nonNull().equals(RecordType.any().typeOf(Row.of(new Object[fields.size()])))) {
       if (fields.size() != names.size()) {
         throw new TypeException(
             "%s has %d fields, but %s has %d"

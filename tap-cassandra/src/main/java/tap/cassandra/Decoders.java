@@ -20,8 +20,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import tap.internal.type.ScalarCasts;
-import tap.internal.type.Values;
+import tap.spi.ColumnBinding;
+import tap.spi.Scalars;
 import tap.type.Kind;
 import tap.type.RecordType;
 import tap.type.TypeException;
@@ -58,17 +58,6 @@ final class Decoders {
       throw new TypeException("it is null, which " + type + " cannot be. Allow null in the field");
     }
     return value;
-  }
-
-  /** A record of these values. A constructor that refuses them makes the row a bad one. */
-  static <T> T record(RecordType<T> type, @Nullable Object[] values) {
-    try {
-      return type.create(values);
-    } catch (TypeException explained) {
-      throw explained;
-    } catch (RuntimeException e) {
-      throw new TypeException("the constructor of " + type + " threw " + e, e);
-    }
   }
 
   /** A row does not say which branch it was written from, so the choice must be clear. */
@@ -152,7 +141,7 @@ final class Decoders {
         ByteBuffer part = positions[i] < parts.size() ? parts.get(positions[i]) : null;
         values[i] = cell(decoders.get(i), part, type.fields().get(i).type());
       }
-      return record(type, values);
+      return ColumnBinding.create(type, values);
     };
   }
 
@@ -190,10 +179,10 @@ final class Decoders {
       if (to == Kind.STRING) {
         return value -> NetUtil.toAddressString((InetAddress) value);
       }
-    } else if (ScalarCasts.canCast(natural, to)) {
+    } else if (Scalars.canCast(natural, to)) {
       return natural == to && to != Kind.BYTES
           ? value -> value
-          : value -> ScalarCasts.cast(Values.plain(value), type);
+          : value -> Scalars.cast(Scalars.plain(value), type);
     }
     throw CqlTypes.mismatch(type, cql);
   }

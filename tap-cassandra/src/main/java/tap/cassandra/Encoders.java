@@ -28,8 +28,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
-import tap.internal.type.ScalarCasts;
-import tap.internal.type.Values;
+import tap.spi.Scalars;
 import tap.type.Field;
 import tap.type.Kind;
 import tap.type.RecordType;
@@ -60,7 +59,7 @@ final class Encoders {
   private static Encoder dynamic(RecordType<?> type, DataType cql) {
     Map<RecordType<?>, Encoder> known = new ConcurrentHashMap<>();
     return value -> {
-      Object plain = Values.plain(value);
+      Object plain = Scalars.plain(value);
       return known.computeIfAbsent(type.typeOf(plain), actual -> of(actual, cql)).encode(plain);
     };
   }
@@ -179,14 +178,14 @@ final class Encoders {
         return value -> address((String) value);
       }
     } else if (natural.kind() == Kind.STRING && from != Kind.STRING && from != Kind.BYTES) {
-      if (ScalarCasts.canCast(Kind.STRING, from)) {
+      if (Scalars.canCast(Kind.STRING, from)) {
         return value -> type.format(value);
       }
-    } else if (ScalarCasts.canCast(from, natural.kind())) {
+    } else if (Scalars.canCast(from, natural.kind())) {
       return switch (natural.kind()) {
-        case BYTES -> value -> ByteBuffer.wrap((byte[]) ScalarCasts.cast(value, natural));
-        case INSTANT -> value -> wholeMillis((Instant) ScalarCasts.cast(value, natural));
-        default -> value -> ScalarCasts.cast(value, natural);
+        case BYTES -> value -> ByteBuffer.wrap((byte[]) Scalars.cast(value, natural));
+        case INSTANT -> value -> wholeMillis((Instant) Scalars.cast(value, natural));
+        default -> value -> Scalars.cast(value, natural);
       };
     }
     throw CqlTypes.mismatch(type, cql);

@@ -7,7 +7,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import tap.internal.type.Values;
+import tap.spi.Scalars;
 import tap.type.RecordType;
 import tap.type.TypeException;
 
@@ -22,7 +22,7 @@ record Restriction(List<String> conditions, List<Object> values) implements Seri
     List<Object> all = new ArrayList<>(values);
     for (Object value : more) {
       requireNonNull(value, "a value for \"" + condition + "\" is null, which CQL cannot compare");
-      Object plain = Values.plain(value);
+      Object plain = Scalars.plain(value);
       all.add(RecordType.any().copy(plain));
     }
     return new Restriction(
@@ -40,7 +40,7 @@ record Restriction(List<String> conditions, List<Object> values) implements Seri
     for (int i = 0; i < values.size(); i++) {
       try {
         Encoder encoder = Encoders.of(RecordType.any(), markers.get(i).getType());
-        bound.add((byte[]) Values.plain(encoder.encode(values.get(i))));
+        bound.add((byte[]) Scalars.plain(encoder.encode(values.get(i))));
       } catch (TypeException e) {
         throw new IllegalArgumentException(
             "value " + (i + 1) + " of the condition " + this + ": " + e.getMessage(), e);

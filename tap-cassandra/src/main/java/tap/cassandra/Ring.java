@@ -4,7 +4,7 @@ import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import java.math.BigInteger;
 import java.util.Optional;
-import tap.internal.type.Values;
+import tap.spi.Scalars;
 import tap.type.RecordType;
 
 /**
@@ -39,6 +39,6 @@ record Ring(BigInteger least, BigInteger greatest, DataType tokenType) {
   }
 
   byte[] encode(BigInteger token) {
-    return (byte[]) Values.plain(Encoders.of(RecordType.any(), tokenType).encode(token));
+    return (byte[]) Scalars.plain(Encoders.of(RecordType.any(), tokenType).encode(token));
   }
 }

@@ -14,9 +14,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
+import tap.format.Pushdown;
 import tap.format.ReadContext;
 import tap.format.RecordReader;
-import tap.type.Field;
+import tap.spi.ColumnBinding;
 import tap.type.RecordType;
 import tap.type.TypeException;
 
@@ -40,10 +41,11 @@ final class SliceReader<T> implements RecordReader<T> {
     this.slice = slice;
     this.pages = pages;
     this.context = context;
-    items = slice.selection().items();
+    Selection<T> selection = slice.selection();
+    items = selection.needed(context.pushdown());
     types =
-        slice.selection().type().fields().stream().map(Field::type).toArray(RecordType<?>[]::new);
-    values = new Object[types.length];
+        items.stream().map(item -> selection.fieldOf(item).type()).toArray(RecordType<?>[]::new);
+    values = selection.type().fields().stream().map(Pushdown::blank).toArray();
   }
 
   @Override
@@ -78,17 +80,17 @@ final class SliceReader<T> implements RecordReader<T> {
   private boolean decode(Row cells) throws IOException {
     int i = 0;
     try {
-      for (; i < values.length; i++) {
+      for (; i < types.length; i++) {
         ByteBuffer bytes = cells.getBytesUnsafe(i);
         if (bytes == null && items.get(i).emptyWhenNull()) {
           bytes = NO_ELEMENTS;
         }
-        values[i] = Decoders.cell(decoders[i], bytes, types[i]);
+        values[items.get(i).field()] = Decoders.cell(decoders[i], bytes, types[i]);
       }
-      record = Decoders.record(slice.selection().type(), values);
+      record = ColumnBinding.create(slice.selection().type(), values);
       return true;
     } catch (TypeException e) {
-      String column = i < values.length ? "column " + items.get(i).column() + ": " : "";
+      String column = i < types.length ? "column " + items.get(i).column() + ": " : "";
       context.reject(
           new FormatException(slice.path(), position(), column + e.getMessage(), e),
           cells.getFormattedContents());

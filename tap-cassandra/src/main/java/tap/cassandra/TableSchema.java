@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import tap.spi.ColumnBinding;
 import tap.type.Field;
 import tap.type.Kind;
 import tap.type.RecordType;
@@ -99,6 +101,7 @@ record TableSchema(
           "a row needs a record with fields named after columns, which " + type + " is not");
     }
     table.mappings.forEach(mapping -> field(type, mapping.field()));
+    List<@Nullable Field> matched = match(type);
     List<Binding> bindings = new ArrayList<>();
     for (Field field : type.fields()) {
       String user = "field " + field.name() + " of " + type;
@@ -108,13 +111,25 @@ record TableSchema(
               .map(CassandraTable.Mapping::column)
               .toList();
       mapped.forEach(column -> bindings.add(new Binding(field, column(column, user))));
-      if (mapped.isEmpty()
-          && !table.onlyMapped
-          && (!optional.test(field) || find(field.name()).isPresent())) {
-        bindings.add(new Binding(field, column(field.name(), user)));
+      if (mapped.isEmpty() && !table.onlyMapped) {
+        int position = matched.indexOf(field);
+        if (position >= 0) {
+          bindings.add(new Binding(field, columns.get(position)));
+        } else if (!optional.test(field)) {
+          bindings.add(new Binding(field, column(field.storedName(), user)));
+        }
       }
     }
     return bindings;
+  }
+
+  /** Where names are ambiguous, each field must have a column of its exact name or a mapping. */
+  private List<@Nullable Field> match(RecordType<?> type) {
+    try {
+      return ColumnBinding.match(type, Column.names(columns));
+    } catch (TypeException ambiguous) {
+      return columns.stream().map(column -> type.field(column.name()).orElse(null)).toList();
+    }
   }
 
   static Field field(RecordType<?> type, String name) {

@@ -1,6 +1,7 @@
 package tap.cassandra;
 
 import java.io.IOException;
+import java.time.Instant;
 import java.util.Optional;
 import tap.format.Sink;
 import tap.format.StagedRows;
@@ -8,6 +9,8 @@ import tap.type.RecordType;
 
 /** Writes staged rows to a table, once all of them are known to fit it and to agree. */
 record TableSink<T>(CassandraTable table) implements Sink<T> {
+  /** The older storage format keeps an expiry as a signed 32-bit number of seconds. */
+  private static final Instant LAST_EXPIRY = Instant.ofEpochSecond(Integer.MAX_VALUE - 1);
 
   @Override
   public String describe() {
@@ -15,10 +18,25 @@ record TableSink<T>(CassandraTable table) implements Sink<T> {
   }
 
   @Override
+  public String targetName() {
+    return table.target();
+  }
+
+  @Override
   public void check(RecordType<T> type) throws IOException {
     try (Connection connection = Connection.to(table)) {
       TableSchema schema = TableSchema.fetch(connection, table);
       var unused = new Statements(connection, table, schema, encoder(schema, type).columns());
+      if (!table.deletesAll
+          && Instant.now().plusSeconds(table.ttlSeconds).isAfter(LAST_EXPIRY)
+          && table.ttlSeconds > 0
+          && !new Catalog(connection, table).expiresAfter2038()) {
+        throw new IOException(
+            "the time to live would end after "
+                + LAST_EXPIRY
+                + ", which this server refuses. Shorten it, give zero for values that never expire,"
+                + " or run Cassandra 5 with storage_compatibility_mode NONE");
+      }
     }
   }
 
@@ -35,9 +53,8 @@ record TableSink<T>(CassandraTable table) implements Sink<T> {
       TableSchema schema = TableSchema.fetch(connection, table);
       ChangeEncoder encoder = encoder(schema, rows.type());
       Statements statements = new Statements(connection, table, schema, encoder.columns());
-      Changes<T> changes = new Changes<>(rows, encoder);
-      new ConflictCheck(table, encoder.columns()).check(changes);
-      new Upload(connection.session(), table, statements).send(changes);
+      new ConflictCheck(table, encoder.columns()).check(rows, encoder);
+      new Upload(connection.session(), table, statements).send(rows, encoder);
     }
   }
 

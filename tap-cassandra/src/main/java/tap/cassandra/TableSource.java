@@ -5,6 +5,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import tap.format.Sink;
 import tap.format.Source;
 import tap.format.Split;
 import tap.type.RecordType;
@@ -19,6 +20,11 @@ record TableSource<T>(CassandraTable table) implements Source<T> {
   @Override
   public String describe() {
     return table.toString();
+  }
+
+  @Override
+  public boolean readsFrom(Sink<?> sink) {
+    return sink.targetName().equals(table.target());
   }
 
   @Override

@@ -6,8 +6,8 @@ import com.datastax.oss.driver.api.core.metadata.TokenMap;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import tap.format.ReadContext;
 import tap.format.RecordReader;
 import tap.format.Split;
@@ -37,12 +37,11 @@ record TokenSlice<T>(
   @Override
   public RecordReader<T> open(ReadContext context) throws IOException {
     CassandraTable table = selection.table();
-    Object[] values =
-        Stream.concat(selection.values().stream(), markers.stream())
-            .map(ByteBuffer::wrap)
-            .toArray();
+    List<byte[]> values = new ArrayList<>(selection.values());
+    values.addAll(markers);
+    String cql = selection.cql(context.pushdown(), values);
     SimpleStatement query =
-        SimpleStatement.newInstance(selection.cql(), values)
+        SimpleStatement.newInstance(cql, values.stream().map(ByteBuffer::wrap).toArray())
             .setConsistencyLevel(table.consistency)
             .setTimeout(table.cluster.timeout);
     Connection connection = Connection.to(table);

@@ -8,6 +8,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
+import tap.format.StagedRows;
 
 /** Sends changes with a bounded number of requests, and of bytes, in flight. */
 final class Upload {
@@ -32,9 +33,9 @@ final class Upload {
   }
 
   /** Returns or fails only when every request has been answered, unless it is interrupted. */
-  void send(Changes<?> changes) throws IOException {
+  void send(StagedRows<?> rows, ChangeEncoder encoder) throws IOException {
     try {
-      changes.forEach((change, number) -> send(change));
+      encoder.forEach(rows, (change, number) -> send(change));
     } catch (IOException | RuntimeException e) {
       retries.stop();
       throw e;
@@ -42,10 +43,10 @@ final class Upload {
       take(table.inFlight);
     }
     checkFailure();
-    retries.report(changes.rows());
-    changes.rows().count("Cassandra rows written", written);
+    retries.report(rows);
+    rows.count("Cassandra rows written", written);
     if (deleted > 0) {
-      changes.rows().count("Cassandra rows deleted", deleted);
+      rows.count("Cassandra rows deleted", deleted);
     }
   }
 

@@ -8,6 +8,7 @@ import static tap.cassandra.Server.select;
 import static tap.testing.TapAssertions.assertRows;
 import static tap.testing.TapAssertions.assertRun;
 
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +21,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -29,10 +31,14 @@ import tap.Pipe;
 import tap.RunReport;
 import tap.Tap;
 import tap.TapException;
+import tap.format.Constraint;
+import tap.format.Pushdown;
 import tap.format.Rejected;
 import tap.servers.TcpProxy;
+import tap.testing.SourceContract;
 import tap.testing.Workspace;
 import tap.testing.WorkspaceExtension;
+import tap.type.RecordType;
 
 @ExtendWith(WorkspaceExtension.class)
 class ReadTest {
@@ -285,5 +291,24 @@ class ReadTest {
             Stream.of(0.0, 32e6, 33e6, 1e9, 1e30)
                 .map(size -> TableSource.slicesFor(size, 1_000_000)))
         .containsExactly(16, 16, 64, 1024, Ring.MAX_SLICES);
+  }
+
+  @Test
+  void theServerLeavesOutTheColumnsAndRowsThatAreNotWanted() throws IOException {
+    record Reading(int sensor, long at, String note, int level) {}
+    CassandraTable table =
+        Server.create(
+            "offered", "(sensor int, at int, note text, level int, PRIMARY KEY (sensor, at))");
+    for (int at = 0; at < 6; at++) {
+      Server.cql(
+          "INSERT INTO offered (sensor, at, note, level) VALUES (1, %d, 'n', 7)".formatted(at));
+    }
+    Pushdown offer =
+        Pushdown.NONE
+            .withFields(List.of("at", "level"))
+            .with(new Constraint("at", Constraint.Sign.LESS, List.of(1L << 40)))
+            .with(new Constraint("at", Constraint.Sign.ONE_OF, List.of(4L, 2L)));
+    assertRows(SourceContract.read(table.source(), RecordType.of(Reading.class), offer))
+        .areAll(LongStream.of(2, 3, 4).mapToObj(at -> new Reading(1, at, null, 7)).toList());
   }
 }

@@ -278,4 +278,14 @@ class WriteTest {
         .hasMessageContaining("LOCAL_QUORUM");
     assertRows(workspace.rows(table.consistency("ONE").pipe(Note.class))).areAll(notes(1));
   }
+
+  @Test
+  void aTimeToLiveThatEndsAfter2038IsRefusedInADryRun(Workspace workspace) {
+    record Lasting(int id) {}
+    CassandraTable table = Server.create("lasting", "(id int PRIMARY KEY)");
+    Pipe<Lasting> sink = table.timeToLive(Duration.ofDays(20 * 365)).pipe(Lasting.class);
+    new Phase().reads(Pipe.from(Lasting.class, List.of(new Lasting(1)))).writes(sink);
+    assertThatThrownBy(() -> workspace.tap().dryRun(true).produces(sink).run())
+        .hasMessageContaining("the time to live would end after 2038-01-19T03:14:06Z");
+  }
 }

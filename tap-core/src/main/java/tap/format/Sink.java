@@ -26,7 +26,7 @@ public interface Sink<T> extends Serializable {
 
   /**
    * Names the table or other store of which this sink may write only a share. Sinks with one target
-   * take turns, and a {@linkplain Source#sourceName source} of that name is read after them.
+   * take turns, and a source that {@linkplain Source#readsFrom reads it} is read after them.
    */
   default String targetName() {
     return describe();

@@ -13,11 +13,11 @@ public interface Source<T> extends Serializable {
   String describe();
 
   /**
-   * Names what is read, such as a table, as a {@linkplain Sink#targetName sink} that writes it
-   * does. It must hold no secret.
+   * Whether writing a sink may change this source's records. A pipeline that has both reads the
+   * source after that write, unless the write is itself made from it.
    */
-  default String sourceName() {
-    return describe();
+  default boolean readsFrom(Sink<?> sink) {
+    return describe().equals(sink.targetName());
   }
 
   /**

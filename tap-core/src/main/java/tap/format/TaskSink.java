@@ -47,13 +47,7 @@ public interface TaskSink<T> extends Sink<T> {
     try {
       TaskWriter<T> attempt = open(writeId, rows.type(), rows);
       try (attempt) {
-        for (Split<T> split : rows.splits()) {
-          try (RecordReader<T> reader = rows.open(split)) {
-            while (reader.next()) {
-              attempt.write(reader.record());
-            }
-          }
-        }
+        rows.forEach((row, number) -> attempt.write(row));
       }
       commit(writeId, List.of(attempt.receipt()));
     } catch (IOException | RuntimeException failure) {

@@ -4,7 +4,15 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static tap.testing.TapAssertions.assertRows;
 import static tap.testing.TapAssertions.assertRun;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import tap.MapFunction;
@@ -12,6 +20,7 @@ import tap.Phase;
 import tap.Pipe;
 import tap.TapException;
 import tap.format.Sink;
+import tap.format.StagedRows;
 import tap.type.RecordType;
 
 /**
@@ -33,6 +42,11 @@ public abstract class SinkContract<T> {
 
   /** What the store holds now, read without the sink. */
   protected abstract List<T> stored() throws Exception;
+
+  /** Whether a write that fails leaves the store as it was. */
+  protected boolean isAtomic() {
+    return false;
+  }
 
   @Test
   void everyRowArrives(Workspace workspace) throws Exception {
@@ -78,6 +92,48 @@ public abstract class SinkContract<T> {
     new Phase().reads(Pipe.from(type(), records())).map(failing).writes(output);
     assertThrows(TapException.class, () -> workspace.run(output));
     assertRows(stored()).areNone();
+  }
+
+  @Test
+  void aWriteThatHaltsAtAnyRowIsMadeWholeByTheNext(Workspace workspace) throws Exception {
+    for (int readable = 0; readable < records().size(); readable++) {
+      Sink<T> sink = emptySink();
+      StagedRows<T> halting = staged(readable, workspace);
+      assertThrows(IOException.class, () -> sink.write(halting));
+      if (isAtomic()) {
+        assertRows(stored()).areNone();
+      }
+      sink.write(staged(records().size(), workspace));
+      assertRows(stored()).areAll(records());
+    }
+  }
+
+  /** Runs with different work folders share no lock. One of them may fail, but not both. */
+  @Test
+  void overlappingWritesDoubleNothing(Workspace workspace) throws Exception {
+    Sink<T> sink = emptySink();
+    Callable<Boolean> write =
+        () -> {
+          sink.write(staged(records().size(), workspace));
+          return true;
+        };
+    ExecutorService threads = Executors.newFixedThreadPool(2);
+    try {
+      List<Future<Boolean>> both = threads.invokeAll(List.of(write, write));
+      try {
+        both.get(0).get();
+      } catch (ExecutionException refused) {
+        both.get(1).get();
+      }
+    } finally {
+      threads.shutdown();
+    }
+    assertRows(stored()).areAll(records());
+  }
+
+  private StagedRows<T> staged(int readable, Workspace workspace) throws IOException {
+    Path scratch = Files.createTempDirectory(workspace.path(""), "scratch");
+    return new RowsInMemory<>(type(), records(), readable, scratch);
   }
 
   /** A pipeline that writes these records to the store, which is emptied now. */

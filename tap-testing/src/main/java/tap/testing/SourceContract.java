@@ -8,19 +8,27 @@ import static tap.testing.TapAssertions.assertRows;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import tap.Phase;
 import tap.Pipe;
+import tap.format.Constraint;
+import tap.format.FormatException;
+import tap.format.Pushdown;
 import tap.format.ReadContext;
 import tap.format.RecordReader;
 import tap.format.Source;
+import tap.format.SourceSnapshot;
 import tap.format.Split;
 import tap.internal.plan.Frozen;
+import tap.type.Field;
 import tap.type.RecordType;
+import tap.type.Row;
 
 /** The tests that every {@link Source} must pass. Extend it and say how to fill the store. */
 @ExtendWith(WorkspaceExtension.class)
@@ -38,6 +46,19 @@ public abstract class SourceContract<T> {
 
   /** Makes the store hold exactly these records, and returns a source for it. */
   protected abstract Source<T> sourceHolding(List<T> records) throws Exception;
+
+  /** Whether a snapshot goes on giving its records after the store has changed. */
+  protected boolean pinsRecords() {
+    return false;
+  }
+
+  /** What a source's readers give for an offer, to test how much of it they take up. */
+  public static <T> List<T> read(Source<T> source, RecordType<T> type, Pushdown offer)
+      throws IOException {
+    try (SourceSnapshot<T> snapshot = source.openSnapshot()) {
+      return read(snapshot.splits(type, SPLIT_SIZES[1]), offer);
+    }
+  }
 
   @Test
   void splitsHoldEachRecordOnceWhateverTheirSize() throws Exception {
@@ -82,6 +103,68 @@ public abstract class SourceContract<T> {
   }
 
   @Test
+  void aSnapshotHoldsEachRecordOnceAndItsSplitsCanTravel() throws Exception {
+    try (SourceSnapshot<T> snapshot = sourceHolding(records()).openSnapshot()) {
+      for (long size : SPLIT_SIZES) {
+        List<Split<T>> splits = new ArrayList<>(snapshot.splits(type(), size));
+        assertRows(read(Frozen.of(splits).thaw())).areAll(records());
+      }
+    }
+  }
+
+  @Test
+  void aSnapshotDoesNotFollowTheStore() throws Exception {
+    try (SourceSnapshot<T> snapshot = sourceHolding(records()).openSnapshot()) {
+      Optional<String> version = snapshot.version();
+      var unused = sourceHolding(records().subList(0, 1));
+      assertEquals(version, snapshot.version(), "the snapshot's version changed");
+      if (pinsRecords()) {
+        assertRows(read(snapshot.splits(type(), SPLIT_SIZES[0]))).areAll(records());
+      }
+    }
+  }
+
+  @Test
+  void aSplitWithTheSameIdAndVersionHasTheSameRecords() throws Exception {
+    Map<List<String>, List<T>> known = new HashMap<>();
+    for (int i = 0; i < 2; i++) {
+      try (SourceSnapshot<T> snapshot = sourceHolding(records().subList(i, i + 1)).openSnapshot()) {
+        for (Split<T> split : snapshot.splits(type(), SPLIT_SIZES[0])) {
+          if (split.contentVersion().isPresent()) {
+            List<T> rows = read(List.of(split));
+            List<String> key = List.of(split.id(), split.contentVersion().get());
+            assertRows(rows).areAllInOrder(known.computeIfAbsent(key, unused -> rows));
+          }
+        }
+      }
+    }
+  }
+
+  @Test
+  void readersLeaveOutOnlyWhatTheyAreOffered() throws Exception {
+    Source<T> source = sourceHolding(records());
+    for (Field field : type().fields()) {
+      Object constant = field.get(records().get(0));
+      if (constant != null && field.type().kind().isScalar()) {
+        for (Constraint.Sign sign : Constraint.Sign.values()) {
+          Constraint constraint = new Constraint(field.name(), sign, List.of(constant));
+          Pushdown offer = Pushdown.NONE.withFields(List.of(field.name())).with(constraint);
+          assertRows(wanted(read(source, type(), offer), field, constraint))
+              .areAll(wanted(records(), field, constraint));
+        }
+      }
+    }
+  }
+
+  /** The values of a field in the records that pass a constraint. */
+  private List<Row> wanted(List<T> records, Field field, Constraint constraint) {
+    return records.stream()
+        .filter(record -> constraint.allows(field.type(), field.get(record)))
+        .map(record -> Row.of(new Object[] {field.get(record)}))
+        .toList();
+  }
+
+  @Test
   void aPipelineFollowsTheStore(Workspace workspace) throws Exception {
     for (List<T> records : List.of(records(), records().subList(0, 1))) {
       Pipe<T> copy = Pipe.of(type());
@@ -95,9 +178,28 @@ public abstract class SourceContract<T> {
   }
 
   private List<T> read(List<Split<T>> splits) throws IOException {
+    return read(splits, Pushdown.NONE);
+  }
+
+  private static <T> List<T> read(List<Split<T>> splits, Pushdown offer) throws IOException {
+    ReadContext context =
+        new ReadContext() {
+          @Override
+          public Pushdown pushdown() {
+            return offer;
+          }
+
+          @Override
+          public void count(String name, long n) {}
+
+          @Override
+          public void reject(FormatException problem, String rawText) throws FormatException {
+            throw problem;
+          }
+        };
     List<T> rows = new ArrayList<>();
     for (Split<T> split : splits) {
-      try (RecordReader<T> reader = split.open(ReadContext.STRICT)) {
+      try (RecordReader<T> reader = split.open(context)) {
         while (reader.next()) {
           rows.add(reader.record());
         }

@@ -59,7 +59,7 @@ class ContractsTest {
     }
 
     @Override
-    public void write(StagedRows<String> rows) throws IOException {
+    public synchronized void write(StagedRows<String> rows) throws IOException {
       Set<String> all = new TreeSet<>(lines());
       for (Split<String> split : rows.splits()) {
         try (RecordReader<String> reader = rows.open(split)) {

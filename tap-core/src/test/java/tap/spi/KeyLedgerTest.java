@@ -1,4 +1,4 @@
-package tap.cassandra;
+package tap.spi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package tap.cassandra;
+package tap.spi;
 
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -6,6 +6,7 @@ import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -17,9 +18,12 @@ import org.jspecify.annotations.Nullable;
  * Finds the keys that come with two values, among any number of pairs of hashes, in bounded memory.
  * Keys that find no room in the table go to files by some of their bits, and each file is then
  * checked in the same way.
+ *
+ * <p>A sink that upserts uses it to refuse rows whose outcome would depend on their order.
  */
-final class KeyLedger implements Closeable {
+public final class KeyLedger implements Closeable {
   private static final int FILE_BITS = 6;
+  private static final int KEYS_IN_MEMORY = 1 << 18;
   private static final int MAX_CONFLICTS = 1000;
 
   private final Path scratch;
@@ -37,8 +41,38 @@ final class KeyLedger implements Closeable {
     slots = new long[Integer.highestOneBit(Math.max(2, capacity) * 2 - 1) * 4];
   }
 
-  /** The key must not be 0. */
-  void add(long key, long value) throws IOException {
+  /** A ledger for about so many keys, which puts its files in a folder. */
+  public static KeyLedger forKeys(long count, Path scratch) {
+    return new KeyLedger((int) Math.min(KEYS_IN_MEMORY, count), scratch);
+  }
+
+  /** Adds a word to a hash, by a step of SplitMix64. */
+  public static long mix(long hash, long word) {
+    long z = (hash ^ word) + 0x9E3779B97F4A7C15L;
+    z = (z ^ (z >>> 30)) * 0xBF58476D1CE4E5B9L;
+    z = (z ^ (z >>> 27)) * 0x94D049BB133111EBL;
+    return z ^ (z >>> 31);
+  }
+
+  /** Adds a buffer's remaining bytes, or null, to a hash. The buffer's position stays. */
+  public static long mix(long hash, @Nullable ByteBuffer bytes) {
+    if (bytes == null) {
+      return mix(hash, -1);
+    }
+    long mixed = mix(hash, bytes.remaining());
+    int at = bytes.position();
+    for (; at + Long.BYTES <= bytes.limit(); at += Long.BYTES) {
+      mixed = mix(mixed, bytes.getLong(at));
+    }
+    long rest = 0;
+    for (; at < bytes.limit(); at++) {
+      rest = rest << 8 | (bytes.get(at) & 0xFF);
+    }
+    return mix(mixed, rest);
+  }
+
+  /** Notes the hashes of a row's key and of its other values. The key's must not be 0. */
+  public void add(long key, long value) throws IOException {
     int mask = slots.length - 1;
     int at = (int) key * 2 & mask;
     while (slots[at] != 0 && slots[at] != key) {
@@ -58,7 +92,7 @@ final class KeyLedger implements Closeable {
   }
 
   /** Ends adding, and gives up to 1,000 of the keys whose values differ. */
-  Set<Long> conflicts() throws IOException {
+  public Set<Long> conflicts() throws IOException {
     Overflow spilled = overflow;
     spilled.close();
     for (int i = 0; i < spilled.counts.length; i++) {
