@@ -47,6 +47,12 @@
       <artifactId>asm-analysis</artifactId>
     </dependency>
     <dependency>
+      <!-- Later versions each run on one version of Java only. -->
+      <groupId>org.apache.datasketches</groupId>
+      <artifactId>datasketches-java</artifactId>
+      <version>6.2.0</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

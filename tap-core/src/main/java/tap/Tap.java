@@ -16,6 +16,8 @@ import tap.internal.jvm.HadoopJar;
 import tap.internal.report.Mermaid;
 import tap.internal.report.RunLog;
 import tap.internal.report.RunSummary;
+import tap.relational.DataChecks;
+import tap.relational.Relation;
 import tap.type.RecordType;
 
 /**
@@ -65,6 +67,25 @@ public final class Tap implements AutoCloseable {
       produces(another);
     }
     return this;
+  }
+
+  /** Makes a relation the producer of a pipe, and adds that pipe to the final outputs. */
+  public <T> Tap write(Relation<T> relation, Pipe<T> output) {
+    relation.writes(output);
+    return produces(output);
+  }
+
+  /**
+   * Starts checks on a relation's records. Until all of them have passed, a run publishes no output
+   * and writes no sink.
+   */
+  public <T> DataChecks<T> check(Relation<T> relation) {
+    return DataChecks.of(this, relation);
+  }
+
+  /** Starts checks on the records of a pipe, which may be an input or an output. */
+  public <T> DataChecks<T> check(Pipe<T> pipe) {
+    return check(Relation.of(pipe));
   }
 
   /**

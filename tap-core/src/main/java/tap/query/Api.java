@@ -74,7 +74,7 @@ public final class Api {
 
   /** The rows of all the generators, each once. */
   public static Subquery union(List<?> generators) {
-    return derive("union", () -> Tables.concatenate(generators, true));
+    return derive("union", () -> GeneratorSteps.concatenate(generators, true));
   }
 
   /** The rows of all the generators, with their duplicates. */
@@ -84,7 +84,7 @@ public final class Api {
 
   /** The rows of all the generators, with their duplicates. */
   public static Subquery combine(List<?> generators) {
-    return derive("combine", () -> Tables.concatenate(generators, false));
+    return derive("combine", () -> GeneratorSteps.concatenate(generators, false));
   }
 
   /** The order for {@link #firstN}. Each method changes this object and returns it. */
@@ -124,13 +124,13 @@ public final class Api {
         "firstN",
         () -> {
           Object named = order.sort.isEmpty() ? generator : Generators.withNamedFields(generator);
-          return Tables.firstN(Generators.open(named), n, order.sort, order.reverse);
+          return GeneratorSteps.firstN(Generators.open(named), n, order.sort, order.reverse);
         });
   }
 
   /** {@code n} rows chosen at random. The same input gives the same rows. */
   public static Subquery fixedSample(Object generator, int n) {
-    return derive("fixedSample", () -> Tables.sample(Generators.open(generator), n));
+    return derive("fixedSample", () -> GeneratorSteps.sample(Generators.open(generator), n));
   }
 
   /** The number of a generator's fields. */
@@ -150,12 +150,13 @@ public final class Api {
   public static Subquery selectFields(Object generator, List<?> fields) {
     return derive(
         "selectFields",
-        () -> Tables.select(Generators.open(Generators.withNamedFields(generator)), fields));
+        () ->
+            GeneratorSteps.select(Generators.open(Generators.withNamedFields(generator)), fields));
   }
 
   /** A generator with new names for its fields, by position. */
   public static Subquery nameVars(Object generator, List<?> names) {
-    return derive("nameVars", () -> Tables.rename(generator, names));
+    return derive("nameVars", () -> GeneratorSteps.rename(generator, names));
   }
 
   /** An unused {@code !} variable, for a macro. */
@@ -223,7 +224,7 @@ public final class Api {
     return new Predicate(Logic.SAME, new Fields(true), new Fields("_"));
   }
 
-  private static Subquery derive(String method, Supplier<Table> table) {
+  private static Subquery derive(String method, Supplier<DeclaredRows> table) {
     return new Subquery(checked(method, table));
   }
 

@@ -3,9 +3,8 @@ package tap.query;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tap.query.plan.Term;
-import tap.query.plan.Term.Constant;
-import tap.query.plan.Term.Variable;
+import tap.query.Term.Constant;
+import tap.query.Term.Variable;
 
 /** Output terms compiled to what each does with a value: fill a slot, or test for equality. */
 final class Binding implements Serializable {
@@ -51,9 +50,9 @@ final class Binding implements Serializable {
   boolean bind(int term, @Nullable Object value, @Nullable Object[] frame) {
     Action action = actions[term];
     if (action == Action.EQUAL_CONSTANT) {
-      return Cells.equal(constants[term], value);
+      return CellValues.equal(constants[term], value);
     } else if (action == Action.EQUAL_SLOT) {
-      return Cells.equal(frame[slots[term]], value);
+      return CellValues.equal(frame[slots[term]], value);
     }
     frame[slots[term]] = value;
     return value != null || action == Action.FILL;

@@ -2,19 +2,22 @@ package tap.query;
 
 import java.io.Serializable;
 import java.util.List;
-import tap.query.plan.Goal;
-import tap.query.plan.Term.Variable;
+import tap.query.Term.Variable;
 
 /**
  * An operation with its inputs compiled to slots.
  *
  * @param label the predicate as text, for messages
  */
-record Call(Operation operation, Arguments inputs, int outputs, String label)
+record Call(Operation operation, ArgumentSlots inputs, int outputs, String label)
     implements Serializable {
 
   Call(Goal goal, Operation operation, List<Variable> layout) {
-    this(operation, new Arguments(goal.inputs(), layout), goal.outputs().size(), goal.toString());
+    this(
+        operation,
+        new ArgumentSlots(goal.inputs(), layout),
+        goal.outputs().size(),
+        goal.toString());
   }
 
   /** An operation gave a tuple that does not fit its outputs. That is the query's fault. */

@@ -123,11 +123,11 @@ public final class DelimitedTap implements QueryTap {
     if (header) {
       return Columns.names(new Pipe<>(path).format(format).type());
     } else if (!classes.isEmpty()) {
-      return Table.numberedNames(classes.size());
+      return DeclaredRows.numberedNames(classes.size());
     }
     Tap tap = Execution.newTap().temporary().quiet(true);
     try (Stream<List<String>> rows = tap.read(rows(format()))) {
-      return Table.numberedNames(rows.findFirst().map(List::size).orElse(0));
+      return DeclaredRows.numberedNames(rows.findFirst().map(List::size).orElse(0));
     } finally {
       tap.close();
     }

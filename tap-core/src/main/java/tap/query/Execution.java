@@ -11,6 +11,7 @@ import tap.Phase;
 import tap.Pipe;
 import tap.Tap;
 import tap.query.Outputs.Output;
+import tap.spi.CallSite;
 
 /** Runs queries as a pipeline of their own, for {@link Api#execute}. */
 final class Execution {
@@ -27,12 +28,12 @@ final class Execution {
 
   /** A pipeline whose main class is the caller's, with the application's settings. */
   static Tap newTap() {
-    Tap tap = new Tap(SourceLine.here().owner());
+    Tap tap = new Tap(CallSite.callerClass());
     settings.forEach(tap::set);
     return tap;
   }
 
-  static void run(@Nullable String name, List<?> sinks, List<Table> tables) {
+  static void run(@Nullable String name, List<?> sinks, List<DeclaredRows> tables) {
     List<Output> outputs = new ArrayList<>();
     for (int i = 0; i < tables.size(); i++) {
       outputs.add(Outputs.result(tables.get(i), sinks.get(i), List.of()));
@@ -59,7 +60,7 @@ final class Execution {
   /**
    * Named after its first output, so that queries with outputs side by side keep their own work.
    */
-  private static String defaultName(List<Output> stored, Table first) {
+  private static String defaultName(List<Output> stored, DeclaredRows first) {
     String path = stored.stream().flatMap(o -> o.pipe().path().stream()).findFirst().orElse(null);
     if (path == null) {
       return "query-" + String.join("-", first.names().stream().map(Variables::bare).toList());

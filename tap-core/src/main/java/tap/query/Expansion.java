@@ -6,18 +6,16 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tap.TapException;
-import tap.query.plan.Goal;
-import tap.query.plan.Goal.Kind;
-import tap.query.plan.Query;
-import tap.query.plan.Term;
-import tap.query.plan.Term.Constant;
-import tap.query.plan.Term.Variable;
+import tap.query.Goal.Kind;
+import tap.query.Term.Constant;
+import tap.query.Term.Variable;
+import tap.spi.CallSite;
 
 /** A query's predicates as goals and options: macros are expanded, and each one is checked. */
 final class Expansion {
   private static final int MAX_MACRO_DEPTH = 200;
 
-  final SourceLine site;
+  final CallSite site;
   final List<String> names;
   final Query query;
   private final List<Goal> goals = new ArrayList<>();
@@ -25,7 +23,7 @@ final class Expansion {
   private final FieldBindings bindings = new FieldBindings();
   private final Map<Option, Fields> options = new EnumMap<>(Option.class);
 
-  Expansion(Fields outputs, List<Predicate> predicates, SourceLine site) {
+  Expansion(Fields outputs, List<Predicate> predicates, CallSite site) {
     this.site = site;
     if (outputs.isEmpty() || !outputs.stream().allMatch(Variables::isVariable)) {
       throw new TapException(
@@ -47,8 +45,8 @@ final class Expansion {
     return (Operation) subjects.get(goal.id());
   }
 
-  Table generator(Goal goal) {
-    return (Table) subjects.get(goal.id());
+  DeclaredRows generator(Goal goal) {
+    return (DeclaredRows) subjects.get(goal.id());
   }
 
   boolean isDistinct() {
@@ -62,7 +60,7 @@ final class Expansion {
 
   private boolean flag(Option option, boolean otherwise) {
     Fields value = options.get(option);
-    return value == null ? otherwise : Cells.isTrue(value.get(0));
+    return value == null ? otherwise : CellValues.isTrue(value.get(0));
   }
 
   private void expand(Predicate predicate, String origin, int depth) {

@@ -6,7 +6,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import tap.query.plan.Goal;
 
 /**
  * Decides which fields of records a query's predicates bind. A predicate with an entry for each

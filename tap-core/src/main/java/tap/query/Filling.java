@@ -89,7 +89,7 @@ final class Filling implements Serializable {
 
   private @Nullable Object record(List<?> row) {
     if (style == Style.LINE) {
-      return Cells.line(row);
+      return CellValues.line(row);
     } else if (type.kind() == Kind.LIST) {
       List<@Nullable Object> elements = new ArrayList<>(row.size());
       for (int i = 0; i < row.size(); i++) {
@@ -110,7 +110,7 @@ final class Filling implements Serializable {
   private @Nullable Object column(List<?> row, int column, RecordType<?> wanted, String target) {
     Object value = column < 0 ? null : row.get(column);
     try {
-      return style == Style.CELLS && value != null ? Cells.text(value) : cast(value, wanted);
+      return style == Style.CELLS && value != null ? CellValues.text(value) : cast(value, wanted);
     } catch (TypeException e) {
       String source = column < 0 ? "nothing" : variables.get(column);
       throw new IllegalArgumentException(

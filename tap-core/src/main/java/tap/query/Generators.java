@@ -35,25 +35,25 @@ final class Generators {
   }
 
   /** The rows of a generator, which must have one column for each variable. */
-  static Table open(Object generator, List<String> variables) {
+  static DeclaredRows open(Object generator, List<String> variables) {
     if (generator instanceof Subquery query) {
       requireWidth(query.table().names(), variables, "pick some with Api.selectFields");
       return query.table();
     }
     Object named = variables.size() > 1 ? withNamedFields(generator) : generator;
     if (named instanceof Collection<?> values) {
-      return new Table(variables, inMemory(values, variables.size()), List.of());
+      return new DeclaredRows(variables, inMemory(values, variables.size()), List.of());
     }
     Pipe<?> pipe = named instanceof QueryTap tap ? tap.source(variables) : pipe(named);
     List<String> names = Columns.names(pipe.type());
     if (!names.isEmpty()) {
       requireWidth(names, variables, "only variables that are named after fields");
     }
-    return new Table(variables, pipe, List.of());
+    return new DeclaredRows(variables, pipe, List.of());
   }
 
   /** The rows of a generator, under their own names. */
-  static Table open(Object generator) {
+  static DeclaredRows open(Object generator) {
     List<String> names = names(generator);
     if (names.isEmpty() && !(generator instanceof Collection<?>)) {
       throw new IllegalArgumentException(
@@ -67,7 +67,8 @@ final class Generators {
     if (generator instanceof Subquery query) {
       return query.table().names();
     } else if (generator instanceof Collection<?> values) {
-      return Table.numberedNames(values.isEmpty() ? 0 : row(values.iterator().next()).size());
+      return DeclaredRows.numberedNames(
+          values.isEmpty() ? 0 : row(values.iterator().next()).size());
     }
     return generator instanceof QueryTap tap
         ? tap.fieldNames()

@@ -10,10 +10,7 @@ import org.jspecify.annotations.Nullable;
 import tap.MapFunction;
 import tap.Pipe;
 import tap.query.MergeableAggregator.Scope;
-import tap.query.plan.Goal;
-import tap.query.plan.Node;
-import tap.query.plan.Term;
-import tap.query.plan.Term.Variable;
+import tap.query.Term.Variable;
 import tap.relational.Grouped;
 import tap.relational.Relation;
 import tap.type.Key;
@@ -26,24 +23,24 @@ import tap.type.Row;
  * rows has a pass of its own, whose results are joined to the rest by their keys.
  */
 final class GroupLowering {
-  private final Lowering lowering;
+  private final QueryLowering lowering;
   private final Expansion query;
-  private final Node.Group group;
+  private final PlanNode.Group group;
   private final int keys;
   private final List<Variable> layout;
 
-  GroupLowering(Lowering lowering, Expansion query, Node.Group group) {
+  GroupLowering(QueryLowering lowering, Expansion query, PlanNode.Group group) {
     this.lowering = lowering;
     this.query = query;
     this.group = group;
     this.keys = group.keys().size();
     Set<Variable> needed = new LinkedHashSet<>(group.sort());
     group.aggregators().forEach(aggregator -> needed.addAll(aggregator.reads()));
-    layout = Lowering.keysFirst(group.keys(), lowering.keptFor(group.input(), needed));
+    layout = QueryLowering.keysFirst(group.keys(), lowering.keptFor(group.input(), needed));
   }
 
   /** Rows of the keys and then the aggregators' outputs. */
-  Lowering.Unbound results() {
+  QueryLowering.Unbound results() {
     Relation<Row> rows = lowering.rows(group.input(), layout);
     List<Goal> together = new ArrayList<>();
     List<Goal> apart = new ArrayList<>();
@@ -71,7 +68,8 @@ final class GroupLowering {
     List<Term> columns = new ArrayList<>(group.keys());
     together.forEach(goal -> columns.addAll(goal.outputs()));
     apart.forEach(goal -> columns.addAll(goal.outputs()));
-    return new Lowering.Unbound(passes.stream().reduce(this::join).orElseThrow().pipe(), columns);
+    return new QueryLowering.Unbound(
+        passes.stream().reduce(this::join).orElseThrow().pipe(), columns);
   }
 
   private @Nullable Scope scope(Goal goal) {
@@ -84,7 +82,7 @@ final class GroupLowering {
 
   private Relation<Row> merge(Relation<Row> rows, List<Goal> goals, List<Variable> columns) {
     int width = keys;
-    return rows.groupBy(Table.firstColumns(keys))
+    return rows.groupBy(DeclaredRows.firstColumns(keys))
         .aggregate(
             new MergedAggregates(calls(goals, columns)),
             resultType(goals),
@@ -97,9 +95,9 @@ final class GroupLowering {
     RecordType<Row> results = resultType(goals);
     int width = results.fields().size();
     Relation<Pair<Boolean, Row>> attempts =
-        rows.groupBy(Table.firstColumns(count))
+        rows.groupBy(DeclaredRows.firstColumns(count))
             .aggregate(
-                new Attempt(new MergedAggregates(calls(goals, layout))),
+                new GuardedAggregate(new MergedAggregates(calls(goals, layout))),
                 RecordType.pair(RecordType.of(Boolean.class), results),
                 (key, end) ->
                     new Pair<>(end.first(), resized(withKey(count, key, end.second()), width)));
@@ -119,7 +117,7 @@ final class GroupLowering {
             out.write(resized(attempt.second(), width));
           }
         };
-    return lowering.name(attempts.process(Table.rowType(width), pick), "(outcomes)");
+    return lowering.name(attempts.process(DeclaredRows.rowType(width), pick), "(outcomes)");
   }
 
   private static Row resized(Row row, int width) {
@@ -140,16 +138,16 @@ final class GroupLowering {
   private Relation<Row> reduce(
       Relation<Row> rows, List<Goal> goals, @Nullable Pipe<Row> untrapped) {
     List<Variable> bound = lowering.keptFor(group.input(), layout);
-    Pipe<Trap.Caught> caught = lowering.trapPipe(Lowering.names(bound));
+    Pipe<Trap.Caught> caught = lowering.trapPipe(QueryLowering.names(bound));
     GroupReducer reducer =
         new GroupReducer(
             calls(goals, layout),
-            new Arguments(bound, layout),
-            new Arguments(group.keys(), layout),
+            new ArgumentSlots(bound, layout),
+            new ArgumentSlots(group.keys(), layout),
             caught,
             untrapped);
-    Grouped<?, Row> groups = rows.groupBy(Table.firstColumns(keys));
-    Key<Row, ?> order = Table.key(group.sort().stream().mapToInt(layout::indexOf).toArray());
+    Grouped<?, Row> groups = rows.groupBy(DeclaredRows.firstColumns(keys));
+    Key<Row, ?> order = DeclaredRows.key(group.sort().stream().mapToInt(layout::indexOf).toArray());
     Relation<Row> results =
         group.sort().isEmpty()
             ? groups.process(resultType(goals), reducer)
@@ -163,13 +161,13 @@ final class GroupLowering {
   }
 
   private Relation<Row> overDistinctRows(Relation<Row> rows, Goal goal) {
-    List<Variable> columns = Lowering.keysFirst(group.keys(), goal.reads());
-    Arguments pick = new Arguments(columns, layout);
+    List<Variable> columns = QueryLowering.keysFirst(group.keys(), goal.reads());
+    ArgumentSlots pick = new ArgumentSlots(columns, layout);
     Relation<Row> picked =
         columns.equals(layout)
             ? rows
             : lowering.name(
-                rows.map(Table.rowType(columns.size()), row -> pick.row(row.toArray())),
+                rows.map(DeclaredRows.rowType(columns.size()), row -> pick.row(row.toArray())),
                 "select " + Term.text(columns));
     Relation<Row> distinct = lowering.name(picked.distinct(), "distinct " + Term.text(columns));
     return merge(distinct, List.of(goal), columns);
@@ -182,12 +180,13 @@ final class GroupLowering {
     int[] fromRight =
         IntStream.range(0, width).map(i -> i < before ? -1 : i - before + keys).toArray();
     return lowering.name(
-        RowJoins.join(Node.Join.Kind.INNER, left, right, keys, fromLeft, fromRight),
+        RowJoins.join(PlanNode.Join.Kind.INNER, left, right, keys, fromLeft, fromRight),
         "join aggregates");
   }
 
   private RecordType<Row> resultType(List<Goal> goals) {
-    return Table.rowType(keys + goals.stream().mapToInt(goal -> goal.outputs().size()).sum());
+    return DeclaredRows.rowType(
+        keys + goals.stream().mapToInt(goal -> goal.outputs().size()).sum());
   }
 
   private <T> Relation<T> name(Relation<T> step, List<Goal> goals) {

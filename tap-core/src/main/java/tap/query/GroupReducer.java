@@ -25,8 +25,8 @@ final class GroupReducer extends BaseReducer<Row, Row> {
   private static final long serialVersionUID = 1;
 
   private final List<Call> calls;
-  private final Arguments wholeRow;
-  private final Arguments keys;
+  private final ArgumentSlots wholeRow;
+  private final ArgumentSlots keys;
   private final @Nullable Pipe<Trap.Caught> trap;
 
   /** Takes the rows that were not trapped, if other passes need them. */
@@ -36,8 +36,8 @@ final class GroupReducer extends BaseReducer<Row, Row> {
 
   GroupReducer(
       List<Call> calls,
-      Arguments wholeRow,
-      Arguments keys,
+      ArgumentSlots wholeRow,
+      ArgumentSlots keys,
       @Nullable Pipe<Trap.Caught> trap,
       @Nullable Pipe<Row> untrapped) {
     this.calls = calls;
@@ -77,8 +77,8 @@ final class GroupReducer extends BaseReducer<Row, Row> {
     Task(TapContext<Row> context) {
       this.context = context;
       int width = keys.names().size() + calls.stream().mapToInt(Call::outputs).sum();
-      group = trap == null ? null : context.spool(Table.rowType(wholeRow.names().size()));
-      held = trap == null ? null : context.spool(Table.rowType(width));
+      group = trap == null ? null : context.spool(DeclaredRows.rowType(wholeRow.names().size()));
+      held = trap == null ? null : context.spool(DeclaredRows.rowType(width));
       output = held == null ? context::write : held::add;
       for (Call call : calls) {
         List<Tuple> own = new ArrayList<>();

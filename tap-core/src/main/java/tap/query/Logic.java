@@ -26,9 +26,9 @@ final class Logic extends ValueFunction {
   public @Nullable Object apply(Tuple inputs) {
     return switch (name) {
       case "same" -> inputs;
-      case "not" -> !Cells.isTrue(inputs.get(0));
-      case "all" -> inputs.toList().stream().allMatch(Cells::isTrue);
-      default -> inputs.toList().stream().anyMatch(Cells::isTrue);
+      case "not" -> !CellValues.isTrue(inputs.get(0));
+      case "all" -> inputs.toList().stream().allMatch(CellValues::isTrue);
+      default -> inputs.toList().stream().anyMatch(CellValues::isTrue);
     };
   }
 

@@ -25,7 +25,7 @@ final class Outputs {
   }
 
   /** A query in a pipeline. Its traps are written whenever its result is needed. */
-  static Pipe<?> step(Table table, Object sink) {
+  static Pipe<?> step(DeclaredRows table, Object sink) {
     List<Output> traps = traps(List.of(table));
     if (sink instanceof StdoutTap || traps.stream().anyMatch(o -> o.sink() instanceof StdoutTap)) {
       throw TapException.declaration(
@@ -34,7 +34,7 @@ final class Outputs {
     return result(table, sink, traps).pipe();
   }
 
-  static Output result(Table table, Object sink, List<Output> after) {
+  static Output result(DeclaredRows table, Object sink, List<Output> after) {
     Pipe<?> known = table.written.get(sink);
     if (known != null) {
       return new Output(sink, known);
@@ -59,7 +59,7 @@ final class Outputs {
   }
 
   /** One output for each sink among the traps behind these tables. */
-  static List<Output> traps(List<Table> tables) {
+  static List<Output> traps(List<DeclaredRows> tables) {
     Map<Object, List<Trap>> bySink = new LinkedHashMap<>();
     for (Trap trap : tables.stream().flatMap(table -> table.traps().stream()).distinct().toList()) {
       String path = path(trap.sink);

@@ -2,6 +2,7 @@ package tap.query;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tap.spi.CallSite;
 
 /**
  * One clause of a query: a generator, an operation, a macro or an option, with its fields.
@@ -13,14 +14,14 @@ public final class Predicate {
   final Object subject;
   final Fields first;
   final @Nullable Fields second;
-  final SourceLine site;
+  final CallSite site;
 
   /**
    * A predicate with one list: the outputs of a generator, function, aggregator or buffer, or the
    * inputs of a filter, {@link ValueFunction}, macro or option.
    */
   public Predicate(Object subject, List<?> fields) {
-    this(subject, fields, null, SourceLine.here());
+    this(subject, fields, null, CallSite.here());
   }
 
   /**
@@ -28,7 +29,7 @@ public final class Predicate {
    * has a row that matches the inputs.
    */
   public Predicate(Object subject, List<?> inputs, List<?> outputs) {
-    this(subject, inputs, outputs, SourceLine.here());
+    this(subject, inputs, outputs, CallSite.here());
   }
 
   /** A lambda as a filter. */
@@ -61,7 +62,7 @@ public final class Predicate {
     this((Object) function, inputs, outputs);
   }
 
-  Predicate(Object subject, List<?> first, @Nullable List<?> second, SourceLine site) {
+  Predicate(Object subject, List<?> first, @Nullable List<?> second, CallSite site) {
     this.subject = subject;
     this.first = new Fields(first);
     this.second = second == null ? null : new Fields(second);

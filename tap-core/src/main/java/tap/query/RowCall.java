@@ -61,7 +61,7 @@ final class RowCall implements Runnable, TupleEntryCollector {
     } catch (Exception | AssertionError e) {
       throw call.failed(e, inputs);
     }
-    return call.outputs() == 0 ? Cells.isTrue(value) : step.outputs().bind(0, value, frame);
+    return call.outputs() == 0 ? CellValues.isTrue(value) : step.outputs().bind(0, value, frame);
   }
 
   /** As a function: runs the later steps for each result. */

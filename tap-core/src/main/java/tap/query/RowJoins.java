@@ -2,7 +2,6 @@ package tap.query;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import tap.query.plan.Node;
 import tap.relational.On;
 import tap.relational.PairFunction;
 import tap.relational.Relation;
@@ -20,13 +19,13 @@ final class RowJoins {
    * @param fromRight the same on the right
    */
   static Relation<Row> join(
-      Node.Join.Kind kind,
+      PlanNode.Join.Kind kind,
       Relation<Row> left,
       Relation<Row> right,
       int keys,
       int[] fromLeft,
       int[] fromRight) {
-    RecordType<Row> type = Table.rowType(fromLeft.length);
+    RecordType<Row> type = DeclaredRows.rowType(fromLeft.length);
     Pick pick = new Pick(fromLeft, fromRight, new Object[fromLeft.length]);
     return switch (kind) {
       case INNER -> left.join(right, on(keys), type, pick);
@@ -45,7 +44,7 @@ final class RowJoins {
     return rows.leftJoin(
         set.distinct(),
         on(width(set)),
-        Table.rowType(width(rows) + 1),
+        DeclaredRows.rowType(width(rows) + 1),
         (row, match) -> {
           @Nullable Object[] values = Arrays.copyOf(row.toArray(), row.size() + 1);
           values[row.size()] = match != null;
@@ -58,7 +57,8 @@ final class RowJoins {
   }
 
   private static On<Row, Row> on(int keys) {
-    return On.keys(Table.firstColumns(keys), Table.firstColumns(keys)).matchingNulls();
+    return On.keys(DeclaredRows.firstColumns(keys), DeclaredRows.firstColumns(keys))
+        .matchingNulls();
   }
 
   /** Each task has its own copy, and so its own array to gather a row's values in. */

@@ -29,7 +29,7 @@ final class RowMapper extends BaseMapper<Object, Row> {
   private final Columns columns;
   private final Binding binding;
   private final List<Step> steps;
-  private final Arguments result;
+  private final ArgumentSlots result;
   private final int slots;
   private final @Nullable Pipe<Trap.Caught> trap;
   private transient @Nullable Object[] frame = new Object[0];
@@ -40,7 +40,7 @@ final class RowMapper extends BaseMapper<Object, Row> {
       Columns columns,
       Binding binding,
       List<Step> steps,
-      Arguments result,
+      ArgumentSlots result,
       int slots,
       @Nullable Pipe<Trap.Caught> trap) {
     this.columns = columns;

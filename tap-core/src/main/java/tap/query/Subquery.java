@@ -6,6 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tap.Pipe;
 import tap.TapException;
+import tap.spi.CallSite;
 
 /**
  * A query: its output variables and the predicates that bind them, in any order. It is a generator
@@ -15,10 +16,10 @@ import tap.TapException;
  * given the predicates, otherwise when the query is first used.
  */
 public final class Subquery extends PredicateList<Subquery> {
-  private final SourceLine site = SourceLine.here();
+  private final CallSite site = CallSite.here();
   private final Fields outputs;
   private final boolean derived;
-  private @Nullable Table table;
+  private @Nullable DeclaredRows table;
   private boolean compiling;
 
   /** A query with its predicates. */
@@ -47,7 +48,7 @@ public final class Subquery extends PredicateList<Subquery> {
   }
 
   /** The result of one of {@link Api}'s methods. */
-  Subquery(Table table) {
+  Subquery(DeclaredRows table) {
     this.outputs = new Fields(table.names());
     this.derived = true;
     this.table = table;
@@ -89,7 +90,7 @@ public final class Subquery extends PredicateList<Subquery> {
     return this;
   }
 
-  Table table() {
+  DeclaredRows table() {
     // The queries that it reads come first, from a stack of its own, as they may nest deeply.
     Deque<Subquery> waiting = new ArrayDeque<>();
     try {
@@ -121,6 +122,6 @@ public final class Subquery extends PredicateList<Subquery> {
   }
 
   private void compile() {
-    table = Lowering.table(new Expansion(outputs, predicates, site));
+    table = QueryLowering.table(new Expansion(outputs, predicates, site));
   }
 }

@@ -119,7 +119,7 @@ public final class Tuple implements Iterable<@Nullable Object>, Comparable<Tuple
   /** A deep copy, which the operation that gave this tuple cannot change. */
   Tuple snapshot() {
     Tuple copy = new Tuple(values);
-    Arrays.setAll(copy.values, i -> Cells.snapshot(values[i]));
+    Arrays.setAll(copy.values, i -> CellValues.snapshot(values[i]));
     return copy;
   }
 
@@ -134,7 +134,7 @@ public final class Tuple implements Iterable<@Nullable Object>, Comparable<Tuple
 
   @Override
   public int compareTo(Tuple other) {
-    return Arrays.compare(values, other.values, Cells.ORDER);
+    return Arrays.compare(values, other.values, CellValues.ORDER);
   }
 
   @Override
@@ -147,7 +147,7 @@ public final class Tuple implements Iterable<@Nullable Object>, Comparable<Tuple
   public int hashCode() {
     int hash = 1;
     for (Object value : values) {
-      hash = 31 * hash + Cells.hash(value);
+      hash = 31 * hash + CellValues.hash(value);
     }
     return hash;
   }
@@ -155,6 +155,6 @@ public final class Tuple implements Iterable<@Nullable Object>, Comparable<Tuple
   /** The values with tabs between them. */
   @Override
   public String toString() {
-    return Cells.line(toList());
+    return CellValues.line(toList());
   }
 }

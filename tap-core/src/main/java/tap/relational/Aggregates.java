@@ -42,6 +42,19 @@ public final class Aggregates {
     return filtering(condition, count());
   }
 
+  /**
+   * The exact sum of any numbers: a long for whole ones, a {@code BigInteger} or {@code BigDecimal}
+   * if any is one, and a double, rounded once, if any is a float or a double.
+   */
+  public static <T, N extends Number> Aggregate<T, ?, Number> sum(KeyFunction<T, N> value) {
+    return values(Key.of(value), type -> Erased.cast(Sums.matching(type)));
+  }
+
+  /** The exact sum of a field: a long, a double or a decimal, as the field's type says. */
+  public static <T> Aggregate<T, ?, Number> sum(String field) {
+    return values(Key.<T>field(field), type -> Erased.cast(Sums.matching(type)));
+  }
+
   /** The sum of whole numbers; 0 for none. A total outside the range of long fails the run. */
   public static <T, N extends Number> Aggregate<T, ?, Long> sumLong(KeyFunction<T, N> value) {
     return values(Key.of(value), Sums::whole);
@@ -190,6 +203,19 @@ public final class Aggregates {
   public static <T, V> Aggregate<T, ?, Long> countDistinct(Key<T, V> value) {
     BuiltIn.Recipe<T, Long> inMemory = over(value, true, DistinctValues::count);
     return new BuiltIn<T, Long>(input -> inMemory.bind(input).counting(value));
+  }
+
+  /**
+   * An estimate of the number of different values, in bounded memory. It is exact up to 16,384, has
+   * a standard error of 0.8% above that, and does not depend on the order of the input.
+   */
+  public static <T, V> Aggregate<T, ?, Long> approxCountDistinct(KeyFunction<T, V> value) {
+    return values(Key.of(value), DistinctSketch::of);
+  }
+
+  /** An estimate of the number of different values of a field, or of combinations of several. */
+  public static <T> Aggregate<T, ?, Long> approxCountDistinct(String fields) {
+    return values(Key.<T>fields(fields), DistinctSketch::of);
   }
 
   /** The records, in input order. They must fit in memory. */

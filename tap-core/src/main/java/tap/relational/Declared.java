@@ -3,9 +3,11 @@ package tap.relational;
 import java.util.function.Supplier;
 import tap.Pipe;
 import tap.TapException;
+import tap.internal.type.ResultShape;
 import tap.type.BoundKey;
 import tap.type.FunctionTypes;
 import tap.type.Key;
+import tap.type.KeyFunction;
 import tap.type.RecordType;
 import tap.type.TypeException;
 
@@ -30,6 +32,13 @@ final class Declared {
     } catch (TypeException e) {
       throw TapException.declaration(step + ": " + e.getMessage());
     }
+  }
+
+  /** The key of a function whose result the compiler knew only as an object. */
+  static <T> Key<T, ?> typed(KeyFunction<T, ?> function, RecordType<T> input) {
+    KeyFunction<T, Object> erased = Erased.cast(function);
+    ResultShape shape = ResultShape.of(key("groupBy", Key.of(erased), input).parts().get(0));
+    return shape.parts() == null ? Key.of(erased, shape.type().erased()) : Key.of(erased);
   }
 
   static <V> V checked(String step, Supplier<V> declaration) {

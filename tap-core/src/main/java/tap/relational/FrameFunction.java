@@ -24,7 +24,7 @@ interface FrameFunction<T> extends Serializable {
 
   /** The records of a group that are still to come. They are read only when asked for. */
   final class Ahead<T> {
-    private final Ring<T> read = new Ring<>();
+    private final RingBuffer<T> read = new RingBuffer<>();
     private final Iterator<T> unread;
 
     Ahead(Iterator<T> unread) {

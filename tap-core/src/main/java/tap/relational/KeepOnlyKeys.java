@@ -19,7 +19,8 @@ final class KeepOnlyKeys implements Rule {
   private static RelNode onKeys(RelNode.Join join) {
     Pairing<Object, Object, Object> pairing = Erased.cast(join.pairing());
     Side<Object> keys = pairing.right().keys();
-    Origin origin = join.origin().helper("(keys of " + Declared.label(join.right().type()) + ")");
+    StepOrigin origin =
+        join.origin().helper("(keys of " + Declared.label(join.right().type()) + ")");
     List<KeyPart<Object>> parts = pairing.right().bound().parts();
     RelNode right =
         parts.size() == 1

@@ -38,7 +38,7 @@ final class Positions {
   record Lag<T>(int n, BoundKey<T, ?> value) implements FrameFunction<T> {
     @Override
     public Pass<T> startGroup() {
-      Ring<T> earlier = new Ring<>();
+      RingBuffer<T> earlier = new RingBuffer<>();
       return (record, ahead) -> {
         earlier.add(record);
         return earlier.size() > n ? value.apply(earlier.remove()) : null;

@@ -45,7 +45,7 @@ sealed interface RelNode {
   /** A node that becomes a phase. */
   sealed interface Computed extends RelNode {
     /** The declared step whose name, source line and settings the phase gets. */
-    Origin origin();
+    StepOrigin origin();
   }
 
   /** A node with one input. */
@@ -66,7 +66,7 @@ sealed interface RelNode {
   }
 
   /** The records that pass a test. */
-  record Filter(Origin origin, RelNode input, RecordType<?> type, Condition<?> condition)
+  record Filter(StepOrigin origin, RelNode input, RecordType<?> type, Condition<?> condition)
       implements Unary {
     @Override
     public Unary withInput(RelNode other) {
@@ -75,7 +75,8 @@ sealed interface RelNode {
   }
 
   /** For each record, one whose fields are the values of the parts, in order. */
-  record Project(Origin origin, RelNode input, RecordType<?> type, List<? extends KeyPart<?>> parts)
+  record Project(
+      StepOrigin origin, RelNode input, RecordType<?> type, List<? extends KeyPart<?>> parts)
       implements Unary {
     @Override
     public Unary withInput(RelNode other) {
@@ -84,7 +85,7 @@ sealed interface RelNode {
   }
 
   /** One result for each record. */
-  record Map(Origin origin, RelNode input, RecordType<?> type, KeyFunction<?, ?> function)
+  record Map(StepOrigin origin, RelNode input, RecordType<?> type, KeyFunction<?, ?> function)
       implements Unary {
     @Override
     public Unary withInput(RelNode other) {
@@ -94,7 +95,7 @@ sealed interface RelNode {
 
   /** The elements of a function's result for each record. Null stands for none. */
   record FlatMap(
-      Origin origin,
+      StepOrigin origin,
       RelNode input,
       RecordType<?> type,
       KeyFunction<?, ? extends Iterable<?>> function)
@@ -106,7 +107,7 @@ sealed interface RelNode {
   }
 
   /** What a lambda writes to its context. */
-  record Emit(Origin origin, RelNode input, RecordType<?> type, MapFunction<?, ?> function)
+  record Emit(StepOrigin origin, RelNode input, RecordType<?> type, MapFunction<?, ?> function)
       implements Unary {
     @Override
     public Unary withInput(RelNode other) {
@@ -115,7 +116,7 @@ sealed interface RelNode {
   }
 
   /** What a mapper writes. It may remember the earlier records of its split. */
-  record Mapper(Origin origin, RelNode input, RecordType<?> type, BaseMapper<?, ?> mapper)
+  record Mapper(StepOrigin origin, RelNode input, RecordType<?> type, BaseMapper<?, ?> mapper)
       implements Unary {
     @Override
     public Unary withInput(RelNode other) {
@@ -124,7 +125,7 @@ sealed interface RelNode {
   }
 
   /** The first {@code n} records. */
-  record Limit(Origin origin, RelNode input, RecordType<?> type, long n) implements Unary {
+  record Limit(StepOrigin origin, RelNode input, RecordType<?> type, long n) implements Unary {
     @Override
     public Unary withInput(RelNode other) {
       return new Limit(origin, other, type, n);
@@ -133,7 +134,7 @@ sealed interface RelNode {
 
   /** A function of each record's position, from 0, and the record. */
   record Numbered(
-      Origin origin, RelNode input, RecordType<?> type, PairFunction<Long, ?, ?> function)
+      StepOrigin origin, RelNode input, RecordType<?> type, PairFunction<Long, ?, ?> function)
       implements Unary {
     @Override
     public Unary withInput(RelNode other) {
@@ -142,7 +143,8 @@ sealed interface RelNode {
   }
 
   /** All records in an order. */
-  record Sort(Origin origin, RelNode input, RecordType<?> type, Key<?, ?> order) implements Unary {
+  record Sort(StepOrigin origin, RelNode input, RecordType<?> type, Key<?, ?> order)
+      implements Unary {
     @Override
     public Unary withInput(RelNode other) {
       return new Sort(origin, other, type, order);
@@ -155,7 +157,7 @@ sealed interface RelNode {
    * @param key null for one group that exists even without records
    */
   record Aggregation(
-      Origin origin,
+      StepOrigin origin,
       RelNode input,
       RecordType<?> type,
       @Nullable Key<?, ?> key,
@@ -174,7 +176,7 @@ sealed interface RelNode {
    * @param order the order within each group; null for input order
    */
   record Reduce(
-      Origin origin,
+      StepOrigin origin,
       RelNode input,
       RecordType<?> type,
       Key<?, ?> key,
@@ -189,7 +191,7 @@ sealed interface RelNode {
 
   /** One record: the only record of {@code seed}, to which each record is applied in order. */
   record FoldLeft(
-      Origin origin,
+      StepOrigin origin,
       RelNode input,
       RecordType<?> type,
       Pipe<?> seed,
@@ -202,7 +204,7 @@ sealed interface RelNode {
   }
 
   /** The records of one input after another. */
-  record Union(Origin origin, List<RelNode> inputs, RecordType<?> type) implements Computed {
+  record Union(StepOrigin origin, List<RelNode> inputs, RecordType<?> type) implements Computed {
     @Override
     public RelNode withInputs(List<RelNode> others) {
       return new Union(origin, others, type);
@@ -211,7 +213,7 @@ sealed interface RelNode {
 
   /** A join on equal keys. The pairing has its kind, its keys and the user's function. */
   record Join(
-      Origin origin, RelNode left, RelNode right, RecordType<?> type, Pairing<?, ?, ?> pairing)
+      StepOrigin origin, RelNode left, RelNode right, RecordType<?> type, Pairing<?, ?, ?> pairing)
       implements Computed {
     @Override
     public List<RelNode> inputs() {
@@ -229,7 +231,7 @@ sealed interface RelNode {
    * rows in an order.
    */
   record Merge(
-      Origin origin,
+      StepOrigin origin,
       List<RelNode> inputs,
       RecordType<?> type,
       List<Side<?>> sides,

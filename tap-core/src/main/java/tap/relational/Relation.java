@@ -40,9 +40,9 @@ public final class Relation<T> {
   private final Rewrites rewrites;
 
   /** The step that {@link #named} and {@link #with} set up; null if there is none yet. */
-  private final @Nullable Origin last;
+  private final @Nullable StepOrigin last;
 
-  private Relation(RelNode node, RecordType<T> type, Rewrites rewrites, @Nullable Origin last) {
+  private Relation(RelNode node, RecordType<T> type, Rewrites rewrites, @Nullable StepOrigin last) {
     this.node = node;
     this.type = type;
     this.rewrites = rewrites;
@@ -97,7 +97,7 @@ public final class Relation<T> {
     return this;
   }
 
-  private Origin last() {
+  private StepOrigin last() {
     if (last == null) {
       throw TapException.declaration(
           "Relation.of(pipe) has no phase to name or set up. Add a step first");
@@ -287,7 +287,7 @@ public final class Relation<T> {
       KeyFunction<T, ?>... more) {
     Key<T, ?> key = Key.of(first).then(Key.of(second)).then(Key.of(third)).then(Key.of(fourth));
     for (KeyFunction<T, ?> function : more) {
-      key = key.then(Key.of(function));
+      key = key.then(Declared.typed(function, type));
     }
     return groupBy(Erased.<Key<T, Row>>cast(key));
   }
@@ -745,7 +745,7 @@ public final class Relation<T> {
 
   /** Adds a step that reads this relation alone. */
   <O> Relation<O> then(
-      String name, RecordType<O> result, BiFunction<Origin, RelNode, RelNode.Computed> step) {
+      String name, RecordType<O> result, BiFunction<StepOrigin, RelNode, RelNode.Computed> step) {
     return add(name, result, List.of(this), (origin, inputs) -> step.apply(origin, inputs.get(0)));
   }
 
@@ -759,9 +759,9 @@ public final class Relation<T> {
       String name,
       RecordType<O> result,
       List<? extends Relation<?>> inputs,
-      BiFunction<Origin, List<RelNode>, RelNode.Computed> step) {
+      BiFunction<StepOrigin, List<RelNode>, RelNode.Computed> step) {
     Relation<?> first = inputs.get(0);
-    Origin origin = new Origin(name, result);
+    StepOrigin origin = new StepOrigin(name, result);
     List<RelNode> nodes = new ArrayList<>();
     for (Relation<?> input : inputs) {
       boolean sameGraph = input.rewrites.equals(first.rewrites);

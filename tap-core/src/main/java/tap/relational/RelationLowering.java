@@ -25,8 +25,8 @@ final class RelationLowering {
   }
 
   /** For each root's declared step, the phase that takes the place of its outline. */
-  Map<Phase, Phase> lower(Dag graph, List<Origin> declared) {
-    IdentityHashMap<RelNode, Origin> roots = new IdentityHashMap<>();
+  Map<Phase, Phase> lower(Dag graph, List<StepOrigin> declared) {
+    IdentityHashMap<RelNode, StepOrigin> roots = new IdentityHashMap<>();
     for (int i = 0; i < declared.size(); i++) {
       roots.put(graph.roots().get(i), declared.get(i));
     }
@@ -38,7 +38,7 @@ final class RelationLowering {
       }
       Phase phase = ((RelNode.Computed) node).origin().outline().copy();
       fill(phase, node);
-      Origin root = roots.get(node);
+      StepOrigin root = roots.get(node);
       if (root != null) {
         pipes.put(node, root.pipe());
         replacements.put(root.outline(), phase);

@@ -33,7 +33,7 @@ final class Rewrites implements Phase.Lowerer<RelNode.Computed> {
   @Override
   public Map<Phase, Phase> lower(List<RelNode.Computed> needed) {
     List<RelNode> roots = new ArrayList<>();
-    List<Origin> origins = new ArrayList<>();
+    List<StepOrigin> origins = new ArrayList<>();
     for (RelNode.Computed node : needed) {
       if (node.origin().isRoot()) {
         roots.add(node);

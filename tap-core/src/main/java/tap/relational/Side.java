@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tap.TapException;
+import tap.internal.type.ResultShape;
 import tap.type.BoundKey;
 import tap.type.Field;
 import tap.type.Key;
@@ -32,11 +33,23 @@ record Side<T>(RecordType<T> type, Key<T, ?> key, BoundKey<T, ?> bound, Nulls nu
   }
 
   void requireComparable(String step, Side<?> other) {
-    if (!bound.canEqual(other.bound)) {
+    boolean comparable = bound.canEqual(other.bound);
+    Object own = bound;
+    Object others = other.bound;
+    for (int i = 0; comparable && i < bound.parts().size(); i++) {
+      ResultShape shape = ResultShape.of(bound.parts().get(i));
+      ResultShape otherShape = ResultShape.of(other.bound.parts().get(i));
+      if (!shape.canEqual(otherShape)) {
+        comparable = false;
+        own = shape;
+        others = otherShape;
+      }
+    }
+    if (!comparable) {
       throw TapException.declaration(
           ("%s: the key of %s, %s, can never equal the key of %s, %s. Give both the same number of"
                   + " parts, and convert one to the other's type")
-              .formatted(step, type, bound, other.type, other.bound));
+              .formatted(step, type, own, other.type, others));
     }
   }
 
@@ -47,7 +60,7 @@ record Side<T>(RecordType<T> type, Key<T, ?> key, BoundKey<T, ?> bound, Nulls nu
     for (int i = 0; i < parts.size(); i++) {
       Key<Object, ?> part =
           parts.size() == 1 ? Key.whole() : Key.field(bound.type().fields().get(i).name());
-      all = all.then(parts.get(i).isDescending() ? part.descending() : part);
+      all = all.then(part.orderedAs(parts.get(i)));
     }
     return of("join", bound.type().erased(), all, nulls == Nulls.NOWHERE);
   }

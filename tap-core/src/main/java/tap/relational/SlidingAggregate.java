@@ -19,7 +19,7 @@ final class SlidingAggregate<T, R> {
   private final Aggregate<T, Object, R> aggregate;
   private final RecordType<T> input;
   private final RecordType<Object> accumulators;
-  private final Ring<T> frame = new Ring<>();
+  private final RingBuffer<T> frame = new RingBuffer<>();
 
   /** The last is the accumulator of the whole older part. */
   private final List<Object> suffixes = new ArrayList<>();

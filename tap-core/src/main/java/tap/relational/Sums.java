@@ -23,6 +23,17 @@ final class Sums {
     return Typed.named("sum", new Whole<V>(false), RecordType.of(Long.class));
   }
 
+  /** A sum in the form of its terms. */
+  static <V> Typed<V, ?> matching(RecordType<V> type) {
+    require(type.kind().isNumber(), type, "sum takes numbers");
+    return switch (type.kind()) {
+      case BYTE, SHORT, INT, LONG -> whole(type);
+      case FLOAT, DOUBLE -> real(type);
+      case DECIMAL -> decimal(type);
+      default -> Typed.named("sum", new Widest<V>(), RecordType.any());
+    };
+  }
+
   static <V> Typed<V, Double> real(RecordType<V> type) {
     require(type.kind().isNumber(), type, "sumDouble takes numbers");
     return Typed.named("sum", new Real<V>(false), RecordType.of(Double.class));
@@ -60,14 +71,14 @@ final class Sums {
     }
   }
 
-  private static boolean fitsLong(Object value) {
+  static boolean fitsLong(Object value) {
     return value instanceof Long
         || value instanceof Integer
         || value instanceof Short
         || value instanceof Byte;
   }
 
-  private static BigDecimal exactly(Object value) {
+  static BigDecimal exactly(Object value) {
     if (fitsLong(value)) {
       return BigDecimal.valueOf(((Number) value).longValue());
     } else if (value instanceof BigInteger whole) {
@@ -78,7 +89,7 @@ final class Sums {
     throw cannotAdd(value);
   }
 
-  private static IllegalArgumentException cannotAdd(Object value) {
+  static IllegalArgumentException cannotAdd(Object value) {
     return new IllegalArgumentException(
         "this sum cannot add the " + value.getClass().getSimpleName() + " " + value);
   }
@@ -144,8 +155,12 @@ final class Sums {
         sum.add(((Number) value).doubleValue());
       } else if (fitsLong(value)) {
         sum.add(((Number) value).longValue());
-      } else {
+      } else if (value instanceof BigInteger || value instanceof BigDecimal) {
         sum.add(exactly(value));
+      } else if (value instanceof Number other) {
+        sum.add(other.doubleValue());
+      } else {
+        throw cannotAdd(value);
       }
       return sum;
     }
@@ -159,6 +174,30 @@ final class Sums {
     @Override
     public Double finish(ExactSum sum) {
       return mean ? Erased.<Double>cast(sum.mean()) : Double.valueOf(sum.sum());
+    }
+  }
+
+  private record Widest<V>() implements Aggregate<V, WidestSum, Object> {
+    @Override
+    public WidestSum create() {
+      return new WidestSum();
+    }
+
+    @Override
+    public WidestSum add(WidestSum sum, V value) {
+      sum.add(value);
+      return sum;
+    }
+
+    @Override
+    public WidestSum merge(WidestSum earlier, WidestSum later) {
+      earlier.merge(later);
+      return earlier;
+    }
+
+    @Override
+    public Object finish(WidestSum sum) {
+      return sum.sum();
     }
   }
 

@@ -69,7 +69,7 @@ final class Tagged {
     for (KeyPart<?> part : order.parts()) {
       Key<Row, ?> value =
           Key.of(new OwnPart(side, Erased.cast(part)), part.type().nullable().erased());
-      key = key.then(part.isDescending() ? value.descending() : value);
+      key = key.then(value.orderedAs(part));
     }
     return key;
   }

@@ -70,7 +70,12 @@ public final class BoundKey<T, K> implements Serializable, Comparator<T> {
   public int compare(T a, T b) {
     for (int i = 0; i < parts.size(); i++) {
       KeyPart<T> part = parts.get(i);
-      int order = Integer.signum(ValueOrder.compare(part.type(), part.get(a), part.get(b)));
+      Object first = part.get(a);
+      Object second = part.get(b);
+      int order = Integer.signum(ValueOrder.compare(part.type(), first, second));
+      if (part.isNullGreatest() && (first == null || second == null)) {
+        order = -order;
+      }
       if (order != 0) {
         return part.isDescending() ? -order : order;
       }
@@ -84,9 +89,9 @@ public final class BoundKey<T, K> implements Serializable, Comparator<T> {
   public String signature() {
     StringJoiner text = new StringJoiner(", ");
     for (KeyPart<T> part : parts) {
-      text.add(
-          String.join(
-              " ", part.name(), part.type().signature(), part.isDescending() ? "desc" : "asc"));
+      String direction = part.isDescending() ? "desc" : "asc";
+      String order = part.isNullGreatest() ? direction.concat(" null greatest") : direction;
+      text.add(String.join(" ", part.name(), part.type().signature(), order));
     }
     return text.toString();
   }
@@ -112,6 +117,7 @@ public final class BoundKey<T, K> implements Serializable, Comparator<T> {
       KeyPart<?> theirs = other.parts.get(i);
       same =
           parts.get(i).isDescending() == theirs.isDescending()
+              && parts.get(i).isNullGreatest() == theirs.isNullGreatest()
               && TypeTraits.canEqual(parts.get(i).type(), theirs.type());
     }
     return same;

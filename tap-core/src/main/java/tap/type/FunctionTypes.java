@@ -3,10 +3,10 @@ package tap.type;
 import java.lang.invoke.MethodHandleInfo;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.SerializedLambda;
-import java.lang.reflect.Method;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tap.internal.codec.gen.Getters;
+import tap.internal.type.Lambdas;
 
 /**
  * The classes that a serializable lambda or method reference takes and gives, as the compiler
@@ -67,7 +67,7 @@ public final class FunctionTypes {
 
   /** The field that a function gives, if it is a reference to a plain getter of the record. */
   static Optional<Field> fieldOf(Object function, RecordType<?> type) {
-    SerializedLambda lambda = describe(function);
+    SerializedLambda lambda = Lambdas.describe(function);
     if (lambda == null
         || !type.isPlainClass()
         || lambda.getImplMethodKind() != MethodHandleInfo.REF_invokeVirtual
@@ -79,20 +79,10 @@ public final class FunctionTypes {
   }
 
   private static @Nullable MethodType signature(Object function) {
-    SerializedLambda lambda = describe(function);
+    SerializedLambda lambda = Lambdas.describe(function);
     return lambda == null
         ? null
         : MethodType.fromMethodDescriptorString(
             lambda.getInstantiatedMethodType(), function.getClass().getClassLoader());
-  }
-
-  private static @Nullable SerializedLambda describe(Object function) {
-    try {
-      Method writeReplace = function.getClass().getDeclaredMethod("writeReplace");
-      writeReplace.setAccessible(true);
-      return writeReplace.invoke(function) instanceof SerializedLambda lambda ? lambda : null;
-    } catch (ReflectiveOperationException notALambda) {
-      return null;
-    }
   }
 }

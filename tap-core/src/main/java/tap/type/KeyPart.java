@@ -16,6 +16,7 @@ public final class KeyPart<T> implements Serializable {
   private final int[] path;
   private final String name;
   private final boolean descending;
+  private final boolean nullGreatest;
 
   private KeyPart(
       RecordType<T> recordType,
@@ -23,13 +24,15 @@ public final class KeyPart<T> implements Serializable {
       @Nullable KeyFunction<T, ?> function,
       int[] path,
       String name,
-      boolean descending) {
+      boolean descending,
+      boolean nullGreatest) {
     this.recordType = recordType;
     this.type = type;
     this.function = function;
     this.path = path;
     this.name = name;
     this.descending = descending;
+    this.nullGreatest = nullGreatest;
   }
 
   @SuppressWarnings("unchecked")
@@ -37,19 +40,21 @@ public final class KeyPart<T> implements Serializable {
       RecordType<T> recordType,
       KeyFunction<?, ?> function,
       RecordType<?> type,
-      boolean descending) {
+      boolean descending,
+      boolean nullGreatest) {
     return new KeyPart<>(
         recordType,
         type.nullable(),
         (KeyFunction<T, ?>) function,
         new int[0],
         "function",
-        descending);
+        descending,
+        nullGreatest);
   }
 
   /** A field by its dotted name, or the whole record for null. */
   static <T> KeyPart<T> ofField(
-      RecordType<T> recordType, @Nullable String name, boolean descending) {
+      RecordType<T> recordType, @Nullable String name, boolean descending, boolean nullGreatest) {
     RecordType<?> type = recordType;
     int[] path = {};
     String rest = name;
@@ -61,7 +66,8 @@ public final class KeyPart<T> implements Serializable {
       type = type.isNullable() ? field.type().nullable() : field.type();
       rest = dot < 0 ? null : rest.substring(dot + 1);
     }
-    return new KeyPart<>(recordType, type, null, path, name == null ? "record" : name, descending);
+    return new KeyPart<>(
+        recordType, type, null, path, name == null ? "record" : name, descending, nullGreatest);
   }
 
   private static Field find(RecordType<?> type, String name) {
@@ -96,6 +102,11 @@ public final class KeyPart<T> implements Serializable {
   /** Whether larger values come first. */
   public boolean isDescending() {
     return descending;
+  }
+
+  /** Whether null counts as the greatest value, and not as the least. */
+  public boolean isNullGreatest() {
+    return nullGreatest;
   }
 
   /** The function, if this part is one. */

@@ -6,6 +6,8 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +16,7 @@ import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import tap.Pipe;
 import tap.type.Key;
+import tap.type.KeyFunction;
 import tap.type.Pair;
 import tap.type.Row;
 
@@ -112,6 +115,8 @@ final class SqlTree implements AutoCloseable {
     addSingles(all);
     addJoins(all);
     addSets(all);
+    addWindows(all);
+    addTypedForms(all);
     return all;
   }
 
@@ -218,6 +223,128 @@ final class SqlTree implements AutoCloseable {
     add(all, "TABLE $L EXCEPT TABLE $R", Relation::difference);
     add(all, COPIES + "$L INTERSECT " + COPIES + "$R", Relation::intersectionAll);
     add(all, COPIES + "$L EXCEPT " + COPIES + "$R", Relation::differenceAll);
+  }
+
+  /** A record's {@code a} and {@code s}, and the values of two window functions. */
+  record Framed(Integer a, String s, Object first, Object second) {
+    Item item() {
+      if (first instanceof Number x && second instanceof Number y) {
+        return new Item(a, Math.round(2 * x.doubleValue()) + 200 * y.longValue(), s);
+      }
+      return new Item(a, null, s);
+    }
+  }
+
+  private static void addWindows(List<Operator> all) {
+    String total = "PARTITION BY s ORDER BY a DESC NULLS FIRST, b NULLS LAST";
+    String ties = "PARTITION BY s ORDER BY a NULLS LAST";
+    String rows = total + " ROWS ";
+    Key<Item, ?> inFull = Key.fields("a desc nulls first, b nulls last");
+    Key<Item, ?> byA = Key.of(Item::a).nullsLast();
+    KeyFunction<Item, Instant> time = i -> i.a() == null ? null : Instant.ofEpochSecond(i.a());
+    addWindow(
+        all,
+        "ROW_NUMBER() OVER (" + ties + ") + 100 * RANK() OVER (" + ties + ")",
+        byA,
+        Over.rowNumber(),
+        Over.rank());
+    addWindow(
+        all,
+        "DENSE_RANK() OVER (" + ties + ") + 100 * COUNT(b) OVER (" + ties + " RANGE 1 PRECEDING)",
+        byA,
+        Over.denseRank(),
+        Over.rolling(Duration.ofSeconds(1), time, Aggregates.count(Item::b)));
+    addWindow(
+        all,
+        "LAG(b, 2) OVER (" + total + ") + 100 * LEAD(a) OVER (" + total + ")",
+        inFull,
+        Over.lag(2, Item::b),
+        Over.lead(1, "a"));
+    addWindow(
+        all,
+        "COALESCE(SUM(b) OVER ("
+            + rows
+            + "UNBOUNDED PRECEDING), 0) + 100 * MIN(b) OVER ("
+            + rows
+            + "2 PRECEDING)",
+        inFull,
+        Over.running(Aggregates.sumLong(Item::b)),
+        Over.rolling(3, Aggregates.min(Item::b)));
+    addWindow(
+        all,
+        "MEDIAN(CAST(b AS DOUBLE)) OVER ("
+            + rows
+            + "3 PRECEDING) + 100 * COUNT(DISTINCT b) OVER ("
+            + rows
+            + "UNBOUNDED PRECEDING)",
+        inFull,
+        Over.rolling(4, Aggregates.median(Item::b)),
+        Over.running(Aggregates.countDistinct(Item::b)));
+  }
+
+  /**
+   * Adds two window functions, whose values go into {@code b} as twice the first and 200 times the
+   * second.
+   */
+  private static void addWindow(
+      List<Operator> all, String sql, Key<Item, ?> order, Over<Item> first, Over<Item> second) {
+    add(
+        all,
+        "SELECT a, 2 * (" + sql + ") b, s FROM $L",
+        (l, r) ->
+            l.groupBy(Item::s)
+                .sortBy(order)
+                .over(Framed.class, first, second)
+                .map(Item.class, Framed::item));
+  }
+
+  record Spread(String s, Integer a, Double quartile, long positive) {}
+
+  private static void addTypedForms(List<Operator> all) {
+    add(
+        all,
+        "SELECT a, 4 * PERCENTILE_CONT(0.25) WITHIN GROUP (ORDER BY b) + 100 * COUNT(*) FILTER (WHERE b > 0) b, s FROM $L GROUP BY s, a",
+        (l, r) ->
+            l.groupBy(Item::s, Item::a)
+                .aggregate(
+                    Spread.class,
+                    Aggregates.percentile(0.25, Item::b),
+                    Aggregates.countIf(i -> i.b() != null && i.b() > 0))
+                .map(
+                    Item.class,
+                    v ->
+                        new Item(
+                            v.a(),
+                            v.quartile() == null
+                                ? null
+                                : (Long) (Math.round(4 * v.quartile()) + 100 * v.positive()),
+                            v.s())));
+    add(
+        all,
+        "SELECT * FROM $L ORDER BY a NULLS LAST, b DESC NULLS FIRST, STRINGTOUTF8(s) NULLS LAST LIMIT 12",
+        (l, r) -> l.sortBy("a nulls last, b desc nulls first, s nulls last").take(12));
+    On<Item, Item> on = On.fields("s");
+    PairCondition<Item, Item> later = (x, y) -> x.a() != null && y.b() != null && y.b() > x.a();
+    String exists = " EXISTS (SELECT 1 FROM $R r WHERE l.s = r.s AND r.b > l.a)";
+    add(all, "SELECT * FROM $L l WHERE" + exists, (l, r) -> l.semiJoin(r, on, later));
+    add(all, "SELECT * FROM $L l WHERE NOT" + exists, (l, r) -> l.antiJoin(r, on, later));
+    add(
+        all,
+        "SELECT a, (SELECT MAX(r.b) FROM $R r WHERE l.s = r.s AND r.b <= l.a) b, s FROM $L l",
+        (l, r) ->
+            l.asOfJoin(
+                r,
+                on,
+                Item::a,
+                Item::b,
+                Item.class,
+                (x, y) -> new Item(x.a(), y == null ? null : y.b(), x.s())));
+    add(
+        all,
+        "SELECT * FROM $L l WHERE NOT EXISTS (SELECT 1 FROM $R r WHERE l.a = r.a) UNION ALL (SELECT * FROM $R QUALIFY a IS NULL OR ROW_NUMBER() OVER (PARTITION BY a ORDER BY "
+            + ORDER
+            + ") = 1)",
+        (l, r) -> l.upsert(r.sortBy(order().descending()), "a"));
   }
 
   private static Key<Item, ?> order() {

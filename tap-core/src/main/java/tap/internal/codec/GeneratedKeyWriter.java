@@ -38,6 +38,7 @@ public abstract class GeneratedKeyWriter implements KeyWriter<Object>, Cloneable
               part.isWhole(),
               part.type(),
               part.isDescending(),
+              part.isNullGreatest(),
               source.getClass()));
     }
     try {
@@ -56,10 +57,15 @@ public abstract class GeneratedKeyWriter implements KeyWriter<Object>, Cloneable
     for (int i = 0; i < key.parts().size(); i++) {
       KeyPart<?> part = key.parts().get(i);
       int start =
-          part.isDescending()
+          part.isDescending() || part.isNullGreatest()
               ? code.load(Object.class, 2).call(ByteSink.class, "size").store(int.class)
               : -1;
       emitWrite(code, part.type(), emitGet(code, part, i));
+      if (part.isNullGreatest()) {
+        code.load(Object.class, 2)
+            .load(int.class, start)
+            .call(ValueKeys.class, "raiseNull", ByteSink.class, int.class);
+      }
       if (part.isDescending()) {
         code.load(Object.class, 2)
             .load(int.class, start)

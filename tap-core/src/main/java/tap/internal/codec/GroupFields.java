@@ -29,7 +29,7 @@ public final class GroupFields {
     for (KeyPart<?> part : key.parts()) {
       int index = part.sameField().map(Field::index).orElse(-1);
       boolean placed = part.isWhole() || (index >= 0 && !type.isNullable());
-      if (!placed || !isExact(part.type().kind())) {
+      if (!placed || part.isNullGreatest() || !isExact(part.type().kind())) {
         break;
       }
       indexes[held.size()] = index;

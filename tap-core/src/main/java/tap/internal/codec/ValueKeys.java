@@ -22,6 +22,13 @@ public final class ValueKeys {
     write(value, type, out, 0);
   }
 
+  /** If the value that starts at a position is null, makes it sort after every other. */
+  public static void raiseNull(ByteSink out, int start) {
+    if (out.array()[start] == KeyTags.NULL) {
+      out.array()[start] = (byte) 0xFF;
+    }
+  }
+
   private static void write(@Nullable Object value, RecordType<?> type, ByteSink out, int depth) {
     if (value == null) {
       out.writeByte(KeyTags.NULL);

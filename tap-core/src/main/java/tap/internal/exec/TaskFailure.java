@@ -1,5 +1,6 @@
 package tap.internal.exec;
 
+import tap.TapException;
 import tap.format.FormatException;
 import tap.type.TypeException;
 
@@ -30,6 +31,7 @@ public final class TaskFailure extends RuntimeException {
     boolean plain =
         cause instanceof FormatException
             || cause instanceof TypeException
+            || cause instanceof TapException
             || cause instanceof Misuse;
     return plain ? String.valueOf(cause.getMessage()) : cause.toString();
   }

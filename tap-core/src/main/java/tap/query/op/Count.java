@@ -1,12 +1,14 @@
 package tap.query.op;
 
+import tap.relational.Aggregates;
+
 /** The number of rows in each group, as a long. */
-public final class Count extends Counting {
+public final class Count extends BuiltInAggregator {
   private static final long serialVersionUID = 1;
 
   /** The aggregator. */
   public Count() {
-    super(Scope.ROWS);
+    super(Scope.ROWS, Aggregates.count());
   }
 
   @Override

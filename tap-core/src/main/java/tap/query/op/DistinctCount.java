@@ -1,12 +1,14 @@
 package tap.query.op;
 
+import tap.relational.Aggregates;
+
 /** The number of different tuples of its inputs in each group, as a long. */
-public final class DistinctCount extends Counting {
+public final class DistinctCount extends BuiltInAggregator {
   private static final long serialVersionUID = 1;
 
   /** The aggregator. */
   public DistinctCount() {
-    super(Scope.DISTINCT_ROWS);
+    super(Scope.DISTINCT_ROWS, Aggregates.count());
   }
 
   @Override

@@ -9,7 +9,7 @@ import tap.query.FlowProcess;
 import tap.query.TupleEntry;
 
 /** A buffer: rows of each group chosen at random. The same input gives the same rows. */
-public final class FixedSample extends Selection {
+public final class FixedSample extends SelectingBuffer {
   private static final long serialVersionUID = 1;
 
   /** Keeps {@code n} rows. */

@@ -6,7 +6,7 @@ import tap.query.FlowProcess;
 import tap.query.TupleEntry;
 
 /** A buffer: the first rows of each group, in the order of {@code Option.sort}. */
-public final class Limit extends Selection {
+public final class Limit extends SelectingBuffer {
   private static final long serialVersionUID = 1;
 
   /**

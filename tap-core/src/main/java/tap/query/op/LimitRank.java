@@ -7,7 +7,7 @@ import tap.query.Tuple;
 import tap.query.TupleEntry;
 
 /** A {@link Limit} with a last output: the rank, as a long from 1. Ties get different ranks. */
-public final class LimitRank extends Selection {
+public final class LimitRank extends SelectingBuffer {
   private static final long serialVersionUID = 1;
 
   /** Keeps {@code n} rows. */

@@ -1,11 +1,13 @@
 package tap.query.op;
 
+import tap.relational.Aggregates;
+
 /** The greatest number of each input in each group. Null is an error. */
-public final class Max extends Extreme {
+public final class Max extends BuiltInAggregator {
   private static final long serialVersionUID = 1;
 
   /** The aggregator. */
   public Max() {
-    super(1);
+    super(Scope.EACH_COLUMN, Aggregates.max(value -> value));
   }
 }

@@ -77,7 +77,7 @@ public final class ReduceTask {
   }
 
   private void forEachGroup(GroupAction action) throws Exception {
-    task.where = () -> ShuffleCodec.inGroup(groups.key());
+    task.where = () -> grouping.key() == null ? "" : ShuffleCodec.inGroup(groups.key());
     while (groups.nextGroup()) {
       action.run(groups.fields());
       groupNumber++;

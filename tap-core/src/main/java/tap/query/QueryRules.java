@@ -1,16 +1,16 @@
-package tap.query.plan;
+package tap.query;
 
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import tap.query.plan.Goal.Kind;
-import tap.query.plan.Term.Constant;
-import tap.query.plan.Term.Variable;
+import tap.query.Goal.Kind;
+import tap.query.Term.Constant;
+import tap.query.Term.Variable;
 
 /** The mistakes that show without a plan. */
-final class Rules {
-  private Rules() {}
+final class QueryRules {
+  private QueryRules() {}
 
   static void check(Query query) {
     if (query.goals(Kind.GENERATOR).isEmpty()) {

@@ -1,11 +1,11 @@
-package tap.query.plan;
+package tap.query;
 
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import tap.query.plan.Goal.Kind;
-import tap.query.plan.Term.Variable;
+import tap.query.Goal.Kind;
+import tap.query.Term.Variable;
 
 /**
  * A generator used as a set.
@@ -14,7 +14,7 @@ import tap.query.plan.Term.Variable;
  * @param keys the variables that it shares with the rest of the query
  * @param calls those calls
  */
-record SetTest(Goal goal, Node rows, List<Variable> keys, List<Goal> calls) {
+record SetTest(Goal goal, PlanNode rows, List<Variable> keys, List<Goal> calls) {
 
   static List<SetTest> of(List<Goal> goals) {
     Set<Variable> outside = boundOutsideSets(goals);
@@ -25,14 +25,14 @@ record SetTest(Goal goal, Node rows, List<Variable> keys, List<Goal> calls) {
   }
 
   private static SetTest of(Goal set, List<Goal> goals, Set<Variable> outside) {
-    Node rows = new Node.Scan(set, set.inputs());
+    PlanNode rows = new PlanNode.Scan(set, set.inputs());
     List<Goal> waiting = new ArrayList<>(goals);
     waiting.removeIf(goal -> !goal.isCall() || outside.containsAll(goal.reads()));
     List<Goal> calls = new ArrayList<>();
     for (int i = 0; i < waiting.size(); i++) {
       if (rows.variables().containsAll(waiting.get(i).reads())) {
         calls.add(waiting.get(i));
-        rows = new Node.Apply(rows, waiting.remove(i));
+        rows = new PlanNode.Apply(rows, waiting.remove(i));
         i = -1;
       }
     }

@@ -3,13 +3,12 @@ package tap.query;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tap.query.plan.Term;
-import tap.query.plan.Term.Constant;
-import tap.query.plan.Term.Variable;
+import tap.query.Term.Constant;
+import tap.query.Term.Variable;
 import tap.type.Row;
 
 /** Terms compiled to positions, for reading their values from the slots of a row. */
-final class Arguments implements Serializable {
+final class ArgumentSlots implements Serializable {
   private static final long serialVersionUID = 1;
 
   private final List<String> names;
@@ -20,7 +19,7 @@ final class Arguments implements Serializable {
   /** The constants. {@link #row} fills in the rest, as each task has its own copy. */
   private final @Nullable Object[] values;
 
-  Arguments(List<? extends Term> terms, List<Variable> layout) {
+  ArgumentSlots(List<? extends Term> terms, List<Variable> layout) {
     names = terms.stream().map(Term::toString).toList();
     slots = terms.stream().mapToInt(layout::indexOf).toArray();
     values = new Object[slots.length];

@@ -10,7 +10,7 @@ import tap.type.RecordType;
 import tap.type.Row;
 
 /** The declared rows of a generator, with the traps of the queries behind them. */
-final class Table {
+final class DeclaredRows {
   private final List<String> names;
   private final Pipe<?> pipe;
   private final List<Trap> traps;
@@ -19,7 +19,7 @@ final class Table {
   final IdentityHashMap<Object, Pipe<?>> written = new IdentityHashMap<>();
 
   /** The pipe's records are taken apart as {@link Columns} says. */
-  Table(List<String> names, Pipe<?> pipe, List<Trap> traps) {
+  DeclaredRows(List<String> names, Pipe<?> pipe, List<Trap> traps) {
     this.names = names;
     this.pipe = pipe;
     this.traps = traps;

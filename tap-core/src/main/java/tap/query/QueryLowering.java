@@ -7,12 +7,8 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tap.Pipe;
-import tap.query.plan.Goal;
-import tap.query.plan.Node;
-import tap.query.plan.Planner;
-import tap.query.plan.Term;
-import tap.query.plan.Term.Constant;
-import tap.query.plan.Term.Variable;
+import tap.query.Term.Constant;
+import tap.query.Term.Variable;
 import tap.relational.Relation;
 import tap.type.Row;
 
@@ -20,7 +16,7 @@ import tap.type.Row;
  * Declares the relations that carry out a logical plan. It works from the root down, asking each
  * node for just the variables that are needed above it, so no other reaches a shuffle.
  */
-final class Lowering {
+final class QueryLowering {
   /** Declared records, with a term for each column that has yet to be bound. */
   record Unbound(Pipe<?> pipe, List<? extends Term> columns) {}
 
@@ -28,7 +24,7 @@ final class Lowering {
   private final @Nullable Trap trap;
   private final Set<Trap> traps = new LinkedHashSet<>();
 
-  private Lowering(Expansion query) {
+  private QueryLowering(Expansion query) {
     this.query = query;
     Object sink = query.trap();
     trap = sink == null ? null : new Trap(sink);
@@ -37,54 +33,55 @@ final class Lowering {
     }
   }
 
-  static Table table(Expansion query) {
-    Lowering lowering = new Lowering(query);
+  static DeclaredRows table(Expansion query) {
+    QueryLowering lowering = new QueryLowering(query);
     List<Variable> outputs = query.query.outputs();
-    Relation<Row> rows = lowering.rows(Planner.plan(query.query), outputs);
+    Relation<Row> rows = lowering.rows(QueryPlanner.plan(query.query), outputs);
     if (query.isDistinct()) {
       rows = lowering.name(rows.distinct(), "distinct " + Term.text(outputs));
     }
-    return new Table(query.names, rows.pipe(), List.copyOf(lowering.traps));
+    return new DeclaredRows(query.names, rows.pipe(), List.copyOf(lowering.traps));
   }
 
   /** A node's rows, with exactly these columns. */
-  Relation<Row> rows(Node node, List<Variable> columns) {
+  Relation<Row> rows(PlanNode node, List<Variable> columns) {
     List<Goal> calls = new ArrayList<>();
     Set<Variable> needed = new LinkedHashSet<>(columns);
-    Node base = node;
-    while (base instanceof Node.Apply apply) {
+    PlanNode base = node;
+    while (base instanceof PlanNode.Apply apply) {
       calls.add(0, apply.call());
       needed.addAll(apply.call().reads());
       needed.addAll(apply.call().binds());
       base = apply.input();
     }
-    if (calls.isEmpty() && base instanceof Node.Join join) {
+    if (calls.isEmpty() && base instanceof PlanNode.Join join) {
       return join(join, columns);
     }
     List<Variable> kept = calls.isEmpty() ? among(base, needed) : keptFor(base, needed);
-    return map(unbound(base, kept), calls, columns, base instanceof Node.Scan ? "read" : "bind");
+    return map(
+        unbound(base, kept), calls, columns, base instanceof PlanNode.Scan ? "read" : "bind");
   }
 
   /** What a node must give an operation: with a trap, the whole row, in case it is set aside. */
-  List<Variable> keptFor(Node node, Collection<Variable> needed) {
+  List<Variable> keptFor(PlanNode node, Collection<Variable> needed) {
     return trap == null ? among(node, needed) : List.copyOf(node.variables());
   }
 
-  private static List<Variable> among(Node node, Collection<Variable> needed) {
+  private static List<Variable> among(PlanNode node, Collection<Variable> needed) {
     return node.variables().stream().filter(needed::contains).toList();
   }
 
-  private Unbound unbound(Node base, List<Variable> needed) {
-    if (base instanceof Node.Scan scan) {
-      Table table = query.generator(scan.generator());
+  private Unbound unbound(PlanNode base, List<Variable> needed) {
+    if (base instanceof PlanNode.Scan scan) {
+      DeclaredRows table = query.generator(scan.generator());
       traps.addAll(table.traps());
       return new Unbound(table.pipe(), scan.columns());
-    } else if (base instanceof Node.Join join) {
+    } else if (base instanceof PlanNode.Join join) {
       return new Unbound(join(join, needed).pipe(), needed);
-    } else if (base instanceof Node.Membership test) {
+    } else if (base instanceof PlanNode.Membership test) {
       return membership(test, needed);
     }
-    return new GroupLowering(this, query, (Node.Group) base).results();
+    return new GroupLowering(this, query, (PlanNode.Group) base).results();
   }
 
   private Relation<Row> map(Unbound input, List<Goal> calls, List<Variable> columns, String verb) {
@@ -103,9 +100,9 @@ final class Lowering {
     Pipe<Trap.Caught> caught = calls.isEmpty() ? null : trapPipe(bound);
     Relation<Object> records = erased(input.pipe());
     Columns parts = new Columns(records.type(), input.columns().size());
-    Arguments result = new Arguments(columns, layout);
+    ArgumentSlots result = new ArgumentSlots(columns, layout);
     RowMapper mapper = new RowMapper(parts, binding, steps, result, layout.size(), caught);
-    Relation<Row> rows = records.process(Table.rowType(columns.size()), mapper);
+    Relation<Row> rows = records.process(DeclaredRows.rowType(columns.size()), mapper);
     if (caught != null) {
       rows.with(phase -> phase.writes(caught));
     }
@@ -113,7 +110,7 @@ final class Lowering {
     return name(rows, columns.isEmpty() ? action : action + " " + Term.text(columns));
   }
 
-  private Relation<Row> join(Node.Join join, List<Variable> columns) {
+  private Relation<Row> join(PlanNode.Join join, List<Variable> columns) {
     List<Variable> left = keysFirst(join.keys(), among(join.left(), columns));
     List<Variable> right = keysFirst(join.keys(), among(join.right(), columns));
     Relation<Row> joined =
@@ -124,11 +121,11 @@ final class Lowering {
             join.keys().size(),
             columns.stream().mapToInt(left::indexOf).toArray(),
             columns.stream().mapToInt(right::indexOf).toArray());
-    String kind = join.kind() == Node.Join.Kind.INNER ? "join" : "outer join";
+    String kind = join.kind() == PlanNode.Join.Kind.INNER ? "join" : "outer join";
     return name(joined, kind + " on " + Term.text(join.keys()));
   }
 
-  private Unbound membership(Node.Membership test, List<Variable> needed) {
+  private Unbound membership(PlanNode.Membership test, List<Variable> needed) {
     Set<Variable> wanted = new LinkedHashSet<>(needed);
     wanted.addAll(Term.variables(List.of(test.found())));
     List<Variable> columns = keysFirst(test.keys(), among(test.input(), wanted));
@@ -136,7 +133,7 @@ final class Lowering {
     Relation<Row> set = rows(test.set(), test.keys());
     String keys = Term.text(test.keys());
     if (test.found() instanceof Constant constant) {
-      boolean found = Cells.isTrue(constant.value());
+      boolean found = CellValues.isTrue(constant.value());
       String name = (found ? "match " : "exclude ") + keys;
       return new Unbound(name(RowJoins.filter(rows, set, found), name).pipe(), columns);
     }
@@ -165,7 +162,7 @@ final class Lowering {
   }
 
   <T> Relation<T> name(Relation<T> step, String name) {
-    return step.with(phase -> phase.named(name).declaredAt(query.site.file(), query.site.line()));
+    return step.named(name).declaredAt(query.site.file(), query.site.line());
   }
 
   @SuppressWarnings("unchecked") // The records are only read.

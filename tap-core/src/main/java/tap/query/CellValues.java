@@ -8,8 +8,8 @@ import tap.type.RecordType;
 import tap.type.TypeException;
 
 /** How queries compare and print the untyped values in their rows. */
-final class Cells {
-  private Cells() {}
+final class CellValues {
+  private CellValues() {}
 
   /** The order of keys in a shuffle, so that tests of equality agree with joins. */
   static final Comparator<@Nullable Object> ORDER = RecordType.any().order();

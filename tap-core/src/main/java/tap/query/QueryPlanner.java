@@ -1,4 +1,4 @@
-package tap.query.plan;
+package tap.query;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import tap.TapException;
-import tap.query.plan.Node.Join;
-import tap.query.plan.Term.Constant;
-import tap.query.plan.Term.Variable;
+import tap.query.PlanNode.Join;
+import tap.query.Term.Constant;
+import tap.query.Term.Variable;
 
 /**
  * Plans a query. Each generator starts a branch. A filter is applied to every branch that has its
@@ -20,15 +20,15 @@ import tap.query.plan.Term.Variable;
  * <p>Goals are taken in the order of their kind and text, so the order in which they were written
  * does not show in the plan.
  */
-public final class Planner {
+final class QueryPlanner {
   private final Query query;
-  private final List<Branch> branches = new ArrayList<>();
+  private final List<JoinBranch> branches = new ArrayList<>();
   private final List<Goal> filters = new ArrayList<>();
   private final List<Goal> functions = new ArrayList<>();
   private final List<Goal> aggregators = new ArrayList<>();
   private final List<SetTest> sets;
 
-  private Planner(Query query) {
+  private QueryPlanner(Query query) {
     this.query = query;
     List<Goal> goals = new ArrayList<>(query.goals());
     goals.sort(Comparator.comparing(Goal::kind).thenComparing(Goal::toString));
@@ -36,7 +36,7 @@ public final class Planner {
     sets.forEach(set -> goals.removeAll(set.calls()));
     for (Goal goal : goals) {
       switch (goal.kind()) {
-        case GENERATOR -> branches.add(new Branch(goal));
+        case GENERATOR -> branches.add(new JoinBranch(goal));
         case FILTER -> filters.add(goal);
         case FUNCTION -> functions.add(goal);
         case AGGREGATOR, BUFFER -> aggregators.add(goal);
@@ -51,19 +51,19 @@ public final class Planner {
    *
    * @throws TapException if the query cannot run
    */
-  public static Node plan(Query query) {
-    Rules.check(query);
-    return new Planner(query).plan();
+  static PlanNode plan(Query query) {
+    QueryRules.check(query);
+    return new QueryPlanner(query).plan();
   }
 
-  private Node plan() {
+  private PlanNode plan() {
     applyFunctionsOfConstants();
     branches.get(0).optional &= branches.size() > 1;
     branches.forEach(this::advance);
     while (branches.size() > 1) {
       joinTwo();
     }
-    Branch all = branches.get(0);
+    JoinBranch all = branches.get(0);
     Set<Variable> beforeGrouping = all.node.variables();
     if (!aggregators.isEmpty()) {
       all.node = group(all.node);
@@ -89,7 +89,7 @@ public final class Planner {
   }
 
   /** Applies whatever has its inputs. An optional branch takes only filters on its keys. */
-  private void advance(Branch branch) {
+  private void advance(JoinBranch branch) {
     do {
       Set<Variable> known = branch.optional ? branch.keys() : branch.node.variables();
       for (Goal filter : filters) {
@@ -100,7 +100,7 @@ public final class Planner {
     } while (!branch.optional && (applyFunction(branch) || applySet(branch)));
   }
 
-  private boolean applyFunction(Branch branch) {
+  private boolean applyFunction(JoinBranch branch) {
     Set<Variable> known = branch.node.variables();
     for (int i = 0; i < functions.size(); i++) {
       if (known.containsAll(functions.get(i).reads())) {
@@ -111,13 +111,13 @@ public final class Planner {
     return false;
   }
 
-  private boolean applySet(Branch branch) {
+  private boolean applySet(JoinBranch branch) {
     Set<Variable> known = branch.node.variables();
     for (int i = 0; i < sets.size(); i++) {
       if (known.containsAll(sets.get(i).keys())) {
         SetTest set = sets.remove(i);
         Term found = set.goal().outputs().get(0);
-        branch.node = new Node.Membership(branch.node, set.rows(), set.keys(), found);
+        branch.node = new PlanNode.Membership(branch.node, set.rows(), set.keys(), found);
         return true;
       }
     }
@@ -137,9 +137,9 @@ public final class Planner {
     }
   }
 
-  private boolean join(Join.Kind kind, BiPredicate<Branch, Branch> fits) {
-    for (Branch left : branches) {
-      for (Branch right : branches) {
+  private boolean join(Join.Kind kind, BiPredicate<JoinBranch, JoinBranch> fits) {
+    for (JoinBranch left : branches) {
+      for (JoinBranch right : branches) {
         if (left != right && !left.shared(right).isEmpty() && fits.test(left, right)) {
           left.join(kind, right);
           branches.remove(right);
@@ -152,13 +152,13 @@ public final class Planner {
     return false;
   }
 
-  private boolean sharesAnything(Branch branch) {
+  private boolean sharesAnything(JoinBranch branch) {
     return branches.stream().anyMatch(other -> other != branch && !other.shared(branch).isEmpty());
   }
 
   private TapException cannotJoin() {
-    for (Branch branch : branches) {
-      for (Branch other : branches) {
+    for (JoinBranch branch : branches) {
+      for (JoinBranch other : branches) {
         Set<Variable> loose = branch.keys();
         loose.removeAll(other.node.variables());
         if (branch.optional && !loose.isEmpty() && !branch.shared(other).isEmpty()) {
@@ -170,8 +170,8 @@ public final class Planner {
         }
       }
     }
-    Branch one = branches.get(0);
-    Branch other = branches.get(1);
+    JoinBranch one = branches.get(0);
+    JoinBranch other = branches.get(1);
     return other.first.mistake(
         ("this generator has no variable in common with %s (%s): one side binds %s, the other %s."
                 + " Give them a shared variable, or add Api.crossJoin() to pair all their rows")
@@ -182,7 +182,7 @@ public final class Planner {
                 Term.text(one.node.variables())));
   }
 
-  private Node group(Node input) {
+  private PlanNode group(PlanNode input) {
     Set<Variable> known = input.variables();
     Set<Variable> keys = new LinkedHashSet<>(query.outputs());
     keys.retainAll(known);
@@ -203,10 +203,10 @@ public final class Planner {
     if (!missing.isEmpty()) {
       throw query.mistake("in Option.sort, " + missing + " has no value before grouping");
     }
-    return new Node.Group(input, List.copyOf(keys), aggregators, query.sort(), query.reverse());
+    return new PlanNode.Group(input, List.copyOf(keys), aggregators, query.sort(), query.reverse());
   }
 
-  private void checkNothingIsLeft(Branch all, Set<Variable> beforeGrouping) {
+  private void checkNothingIsLeft(JoinBranch all, Set<Variable> beforeGrouping) {
     Set<Variable> known = all.node.variables();
     List<Goal> left = new ArrayList<>(functions);
     filters.stream().filter(filter -> !all.passed.contains(filter)).forEach(left::add);

@@ -1,34 +1,34 @@
-package tap.query.plan;
+package tap.query;
 
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import tap.query.plan.Term.Variable;
+import tap.query.Term.Variable;
 
 /** The plan so far for some of a query's generators. */
-final class Branch {
+final class JoinBranch {
   /** The generator to name when this branch cannot be joined. */
   final Goal first;
 
   /** The filters that all of its rows have passed. */
   final Set<Goal> passed = new HashSet<>();
 
-  Node node;
+  PlanNode node;
 
   /** Whether it waits to be the optional side of a join. */
   boolean optional;
 
-  Branch(Goal generator) {
+  JoinBranch(Goal generator) {
     first = generator;
-    node = new Node.Scan(generator, generator.outputs());
+    node = new PlanNode.Scan(generator, generator.outputs());
     optional = generator.binds().stream().anyMatch(Variable::isOptional);
   }
 
   void apply(Goal call) {
-    node = new Node.Apply(node, call);
+    node = new PlanNode.Apply(node, call);
   }
 
-  List<Variable> shared(Branch other) {
+  List<Variable> shared(JoinBranch other) {
     Set<Variable> shared = node.variables();
     shared.retainAll(other.node.variables());
     return List.copyOf(shared);
@@ -42,15 +42,15 @@ final class Branch {
   }
 
   /** Only functions of constants bind anything on an optional branch, and they run on them all. */
-  private static boolean isCrossKey(Node node, Variable variable) {
-    if (node instanceof Node.Apply apply) {
+  private static boolean isCrossKey(PlanNode node, Variable variable) {
+    if (node instanceof PlanNode.Apply apply) {
       return apply.call().binds().contains(variable) || isCrossKey(apply.input(), variable);
     }
-    return node instanceof Node.Join join && join.keys().contains(variable);
+    return node instanceof PlanNode.Join join && join.keys().contains(variable);
   }
 
-  void join(Node.Join.Kind kind, Branch right) {
-    node = new Node.Join(kind, node, right.node, shared(right));
+  void join(PlanNode.Join.Kind kind, JoinBranch right) {
+    node = new PlanNode.Join(kind, node, right.node, shared(right));
     switch (kind) {
       case INNER -> passed.addAll(right.passed);
       case FULL -> passed.retainAll(right.passed);

@@ -12,7 +12,7 @@ import tap.type.Row;
  * An aggregate that gives up on a group when it throws, so that only such groups need be shuffled
  * to find what to trap. The flag of an accumulator or a result says whether all has gone well.
  */
-record Attempt(MergedAggregates inner)
+record GuardedAggregate(MergedAggregates inner)
     implements Aggregate<Row, Pair<Boolean, Object>, Pair<Boolean, Row>> {
   @Override
   public void setup(Function<String, @Nullable String> parameters) {

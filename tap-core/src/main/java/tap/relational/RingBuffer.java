@@ -3,7 +3,7 @@ package tap.relational;
 import org.jspecify.annotations.Nullable;
 
 /** A queue that can be read at any position and may hold null. */
-final class Ring<E> {
+final class RingBuffer<E> {
   private @Nullable Object[] elements = new Object[8];
   private int head;
   private int size;

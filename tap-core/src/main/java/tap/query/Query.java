@@ -1,8 +1,8 @@
-package tap.query.plan;
+package tap.query;
 
 import java.util.List;
 import tap.TapException;
-import tap.query.plan.Term.Variable;
+import tap.query.Term.Variable;
 
 /**
  * What is to be planned.
@@ -10,11 +10,11 @@ import tap.query.plan.Term.Variable;
  * @param sort the order within each group
  * @param origin where the user wrote it, for messages only
  */
-public record Query(
+record Query(
     List<Variable> outputs, List<Goal> goals, List<Variable> sort, boolean reverse, String origin) {
 
   /** Whether rows are grouped. */
-  public boolean aggregates() {
+  boolean aggregates() {
     return goals.stream().anyMatch(Goal::aggregates);
   }
 

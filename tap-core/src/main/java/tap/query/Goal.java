@@ -1,9 +1,9 @@
-package tap.query.plan;
+package tap.query;
 
 import java.util.List;
 import java.util.Set;
 import tap.TapException;
-import tap.query.plan.Term.Variable;
+import tap.query.Term.Variable;
 
 /**
  * A predicate after macro expansion.
@@ -12,11 +12,10 @@ import tap.query.plan.Term.Variable;
  * @param name of the generator or operation
  * @param origin where the user wrote it, for messages only
  */
-public record Goal(
-    int id, Kind kind, String name, List<Term> inputs, List<Term> outputs, String origin) {
+record Goal(int id, Kind kind, String name, List<Term> inputs, List<Term> outputs, String origin) {
 
   /** What a goal does to rows. */
-  public enum Kind {
+  enum Kind {
     /** Binds its outputs to the columns of stored rows. */
     GENERATOR,
     /** Binds its one output to whether stored rows match its inputs. */
@@ -32,12 +31,12 @@ public record Goal(
   }
 
   /** The variables among the inputs. */
-  public Set<Variable> reads() {
+  Set<Variable> reads() {
     return Term.variables(inputs);
   }
 
   /** The variables among the outputs. */
-  public Set<Variable> binds() {
+  Set<Variable> binds() {
     return Term.variables(outputs);
   }
 
@@ -50,7 +49,7 @@ public record Goal(
   }
 
   /** The refusal of a query because of this goal. */
-  public TapException mistake(String problem) {
+  TapException mistake(String problem) {
     return new TapException(origin + ", " + this + ": " + problem);
   }
 

@@ -3,12 +3,12 @@ package tap.query.op;
 import tap.query.CascalogBuffer;
 
 /** A buffer that keeps at most {@code n} rows of each group. */
-abstract class Selection extends CascalogBuffer {
+abstract class SelectingBuffer extends CascalogBuffer {
   private static final long serialVersionUID = 1;
 
   final int n;
 
-  Selection(int n) {
+  SelectingBuffer(int n) {
     this.n = n;
   }
 

@@ -1,16 +1,16 @@
-package tap.query.plan;
+package tap.query;
 
 import java.util.List;
 import java.util.Set;
-import tap.query.plan.Term.Variable;
+import tap.query.Term.Variable;
 
 /** A step of a logical plan. Binding a variable that is already bound is a test of equality. */
-public sealed interface Node {
+sealed interface PlanNode {
   /** The variables that its rows bind, in the order in which they were bound. */
   Set<Variable> variables();
 
   /** The rows of a generator or a set, with one term for each column. */
-  record Scan(Goal generator, List<Term> columns) implements Node {
+  record Scan(Goal generator, List<Term> columns) implements PlanNode {
     @Override
     public Set<Variable> variables() {
       return Term.variables(columns);
@@ -18,7 +18,7 @@ public sealed interface Node {
   }
 
   /** A filter or a function on each row. */
-  record Apply(Node input, Goal call) implements Node {
+  record Apply(PlanNode input, Goal call) implements PlanNode {
     @Override
     public Set<Variable> variables() {
       Set<Variable> variables = input.variables();
@@ -28,9 +28,9 @@ public sealed interface Node {
   }
 
   /** Pairs of rows that agree on the keys. Null equals null. */
-  record Join(Kind kind, Node left, Node right, List<Variable> keys) implements Node {
+  record Join(Kind kind, PlanNode left, PlanNode right, List<Variable> keys) implements PlanNode {
     /** Which sides keep their unmatched rows: none, the left or both. */
-    public enum Kind {
+    enum Kind {
       INNER,
       LEFT,
       FULL
@@ -45,7 +45,8 @@ public sealed interface Node {
   }
 
   /** Each row of the input, with {@code found} bound to whether the set has a row with its keys. */
-  record Membership(Node input, Node set, List<Variable> keys, Term found) implements Node {
+  record Membership(PlanNode input, PlanNode set, List<Variable> keys, Term found)
+      implements PlanNode {
     @Override
     public Set<Variable> variables() {
       Set<Variable> variables = input.variables();
@@ -56,8 +57,12 @@ public sealed interface Node {
 
   /** The keys of each group, with the outputs of the aggregators. */
   record Group(
-      Node input, List<Variable> keys, List<Goal> aggregators, List<Variable> sort, boolean reverse)
-      implements Node {
+      PlanNode input,
+      List<Variable> keys,
+      List<Goal> aggregators,
+      List<Variable> sort,
+      boolean reverse)
+      implements PlanNode {
     @Override
     public Set<Variable> variables() {
       Set<Variable> variables = Term.variables(keys);

@@ -16,10 +16,10 @@ import tap.type.RecordType;
 import tap.type.Row;
 
 /** What {@link Api} does to whole generators. Mistakes are {@link IllegalArgumentException}s. */
-final class Tables {
-  private Tables() {}
+final class GeneratorSteps {
+  private GeneratorSteps() {}
 
-  static Table concatenate(List<?> generators, boolean distinct) {
+  static DeclaredRows concatenate(List<?> generators, boolean distinct) {
     if (generators.isEmpty()) {
       throw new IllegalArgumentException("give at least one generator");
     }
@@ -30,29 +30,30 @@ final class Tables {
     List<Relation<Row>> parts = new ArrayList<>();
     Set<Trap> traps = new LinkedHashSet<>();
     for (Object generator : generators) {
-      Table part = names.isEmpty() ? Generators.open(generator) : Generators.open(generator, names);
+      DeclaredRows part =
+          names.isEmpty() ? Generators.open(generator) : Generators.open(generator, names);
       parts.add(rows(part));
       traps.addAll(part.traps());
     }
     Relation<Row> all = Relation.unionAll(parts);
-    return new Table(names, (distinct ? all.distinct() : all).pipe(), List.copyOf(traps));
+    return new DeclaredRows(names, (distinct ? all.distinct() : all).pipe(), List.copyOf(traps));
   }
 
-  static Table firstN(Table table, int n, List<?> sort, boolean reverse) {
-    Key<Row, ?> order = Table.key(positions(table, sort));
+  static DeclaredRows firstN(DeclaredRows table, int n, List<?> sort, boolean reverse) {
+    Key<Row, ?> order = DeclaredRows.key(positions(table, sort));
     Relation<Row> first = rows(table).firstN(n, reverse ? order.descending() : order);
-    return new Table(table.names(), first.pipe(), table.traps());
+    return new DeclaredRows(table.names(), first.pipe(), table.traps());
   }
 
   /** Each row draws a lot, and the {@code n} lowest win. */
-  static Table sample(Table table, int n) {
+  static DeclaredRows sample(DeclaredRows table, int n) {
     Relation<Row> rows = rows(table);
     Relation<Row> sample =
         rows.process(RecordType.pair(RecordType.of(Long.class), rows.type()), new DrawLots<Row>())
             .named("draw lots")
             .firstN(n, "first")
             .map(rows.type(), Pair::second);
-    return new Table(table.names(), sample.pipe(), table.traps());
+    return new DeclaredRows(table.names(), sample.pipe(), table.traps());
   }
 
   private static final class DrawLots<T> extends BaseMapper<T, Pair<Long, T>> {
@@ -70,18 +71,18 @@ final class Tables {
     }
   }
 
-  static Table select(Table table, List<?> fields) {
+  static DeclaredRows select(DeclaredRows table, List<?> fields) {
     List<String> names = fields.stream().map(String::valueOf).toList();
-    return new Table(names, pick(table, positions(table, fields)).pipe(), table.traps());
+    return new DeclaredRows(names, pick(table, positions(table, fields)).pipe(), table.traps());
   }
 
-  static Table rename(Object generator, List<?> fields) {
+  static DeclaredRows rename(Object generator, List<?> fields) {
     List<String> names = fields.stream().map(String::valueOf).toList();
-    Table table = Generators.open(generator, names);
-    return new Table(names, table.pipe(), table.traps());
+    DeclaredRows table = Generators.open(generator, names);
+    return new DeclaredRows(names, table.pipe(), table.traps());
   }
 
-  private static int[] positions(Table table, List<?> fields) {
+  private static int[] positions(DeclaredRows table, List<?> fields) {
     List<String> names = table.names();
     int[] positions = new int[fields.size()];
     for (int i = 0; i < positions.length; i++) {
@@ -97,17 +98,17 @@ final class Tables {
 
   /** A table as rows of the type that the steps of a query pass on. */
   @SuppressWarnings("unchecked") // The pipe's type is compared first.
-  static Relation<Row> rows(Table table) {
+  static Relation<Row> rows(DeclaredRows table) {
     int width = table.names().size();
-    return table.pipe().type().equals(Table.rowType(width))
+    return table.pipe().type().equals(DeclaredRows.rowType(width))
         ? Relation.of((Pipe<Row>) table.pipe())
         : pick(table, IntStream.range(0, width).toArray());
   }
 
-  private static Relation<Row> pick(Table table, int[] positions) {
+  private static Relation<Row> pick(DeclaredRows table, int[] positions) {
     Columns columns = new Columns(table.pipe().type(), table.names().size());
     return Relation.of(table.pipe())
-        .map(Table.rowType(positions.length), record -> columns.pick(record, positions))
+        .map(DeclaredRows.rowType(positions.length), record -> columns.pick(record, positions))
         .named("select fields");
   }
 }

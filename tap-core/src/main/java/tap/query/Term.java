@@ -1,4 +1,4 @@
-package tap.query.plan;
+package tap.query;
 
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -6,7 +6,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One field of a goal. Its text is the same in every run. */
-public sealed interface Term {
+sealed interface Term {
   /** The variables among terms, each once, in order. */
   static Set<Variable> variables(Collection<? extends Term> terms) {
     Set<Variable> variables = new LinkedHashSet<>();
@@ -31,17 +31,17 @@ public sealed interface Term {
    */
   record Variable(String name, long serial) implements Term {
     /** Whether a row may hold null for it. */
-    public boolean isNullable() {
+    boolean isNullable() {
       return !name.startsWith("?");
     }
 
     /** Whether it makes its generator the optional side of a join. */
-    public boolean isOptional() {
+    boolean isOptional() {
       return name.startsWith("!!");
     }
 
     /** Whether it was written as an underscore. */
-    public boolean isIgnored() {
+    boolean isIgnored() {
       return name.equals("_");
     }
 

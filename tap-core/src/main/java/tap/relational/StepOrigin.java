@@ -9,18 +9,18 @@ import tap.type.RecordType;
  * A step as the user declared it: the outline of its phase, which has its name, source line and
  * settings, and the pipe that stands for its records.
  */
-final class Origin {
+final class StepOrigin {
   private final Phase outline;
   private final Pipe<?> pipe;
   private boolean exposed;
   private boolean hasSettings;
 
-  Origin(String name, RecordType<?> type) {
+  StepOrigin(String name, RecordType<?> type) {
     pipe = Pipe.of(type);
     outline = new Phase().named(name).fusable().writes(pipe);
   }
 
-  private Origin(Phase outline, Pipe<?> pipe) {
+  private StepOrigin(Phase outline, Pipe<?> pipe) {
     this.outline = outline;
     this.pipe = pipe;
   }
@@ -28,8 +28,8 @@ final class Origin {
   /**
    * The origin of a node that a rule adds for this step. It has the step's line and no settings.
    */
-  Origin helper(String name) {
-    return new Origin(outline.helper(name).fusable(), pipe);
+  StepOrigin helper(String name) {
+    return new StepOrigin(outline.helper(name).fusable(), pipe);
   }
 
   Phase outline() {
