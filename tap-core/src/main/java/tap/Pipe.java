@@ -221,9 +221,35 @@ public final class Pipe<T> implements Serializable {
     return this;
   }
 
-  /** Writes an output as one {@code field=value} folder for each value of a field. */
-  public Pipe<T> partitionBy(String field) {
-    spec().partitionField = field;
+  /**
+   * Writes an output as one {@code field=value} folder for each value of a field. Several fields,
+   * as in {@code partitionBy("day, country")} or in further calls, give folders within folders.
+   */
+  public Pipe<T> partitionBy(String fields) {
+    String earlier = spec().partitionFields;
+    spec().partitionFields = earlier == null ? fields : earlier + "," + fields;
+    return this;
+  }
+
+  /** Partitions an output by several fields, the outermost folder first. */
+  public Pipe<T> partitionBy(String first, String... more) {
+    partitionBy(first);
+    for (String field : more) {
+      partitionBy(field);
+    }
+    return this;
+  }
+
+  /**
+   * Writes an output folder as at most so many parts, by joining neighbours. In a partitioned
+   * output the limit holds for each partition and period.
+   */
+  public Pipe<T> parts(int most) {
+    if (most < 1) {
+      refuse(CallSite.here(), "parts(" + most + ") leaves no file to write. Give 1 or more");
+    } else {
+      spec().maxParts = most;
+    }
     return this;
   }
 

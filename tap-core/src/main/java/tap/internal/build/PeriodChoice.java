@@ -84,17 +84,17 @@ final class PeriodChoice {
         return true; // The usual case, which is settled without a look at all the periods.
       }
     }
-    boolean any = false;
-    boolean all = true;
+    boolean hasTwin = false;
     for (String label : Periods.labels(output)) {
       if (!label.equals(settings.period())) {
         Manifest other = Periods.manifest(output, label);
-        boolean twin = other != null && isTwin(other, build, lineage, true);
-        any |= twin;
-        all &= twin;
+        if (other == null || !isTwin(other, build, lineage, captured)) {
+          return true;
+        }
+        hasTwin |= isTwin(other, build, lineage, true);
       }
     }
-    return !any || (captured && !all);
+    return !hasTwin;
   }
 
   /** Code that asks for the period only when it meets a record does not ask on a day with none. */

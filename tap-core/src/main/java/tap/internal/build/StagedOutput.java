@@ -41,7 +41,7 @@ final class StagedOutput {
     this.staging = Committer.stage(place, buildId);
     this.storages = context.settings().storages();
     this.layout = context.digests().layout(dataset);
-    String field = dataset.location() instanceof Location.Files at ? at.partitionField() : null;
+    String field = dataset.location() instanceof Location.Files at ? at.partitionFields() : null;
     this.parts =
         new PartFiles<>(
             storages, staging.parts(), dataset.type(), OutputLocations.format(dataset), field);
@@ -72,6 +72,8 @@ final class StagedOutput {
     OutputLocation place = staging.place();
     if (place.shape() == OutputLocation.Shape.FILE) {
       parts.join(staging.result());
+    } else if (dataset.location() instanceof Location.Files at && at.maxParts() > 0) {
+      parts.limit(at.maxParts());
     }
     files = staging.seal();
     content = contentOf(files);

@@ -87,7 +87,7 @@ public final class Schedule {
       TimePath path = TimePath.of(pipe.path);
       if (path != null) {
         // A folder for each month may well be read, or shared, by daily runs.
-        boolean ownPath = !pipe.producers.isEmpty() && pipe.partitionField == null;
+        boolean ownPath = !pipe.producers.isEmpty() && pipe.partitionFields == null;
         boolean daily = path.unit() == ChronoUnit.MONTHS && !ownPath;
         (pipe.producers.isEmpty() ? read : written).add(daily ? ChronoUnit.DAYS : path.unit());
       }

@@ -41,8 +41,13 @@ final class FileWalk {
 
   /** Adds what the segments of a glob match, starting at an entry. */
   void addMatches(FileEntry entry, List<String> segments) throws IOException {
+    forEachMatch(entry, segments, this::add);
+  }
+
+  /** Visits the files and folders that the segments of a glob match, starting at an entry. */
+  void forEachMatch(FileEntry entry, List<String> segments, Visitor visitor) throws IOException {
     if (segments.isEmpty()) {
-      add(entry);
+      visitor.visit(entry);
       return;
     }
     if (!entry.isFolder()) {
@@ -51,20 +56,20 @@ final class FileWalk {
     String segment = segments.get(0);
     List<String> rest = segments.subList(1, segments.size());
     if (segment.equals("**")) {
-      addMatches(entry, rest);
+      forEachMatch(entry, rest, visitor);
       if (!rest.isEmpty()) {
-        forEachChild(entry, child -> addMatches(child, segments));
+        forEachChild(entry, child -> forEachMatch(child, segments, visitor));
       }
       return;
     }
     Optional<FileEntry> named = storage.stat(PathNames.child(entry.path(), segment));
     if (named.isPresent()) {
-      addMatches(named.get(), rest);
+      forEachMatch(named.get(), rest, visitor);
     } else if (Glob.isPattern(segment)) {
       Pattern pattern = compile(segment);
       for (FileEntry child : storage.list(entry.path())) {
         if (pattern.matcher(child.name()).matches() && (isHidden(segment) || !skips(child))) {
-          addMatches(child, rest);
+          forEachMatch(child, rest, visitor);
         }
       }
     }
@@ -78,7 +83,7 @@ final class FileWalk {
     }
   }
 
-  private interface Visitor {
+  interface Visitor {
     void visit(FileEntry child) throws IOException;
   }
 

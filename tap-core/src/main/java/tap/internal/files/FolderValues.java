@@ -96,7 +96,7 @@ final class FolderValues {
     for (int i = 0; i < segments.length - 1; i++) {
       PartitionName name = PartitionName.parse(segments[i]);
       if (name != null) {
-        boolean empty = i == segments.length - 2 && name.holdsEmptyText(segments[i + 1]);
+        boolean empty = name.holdsEmptyText(segments[segments.length - 1], segments.length - 2 - i);
         folders.put(name.field(), empty ? "" : name.value());
       }
     }

@@ -3,12 +3,14 @@ package tap.internal.files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 
 /** Shell patterns: {@code *}, {@code ?}, {@code [a-z]}, {@code [!a]} and {@code {a,b}}. */
-final class Glob {
+public final class Glob {
   private Glob() {}
 
-  static boolean isPattern(String text) {
+  /** Whether a text has any of the special characters. */
+  public static boolean isPattern(String text) {
     for (int i = 0; i < text.length(); i++) {
       if ("*?[{".indexOf(text.charAt(i)) >= 0) {
         return true;
@@ -29,6 +31,54 @@ final class Glob {
       all.addAll(alternatives(glob.substring(0, open) + choice + glob.substring(close + 1)));
     }
     return all;
+  }
+
+  /** Whether a name is the given text, or matches it as a pattern. */
+  public static boolean matchesName(String pattern, String name) {
+    if (pattern.equals(name) || !isPattern(pattern)) {
+      return pattern.equals(name);
+    }
+    for (String alternative : alternatives(pattern)) {
+      try {
+        if (compile(alternative).matcher(name).matches()) {
+          return true;
+        }
+      } catch (PatternSyntaxException notAGlob) {
+        // It names itself only. Listing it says what is wrong.
+      }
+    }
+    return false;
+  }
+
+  /** Whether a glob matches a path, or a folder above it. {@code **} stands for any folders. */
+  public static boolean covers(String glob, String path) {
+    for (String alternative : alternatives(glob)) {
+      if (covers(segments(alternative), segments(path))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean covers(List<String> patterns, List<String> names) {
+    if (patterns.isEmpty() || names.isEmpty()) {
+      return patterns.isEmpty();
+    }
+    List<String> laterPatterns = patterns.subList(1, patterns.size());
+    List<String> laterNames = names.subList(1, names.size());
+    return patterns.get(0).equals("**")
+        ? covers(laterPatterns, names) || covers(patterns, laterNames)
+        : matchesName(patterns.get(0), names.get(0)) && covers(laterPatterns, laterNames);
+  }
+
+  static List<String> segments(String path) {
+    List<String> segments = new ArrayList<>();
+    for (String segment : path.split("/", -1)) {
+      if (!segment.isEmpty()) {
+        segments.add(segment);
+      }
+    }
+    return segments;
   }
 
   /** The pattern for one name, which has no braces left. */

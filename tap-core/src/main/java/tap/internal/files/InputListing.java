@@ -4,7 +4,6 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -44,7 +43,7 @@ public record InputListing(String path, String base, List<FileEntry> files)
       Optional<FileEntry> top = storage.stat(base);
       if (top.isPresent()) {
         for (String glob : Glob.alternatives(path.substring(base.length()))) {
-          walk.addMatches(top.get(), segments(glob));
+          walk.addMatches(top.get(), Glob.segments(glob));
         }
       }
     }
@@ -80,10 +79,6 @@ public record InputListing(String path, String base, List<FileEntry> files)
       sum += file.size();
     }
     return sum;
-  }
-
-  private static List<String> segments(String glob) {
-    return Arrays.stream(glob.split("/")).filter(segment -> !segment.isEmpty()).toList();
   }
 
   private static List<FileEntry> orderedAndDistinct(List<FileEntry> files) {

@@ -6,7 +6,9 @@ import java.io.OutputStream;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 import tap.format.InputFile;
@@ -22,14 +24,14 @@ import tap.type.RecordType;
  * The folder into which the tasks of a phase write one output, a part each. Nothing here is synced
  * or published.
  *
- * @param partitionField the field whose values name subfolders, if any
+ * @param partitionFields the fields whose values name subfolders, with commas between them, if any
  */
 public record PartFiles<T>(
     Storages storages,
     String folder,
     RecordType<T> type,
     FormatChoice choice,
-    @Nullable String partitionField)
+    @Nullable String partitionFields)
     implements Serializable {
 
   private static final int BUFFER_BYTES = 1 << 15;
@@ -40,10 +42,10 @@ public record PartFiles<T>(
    * @throws IllegalArgumentException with the cause and the fix
    */
   public static void check(
-      RecordType<?> type, FormatChoice choice, @Nullable String partitionField) {
+      RecordType<?> type, FormatChoice choice, @Nullable String partitionFields) {
     choice.format().check(type);
-    if (partitionField != null) {
-      PartitionFields.forOutput(type, choice.format(), partitionField);
+    if (partitionFields != null) {
+      PartitionFields.forOutput(type, choice.format(), partitionFields);
       if (choice.oneFile()) {
         throw new IllegalArgumentException(
             "a partitioned output is a folder. Take the extension off its path, and name the"
@@ -60,15 +62,15 @@ public record PartFiles<T>(
 
   /** The same output in another folder. */
   public PartFiles<T> in(String otherFolder) {
-    return new PartFiles<>(storages, otherFolder, type, choice, partitionField);
+    return new PartFiles<>(storages, otherFolder, type, choice, partitionFields);
   }
 
   /** Starts {@code part-00000.EXT}, or one such file in each partition that gets a record. */
   public RecordWriter<T> open(int part, WriteContext context) throws IOException {
-    return partitionField == null
+    return partitionFields == null
         ? create("", part, "", type, context)
         : new PartitionedWriter<>(
-            this, PartitionFields.forOutput(type, choice.format(), partitionField), part, context);
+            this, PartitionFields.forOutput(type, choice.format(), partitionFields), part, context);
   }
 
   /** Writes a part without records if there is no part, so that the output can be read. */
@@ -96,16 +98,59 @@ public record PartFiles<T>(
       storage.rename(entries.get(0).path(), target);
       return;
     }
+    concatenate(entries, target, choice.gzip(), type);
+  }
+
+  /**
+   * Joins neighbouring parts until no folder has more than {@code most}. Parts that stand for empty
+   * text in a partition's name are joined only with their like.
+   */
+  public void limit(int most) throws IOException {
+    Map<List<String>, List<FileEntry>> alike = new LinkedHashMap<>();
+    for (FileEntry part : list()) {
+      String ending = part.name().replaceFirst("^part-\\d+", "");
+      alike
+          .computeIfAbsent(
+              List.of(PathNames.parent(part.path()), ending), unused -> new ArrayList<>())
+          .add(part);
+    }
+    RecordType<?> stored =
+        partitionFields == null
+            ? type
+            : PartitionFields.forOutput(type, choice.format(), partitionFields).stored();
+    Storage storage = storages.of(folder);
+    for (Map.Entry<List<String>, List<FileEntry>> group : alike.entrySet()) {
+      List<FileEntry> parts = group.getValue();
+      Map<String, String> joined = new LinkedHashMap<>();
+      for (int i = 0; parts.size() > most && i < most; i++) {
+        String name = "part-" + number(i) + group.getKey().get(1);
+        String draft = PathNames.child(group.getKey().get(0), "_" + name);
+        concatenate(
+            parts.subList(
+                (int) ((long) parts.size() * i / most),
+                (int) ((long) parts.size() * (i + 1) / most)),
+            draft,
+            partsGzipped(),
+            stored);
+        joined.put(draft, PathNames.child(group.getKey().get(0), name));
+      }
+      storage.renameAll(joined);
+    }
+  }
+
+  /** Writes the records of some parts to one file, and deletes the parts. */
+  private void concatenate(
+      List<FileEntry> entries, String target, boolean gzip, RecordType<?> stored)
+      throws IOException {
+    Storage storage = storages.of(folder);
     List<InputFile> parts = new ArrayList<>();
     for (FileEntry entry : entries) {
       parts.add(new StoredFile(storage, entry).content(partsGzipped()));
     }
-    try (OutputStream out = stream(target, choice.gzip())) {
-      choice.format().join(parts, out, type);
+    try (OutputStream out = stream(target, gzip)) {
+      choice.format().join(parts, out, stored);
     }
-    for (FileEntry entry : entries) {
-      storage.delete(entry.path());
-    }
+    storage.deleteAll(entries.stream().map(FileEntry::path).toList());
   }
 
   /** Starts a part in a subfolder, or for "" in the folder itself. A mark follows its number. */
@@ -136,7 +181,8 @@ public record PartFiles<T>(
     String path = PathNames.child(folder, name);
     Storage storage = storages.of(path);
     storage.createFolder(path);
-    String stored = PathNames.name(storage.real(path));
+    String real = storage.real(path);
+    String stored = real.substring(Math.max(0, real.length() - name.length()));
     if (!stored.equals(name) && stored.equalsIgnoreCase(name)) {
       throw new IOException(
           ("the partitions %s and %s would share a folder, as this file system ignores letter case."

@@ -1,12 +1,14 @@
 package tap.internal.files;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tap.format.Format;
 import tap.format.FormatException;
 import tap.format.RecordWriter;
 import tap.format.WriteContext;
+import tap.internal.storage.PathNames;
 import tap.internal.type.Projection;
 import tap.type.Field;
 import tap.type.RecordType;
@@ -35,21 +37,36 @@ final class PartitionFields<T> {
   }
 
   /**
-   * The division of an output. Its files keep the field if they would have no other, or if their
+   * The division of an output. Its files keep the fields if they would have no other, or if their
    * format holds only whole objects, as Protobuf does.
+   *
+   * @param names the fields, outermost folder first, with commas between them
    */
-  static <T> PartitionFields<T> forOutput(RecordType<T> type, Format format, String name) {
-    Field field = type.field(name).orElse(null);
-    if (field == null) {
-      List<String> names = type.fields().stream().map(Field::name).toList();
-      throw new IllegalArgumentException(
-          type + " has no field " + name + ". Its fields: " + String.join(", ", names));
+  static <T> PartitionFields<T> forOutput(RecordType<T> type, Format format, String names) {
+    List<Field> fields = new ArrayList<>();
+    for (String given :
+        type.field(names).isPresent() ? new String[] {names} : names.split(",", -1)) {
+      String name = type.field(given).isPresent() ? given : given.strip();
+      Field field = type.field(name).orElse(null);
+      if (field == null) {
+        List<String> known = type.fields().stream().map(Field::name).toList();
+        throw new IllegalArgumentException(
+            type + " has no field " + name + ". Its fields: " + String.join(", ", known));
+      }
+      if (!field.type().kind().isScalar()) {
+        throw new IllegalArgumentException(
+            "a " + field.type() + " cannot name a folder. Partition by a string, number or date");
+      }
+      if (!fields.contains(field)) {
+        fields.add(field);
+      }
     }
-    if (!field.type().kind().isScalar()) {
-      throw new IllegalArgumentException(
-          "a " + field.type() + " cannot name a folder. Partition by a string, number or date");
-    }
-    return new PartitionFields<>(type, format, List.of(field));
+    return new PartitionFields<>(type, format, fields);
+  }
+
+  /** The type of what the files hold. */
+  RecordType<?> stored() {
+    return divided ? rows : type;
   }
 
   private static boolean holds(Format format, RecordType<?> type) {
@@ -62,25 +79,35 @@ final class PartitionFields<T> {
   }
 
   /** The partition that a record belongs to. */
-  PartitionName partitionOf(T record) throws FormatException {
+  List<PartitionName> partitionOf(T record) throws FormatException {
     if (record == null) {
       throw new FormatException("a null record belongs to no partition");
     }
     type.check(record);
-    Field field = inFolders.get(0);
-    Object value = field.get(record);
-    return new PartitionName(field.name(), value == null ? null : field.type().format(value));
+    List<PartitionName> levels = new ArrayList<>(inFolders.size());
+    for (Field field : inFolders) {
+      Object value = field.get(record);
+      levels.add(
+          new PartitionName(field.name(), value == null ? null : field.type().format(value)));
+    }
+    return levels;
   }
 
   /** Starts a part in a partition's folder. */
   RecordWriter<T> create(
-      PartFiles<T> files, PartitionName partition, int part, WriteContext context)
+      PartFiles<T> files, List<PartitionName> partition, int part, WriteContext context)
       throws IOException {
-    String folder = partition.folder();
-    if (!divided) {
-      return files.create(folder, part, partition.fileMark(), type, context);
+    String folder = "";
+    StringBuilder marks = new StringBuilder();
+    for (int i = 0; i < partition.size(); i++) {
+      folder = PathNames.child(folder, partition.get(i).folder());
+      marks.append(partition.get(i).fileMark(partition.size() - 1 - i));
     }
-    RecordWriter<Row> writer = files.create(folder, part, partition.fileMark(), rows, context);
+    String mark = marks.toString();
+    if (!divided) {
+      return files.create(folder, part, mark, type, context);
+    }
+    RecordWriter<Row> writer = files.create(folder, part, mark, rows, context);
     @Nullable Object[] values = new Object[inFile.size()];
     return new RecordWriter<>() {
       @Override

@@ -50,14 +50,18 @@ record PartitionName(String field, @Nullable String value) {
     return name;
   }
 
-  /** What follows the number in the name of a part. */
-  String fileMark() {
-    return "".equals(value) ? EMPTY_MARK : "";
+  /** What follows the number in the name of a part that is so many folders further down. */
+  String fileMark(int below) {
+    return "".equals(value) ? emptyMark(below) : "";
   }
 
-  /** Whether a file in this folder stands for empty text rather than null. */
-  boolean holdsEmptyText(String file) {
-    return value == null && file.startsWith("part-") && file.contains(EMPTY_MARK);
+  private static String emptyMark(int below) {
+    return below == 0 ? EMPTY_MARK : "." + below + EMPTY_MARK.substring(1);
+  }
+
+  /** Whether a file, so many folders further down, stands for empty text here rather than null. */
+  boolean holdsEmptyText(String file, int below) {
+    return value == null && file.startsWith("part-") && file.contains(emptyMark(below));
   }
 
   private static String escape(String text, boolean alsoFirst) {

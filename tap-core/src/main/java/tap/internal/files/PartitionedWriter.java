@@ -21,10 +21,10 @@ import tap.internal.storage.PathNames;
 import tap.spi.Storage;
 
 /**
- * Writes one part into a folder for each value of a field, with few files open however many values
- * there are. The first values get their files at once. Records with other values are dealt by hash
- * into overflow files, and each of those is written out the same way at the end. So a partition
- * gets one file from each task, with its records in order.
+ * Writes one part into a folder for each value of some fields, with few files open however many
+ * values there are. The first values get their files at once. Records with other values are dealt
+ * by hash into overflow files, and each of those is written out the same way at the end. So a
+ * partition gets one file from each task, with its records in order.
  */
 final class PartitionedWriter<T> implements RecordWriter<T> {
   /** Few, because a Parquet writer holds a whole row group in memory. */
@@ -40,7 +40,7 @@ final class PartitionedWriter<T> implements RecordWriter<T> {
   private final Storage storage;
   private final Codec<T> codec;
   private final ByteSink encoded = new ByteSink(256);
-  private final Map<PartitionName, RecordWriter<T>> partitions = new HashMap<>();
+  private final Map<List<PartitionName>, RecordWriter<T>> partitions = new HashMap<>();
   private final Map<Integer, DataOutputStream> overflows = new TreeMap<>();
 
   PartitionedWriter(PartFiles<T> files, PartitionFields<T> fields, int part, WriteContext context) {
@@ -60,23 +60,26 @@ final class PartitionedWriter<T> implements RecordWriter<T> {
 
   @Override
   public void write(T record) throws IOException {
-    PartitionName partition = fields.partitionOf(record);
+    List<PartitionName> partition = fields.partitionOf(record);
     RecordWriter<T> writer = partitions.get(partition);
     if (writer == null && partitions.size() < OPEN_PARTITIONS) {
       writer = fields.create(files, partition, part, context);
       partitions.put(partition, writer);
     }
     if (writer == null) {
-      overflow(bucket(String.valueOf(partition.value())), record);
+      overflow(bucket(partition), record);
     } else {
       writer.write(record);
     }
   }
 
-  private int bucket(String value) {
+  private int bucket(List<PartitionName> partition) {
     long hash = round;
-    for (int i = 0; i < value.length(); i++) {
-      hash = (Long.rotateLeft(hash, 23) + value.charAt(i)) * 0x9E3779B97F4A7C15L;
+    for (PartitionName level : partition) {
+      String value = level.value() + "/";
+      for (int i = 0; i < value.length(); i++) {
+        hash = (Long.rotateLeft(hash, 23) + value.charAt(i)) * 0x9E3779B97F4A7C15L;
+      }
     }
     return (int) (hash >>> (Long.SIZE - OVERFLOW_BITS));
   }

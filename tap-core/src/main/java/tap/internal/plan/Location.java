@@ -13,7 +13,8 @@ public sealed interface Location {
    * Files that the user named.
    *
    * @param paths one path, or for an input that spans periods several, each of which is required
-   * @param partitionField the field whose values name subfolders
+   * @param partitionFields the fields whose values name subfolders, with commas between them
+   * @param maxParts the most parts in one folder of an output; 0 for no limit
    * @param marker the name of a file that each path must hold before it may be read
    * @param periods the periods whose parts are read, of an output that periods share. If there are
    *     none, all its files are read
@@ -22,7 +23,8 @@ public sealed interface Location {
       List<String> paths,
       @Nullable Format format,
       boolean allowEmpty,
-      @Nullable String partitionField,
+      @Nullable String partitionFields,
+      int maxParts,
       @Nullable String marker,
       List<TimePeriod> periods)
       implements Location {
@@ -32,7 +34,8 @@ public sealed interface Location {
     }
 
     Files reading(List<String> others, List<TimePeriod> shares, boolean mayBeEmpty) {
-      return new Files(List.copyOf(others), format, mayBeEmpty, partitionField, marker, shares);
+      return new Files(
+          List.copyOf(others), format, mayBeEmpty, partitionFields, maxParts, marker, shares);
     }
 
     /** The only path of an output, or the first of an input. */

@@ -65,7 +65,7 @@ final class LocationRules {
         return "is an output, so it needs one plain path, with no glob or span";
       }
       PartFiles.check(
-          type, FormatChoice.forOutput(files.path(), files.format()), files.partitionField());
+          type, FormatChoice.forOutput(files.path(), files.format()), files.partitionFields());
     } else {
       FormatChoice choice = FormatChoice.forInput(files.path(), files.format());
       if (files.format() != null || choice.oneFile()) {

@@ -1,13 +1,12 @@
 package tap.internal.plan;
 
 import java.io.IOException;
-import java.nio.file.FileSystems;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.nio.file.PathMatcher;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tap.internal.files.Glob;
 import tap.internal.storage.LocalStorage;
 
 /** A path as a list of names, with links and dots resolved, so that two spellings compare equal. */
@@ -80,36 +79,21 @@ public record PathName(String root, List<String> names) {
         }
       } else if (names.get(i).equals("**")) {
         return listsAtAnyDepth(output, i);
-      } else if (!names.get(i).equals(name) && (hidden || !matches(names.get(i), name))) {
+      } else if (!names.get(i).equals(name) && (hidden || !Glob.matchesName(names.get(i), name))) {
         return false;
       }
     }
     // A glob that goes deeper than the output finds its parts only if its next name fits them.
     return names.size() <= output.names.size()
-        || !isGlob(names.get(output.names.size() - 1))
-        || matches(names.get(output.names.size()), "part-00000");
+        || !Glob.isPattern(names.get(output.names.size() - 1))
+        || Glob.matchesName(names.get(output.names.size()), "part-00000");
   }
 
   private boolean listsAtAnyDepth(PathName output, int depth) {
     String last = names.get(names.size() - 1);
     List<String> below = output.names.subList(depth, output.names.size());
     return below.stream().noneMatch(name -> name.startsWith(".") || name.startsWith("_"))
-        && (matches(last, "part-00000") || below.stream().anyMatch(name -> matches(last, name)));
-  }
-
-  private static boolean isGlob(String name) {
-    return name.chars().anyMatch(c -> "*?[{".indexOf(c) >= 0);
-  }
-
-  private static boolean matches(String pattern, String name) {
-    if (!isGlob(pattern)) {
-      return pattern.equals(name);
-    }
-    try {
-      PathMatcher matcher = FileSystems.getDefault().getPathMatcher("glob:" + pattern);
-      return matcher.matches(Path.of(name));
-    } catch (IllegalArgumentException e) {
-      return false; // Not a glob after all, so it names itself only.
-    }
+        && (Glob.matchesName(last, "part-00000")
+            || below.stream().anyMatch(name -> Glob.matchesName(last, name)));
   }
 }

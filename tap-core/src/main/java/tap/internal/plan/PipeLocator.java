@@ -14,7 +14,6 @@ import tap.TimePeriod;
 import tap.internal.files.FileSource;
 import tap.internal.files.InputListing;
 import tap.internal.files.KnownTypes;
-import tap.internal.storage.PathNames;
 import tap.internal.storage.Storages;
 import tap.internal.time.TimePath;
 import tap.type.RecordType;
@@ -160,7 +159,7 @@ public record PipeLocator(
   }
 
   private static boolean isPartitioned(Location.Files files) {
-    return files.partitionField() != null;
+    return files.partitionFields() != null;
   }
 
   /** The type that the user gave a pipe, or else its replacement. */
@@ -190,20 +189,9 @@ public record PipeLocator(
       if (replacements.of(output).location() instanceof Location.Files files) {
         TimePath dated = TimePath.of(files.path());
         String path = dated == null ? files.path() : dated.undatedPrefix() + "date";
-        return interception.path(
-            PathNames.child(PathNames.parent(path), ".tap/" + folderName(pipeline)));
+        return interception.path(DefaultWorkFolder.beside(path, pipeline));
       }
     }
     return null;
-  }
-
-  private static String folderName(String pipeline) {
-    StringBuilder name = new StringBuilder();
-    for (int i = 0; i < pipeline.length(); i++) {
-      char c = pipeline.charAt(i);
-      boolean plain = c < 128 && (Character.isLetterOrDigit(c) || c == '-' || c == '_');
-      name.append(plain ? String.valueOf(c) : "%" + Integer.toHexString(c));
-    }
-    return name.toString();
   }
 }

@@ -31,7 +31,8 @@ public final class PipeSpec {
   /** Whether it holds Avro's generic records, of the schema that its files declare. */
   public boolean generic;
 
-  public @Nullable String partitionField;
+  public @Nullable String partitionFields;
+  public int maxParts;
   public @Nullable String marker;
 
   /** The periods that an input covers, counted from the run's. */
@@ -70,7 +71,8 @@ public final class PipeSpec {
     }
     return path == null
         ? new Location.Intermediate()
-        : new Location.Files(List.of(path), format, allowEmpty, partitionField, marker, List.of());
+        : new Location.Files(
+            List.of(path), format, allowEmpty, partitionFields, maxParts, marker, List.of());
   }
 
   @Override

@@ -57,6 +57,7 @@ final class CrashingDisk implements Storage {
   private long clock = 1_700_000_000_000_000_001L;
   private long inodes;
   private int steps;
+  private int looks;
   private int haltAt = -1;
   private boolean onlyFull;
 
@@ -71,6 +72,11 @@ final class CrashingDisk implements Storage {
   synchronized void fillAt(int step) {
     haltAt(step);
     onlyFull = true;
+  }
+
+  /** Returns how many paths have been looked up or listed. */
+  synchronized int looks() {
+    return looks;
   }
 
   synchronized boolean hasHalted() {
@@ -196,6 +202,7 @@ final class CrashingDisk implements Storage {
   }
 
   private Inode find(String path) {
+    looks++;
     Inode node = root;
     for (Path segment : Path.of(path)) {
       node = node == null ? null : node.children.get(segment.toString());
@@ -245,6 +252,7 @@ final class CrashingDisk implements Storage {
     existing(folder)
         .children
         .forEach((name, child) -> entries.add(entry(PathNames.child(folder, name), child)));
+    looks += entries.size();
     return entries;
   }
 

@@ -10,7 +10,6 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tap.TimePeriod;
@@ -28,6 +27,7 @@ import tap.internal.commit.Periods;
 import tap.internal.exec.ValuesSource;
 import tap.internal.files.FormatChoice;
 import tap.internal.files.InputListing;
+import tap.internal.files.NamedFolders;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Location;
 import tap.internal.storage.PathNames;
@@ -232,19 +232,20 @@ public final class PlainInputs implements Closeable {
       listed = ListedFiles.list(storage(path), path, allowEmpty, dryRun);
       listings.put(List.of(path, owner), listed);
     }
+    if (!allowEmpty) {
+      NamedFolders.requireEach(storage(path), listed.listing());
+    }
     return listed;
   }
 
   private void requireMarker(String path, String marker) throws IOException {
     Storage storage = storage(path);
-    Optional<FileEntry> named = storage.stat(path);
-    String folder =
-        named.isEmpty()
-            ? InputListing.globBase(path)
-            : named.get().isFile() ? PathNames.parent(path) : path;
-    if (storage.stat(PathNames.child(folder, marker)).isEmpty()) {
+    String folder = NamedFolders.withoutMarker(storage, path, marker).orElse(null);
+    if (folder != null) {
+      boolean isOnlyOne =
+          folder.equals(InputListing.globBase(path)) || folder.equals(PathNames.parent(path));
       throw new MissingMarkerException(
-          path
+          (isOnlyOne ? path : folder)
               + (storage.stat(folder).isEmpty()
                   ? " does not exist yet, so it has no "
                   : " is not complete yet: it has no ")

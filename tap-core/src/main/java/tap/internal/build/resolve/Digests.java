@@ -121,7 +121,11 @@ public final class Digests {
       return "stored by Tap";
     }
     FormatChoice choice = OutputLocations.format(output);
-    return connector(choice.format()) + choice.extension() + " " + files.partitionField();
+    return connector(choice.format())
+        + choice.extension()
+        + " "
+        + files.partitionFields()
+        + (files.maxParts() > 0 ? " " + files.maxParts() : "");
   }
 
   /** Returns a digest of all that decides how an output's rows become bytes. */

@@ -136,7 +136,7 @@ public final class OutputLocations {
   private OutputLocation place(Stage stage, Dataset output, String origin) throws IOException {
     if (output.location() instanceof Location.Files files) {
       Shape shape =
-          files.partitionField() != null
+          files.partitionFields() != null
               ? Shape.PARTITIONED
               : format(output).oneFile() ? Shape.FILE : Shape.FOLDER;
       Storage storage = storages.of(files.path());

@@ -3,6 +3,7 @@ package tap.internal.build.work;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import tap.internal.plan.Dataset;
+import tap.internal.plan.DefaultWorkFolder;
 import tap.internal.plan.Location;
 import tap.internal.plan.Plan;
 import tap.internal.plan.Stage;
@@ -35,13 +36,13 @@ public final class WorkFolder {
   }
 
   private static String besideFirstOutput(Plan plan) {
-    String name = ".tap/" + safe(plan.name());
+
     for (Dataset target : plan.targets()) {
       if (target.location() instanceof Location.Files files && plan.producer(target).isPresent()) {
-        return PathNames.child(PathNames.parent(files.path()), name);
+        return DefaultWorkFolder.beside(files.path(), plan.name());
       }
     }
-    return name;
+    return DefaultWorkFolder.beside("", plan.name());
   }
 
   /** Returns a file name for any text: the text itself if it is plain, and never a shared one. */

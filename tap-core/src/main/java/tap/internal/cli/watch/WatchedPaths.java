@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tap.format.Format;
+import tap.internal.files.Glob;
 import tap.internal.files.InputListing;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Location;
@@ -53,6 +54,9 @@ record WatchedPaths(List<Input> inputs, Set<String> signals, Set<String> outputs
       // The path may turn out to be a folder or a file.
       signals.add(PathNames.child(InputListing.globBase(path), files.marker()));
       signals.add(PathNames.child(PathNames.parent(path), files.marker()));
+      if (Glob.isPattern(path)) {
+        signals.add(PathNames.child(path, files.marker()));
+      }
     }
   }
 
