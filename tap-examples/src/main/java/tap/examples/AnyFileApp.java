@@ -51,6 +51,34 @@ abstract class AnyFileApp extends TapApp {
   @Option(names = "--without-quoting", description = "Quotes in the table are plain text.")
   boolean withoutQuoting;
 
+  @Option(
+      names = "--with-quoting",
+      description = "Quotes in the table enclose cells, even across lines.")
+  boolean withQuoting;
+
+  @Option(
+      names = "--escape",
+      paramLabel = "CHAR",
+      description = "The table's escape character, such as a backslash.")
+  @Nullable Character escape;
+
+  @Option(
+      names = "--allow-short-rows",
+      description = "The table's rows may leave out their last cells.")
+  boolean allowShortRows;
+
+  @Option(
+      names = "--skip-footer-lines",
+      paramLabel = "N",
+      description = "Lines under a table's last row.")
+  int skipFooterLines;
+
+  @Option(
+      names = "--array-at",
+      paramLabel = "POINTER",
+      description = "Where a JSON document has its records, such as /data.")
+  @Nullable String arrayAt;
+
   @Option(names = "--trim", description = "Take the spaces off a table's cells.")
   boolean trim;
 
@@ -79,9 +107,14 @@ abstract class AnyFileApp extends TapApp {
             || skipLines > 0
             || withoutHeader
             || withoutQuoting
+            || withQuoting
+            || escape != null
+            || allowShortRows
+            || skipFooterLines > 0
             || trim
             || keepEmptyRows;
-    boolean forText = forTables || charset != null || maxRecordBytes > 0 || maxDepth > 0;
+    boolean forText =
+        forTables || charset != null || maxRecordBytes > 0 || maxDepth > 0 || arrayAt != null;
     if (named == null && !forText && !raw) {
       return input;
     }
@@ -104,7 +137,7 @@ abstract class AnyFileApp extends TapApp {
   }
 
   private Format withOptions(DelimitedFormat format) {
-    DelimitedFormat table = format.skipLines(skipLines);
+    DelimitedFormat table = format.skipLines(skipLines).skipFooterLines(skipFooterLines);
     if (delimiter != null) {
       String sign = delimiter.equals("\\t") ? "\t" : delimiter;
       if (sign.length() != 1 || sign.charAt(0) > 127 || "\"\r\n".contains(sign)) {
@@ -115,6 +148,9 @@ abstract class AnyFileApp extends TapApp {
     }
     table = withoutHeader ? table.withoutHeader() : table;
     table = withoutQuoting ? table.withoutQuoting() : table;
+    table = withQuoting ? table.withQuoting() : table;
+    table = escape == null ? table : table.escape(escape);
+    table = allowShortRows ? table.allowShortRows() : table;
     table = trim ? table.trim() : table;
     table = keepEmptyRows ? table.keepEmptyRows() : table;
     table = raw ? table.raw() : table;
@@ -124,6 +160,7 @@ abstract class AnyFileApp extends TapApp {
 
   private Format withOptions(ValueFormat format) {
     ValueFormat values = charset == null ? format : format.charset(charset(charset));
+    values = arrayAt == null ? values : values.arrayAt(arrayAt);
     values = maxDepth > 0 ? values.maxDepth(maxDepth) : values;
     return maxRecordBytes > 0 ? values.maxRecordBytes(maxRecordBytes) : values;
   }
@@ -154,8 +191,10 @@ abstract class AnyFileApp extends TapApp {
   /** The format of a path's extension, if it has one. */
   static @Nullable Format formatOf(String path) {
     String extension =
-        path.toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "").replaceFirst("(?s).*\\.", "");
-    if (extension.equals("txt")) {
+        path.toLowerCase(Locale.ROOT)
+            .replaceFirst("\\.(gz|zst|bz2|xz)$", "")
+            .replaceFirst("(?s).*\\.", "");
+    if (new TextFormat().extensions().contains(extension)) {
       return new TextFormat();
     }
     for (Format format : ServiceLoader.load(Format.class)) {

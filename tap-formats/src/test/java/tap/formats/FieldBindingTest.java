@@ -7,6 +7,7 @@ import static tap.formats.InMemory.read;
 import static tap.formats.InMemory.write;
 
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +22,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import tap.format.Format;
+import tap.format.FormatException;
 import tap.format.InputFile;
+import tap.format.Pushdown;
 import tap.format.ReadContext;
 import tap.format.avro.AvroFormat;
 import tap.type.Field;
@@ -252,4 +255,42 @@ class FieldBindingTest {
     assertThat(List.of(found.get(0), found.get(1), found.get(2)))
         .containsExactly(ByteBuffer.wrap(new byte[] {'x'}), 20_000, record.get(2));
   }
+
+  record Wide(long id, String name, BigDecimal price, List<String> tags, Wide inner) {}
+
+  record Flat(long id, String name, String note) {}
+
+  private static ReadContext needing(String... fields) {
+    return new ReadContext() {
+      @Override
+      public void count(String name, long n) {}
+
+      @Override
+      public void reject(FormatException problem, String rawText) throws FormatException {
+        throw problem;
+      }
+
+      @Override
+      public Pushdown pushdown() {
+        return Pushdown.NONE.withFields(List.of(fields));
+      }
+    };
+  }
+
+  @Test
+  void fieldsThatNobodyNeedsAreLeftOutButStillChecked() throws IOException {
+    Wide inner = new Wide(2, "b", BigDecimal.TEN, List.of("t"), null);
+    Wide wide = new Wide(1, "a", new BigDecimal("1.50"), null, inner);
+    for (Format format : List.of(new CsvFormat(), LINES, new AvroFormat())) {
+      assertThat(convert(format, wide, Wide.class, needing("id", "inner")))
+          .containsExactly(new Wide(1, null, null, null, inner));
+      assertThat(convert(format, new Flat(1, "a", "b"), Flat.class, needing("id", "note")))
+          .containsExactly(new Flat(1, null, "b"));
+      assertThatThrownBy(
+              () -> convert(format, new Old("x", "y"), Priced.class, needing("user_name")))
+          .hasMessageContaining("login");
+    }
+  }
+
+  record Priced(BigDecimal login, String user_name) {}
 }

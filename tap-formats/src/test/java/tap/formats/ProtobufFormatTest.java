@@ -6,6 +6,9 @@ import static tap.formats.InMemory.read;
 import static tap.formats.InMemory.write;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.DescriptorProtos.FeatureSet;
+import com.google.protobuf.JavaFeaturesProto;
+import com.google.protobuf.JavaFeaturesProto.JavaFeatures;
 import com.google.protobuf.Message;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -206,5 +209,20 @@ class ProtobufFormatTest {
     assertThatThrownBy(
             () -> read(new JsonLinesFormat(), "{\"link\": \"\", \"earlier\": {}}", VISIT))
         .hasMessageContaining("both link and earlier");
+  }
+
+  @Test
+  void aProto2ExtensionIsStillOneAfterItsMessageWasTakenApart() throws IOException {
+    JavaFeatures features = JavaFeatures.newBuilder().setLegacyClosedEnum(true).build();
+    FeatureSet message =
+        FeatureSet.newBuilder().setExtension(JavaFeaturesProto.java_, features).build();
+    RecordType<FeatureSet> type = RecordType.of(FeatureSet.class);
+    for (Format format : List.of(new AvroFormat(), new ProtobufFormat())) {
+      FeatureSet back =
+          InMemory.read(format, InMemory.write(format, type, List.of(message)), type).get(0);
+      assertThat(back.hasExtension(JavaFeaturesProto.java_)).isTrue();
+      assertThat(back.getExtension(JavaFeaturesProto.java_)).isEqualTo(features);
+      assertThat(back).isEqualTo(message);
+    }
   }
 }

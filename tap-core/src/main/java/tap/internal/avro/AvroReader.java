@@ -24,7 +24,7 @@ final class AvroReader<T> implements RecordReader<T> {
     }
     this.blocks = blocks;
     this.context = context;
-    this.decoder = new DatumDecoder(path, blocks.header(), type, options);
+    this.decoder = new DatumDecoder(path, blocks.header(), type, options, context.pushdown());
   }
 
   @Override

@@ -8,6 +8,7 @@ import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
+import tap.format.Pushdown;
 import tap.format.ReadContext;
 import tap.type.RecordType;
 import tap.type.TypeException;
@@ -26,6 +27,7 @@ public final class DatumDecoder {
   private final RecordType<?> type;
   private final @Nullable FlatCodec flat;
   private final Input in;
+  private final Pushdown pushdown;
   private @Nullable ValueReaders resolver;
   private @Nullable ValueReader values;
   private byte[] bytes = {};
@@ -35,18 +37,20 @@ public final class DatumDecoder {
   /** Resolves a written schema against a type. */
   public DatumDecoder(String path, Schema schema, RecordType<?> type, AvroOptions options)
       throws FormatException {
-    this(path, () -> schema, null, type, options);
+    this(path, () -> schema, null, type, options, Pushdown.NONE);
   }
 
   /** Resolves a file's schema against a type. */
-  DatumDecoder(String path, FileHeader header, RecordType<?> type, AvroOptions options)
+  DatumDecoder(
+      String path, FileHeader header, RecordType<?> type, AvroOptions options, Pushdown pushdown)
       throws FormatException {
     this(
         path,
         header::schema,
-        header.schemaText.equals(FlatSchema.spell(type)) ? FlatCodec.of(type) : null,
+        header.schemaText.equals(FlatSchema.spell(type)) ? FlatCodec.of(type, pushdown) : null,
         type,
-        options);
+        options,
+        pushdown);
   }
 
   private DatumDecoder(
@@ -54,12 +58,14 @@ public final class DatumDecoder {
       Written written,
       @Nullable FlatCodec flat,
       RecordType<?> type,
-      AvroOptions options)
+      AvroOptions options,
+      Pushdown pushdown)
       throws FormatException {
     this.path = path;
     this.written = written;
     this.type = type;
     this.flat = flat;
+    this.pushdown = pushdown;
     this.in = new Input(options.maxDepth(), new TrustedClasses(type, options));
     this.values = flat == null ? resolve() : null;
   }
@@ -67,7 +73,7 @@ public final class DatumDecoder {
   private ValueReader resolve() throws FormatException {
     try {
       resolver = new ValueReaders();
-      return resolver.ofFile(written.schema(), type);
+      return resolver.ofFile(written.schema(), type, pushdown);
     } catch (BadDatum | TypeException | AvroRuntimeException e) {
       throw new FormatException(path, "", BadDatum.of(e).describe(), e);
     } catch (StackOverflowError e) {

@@ -1,11 +1,14 @@
 package tap.internal.avro;
 
 import java.io.IOException;
+import java.util.BitSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+import tap.format.Pushdown;
 import tap.internal.codec.gen.ClassLayout;
 import tap.internal.codec.gen.Code;
 import tap.internal.codec.gen.Generator;
@@ -19,10 +22,10 @@ import tap.type.RecordType;
  * way.
  */
 public abstract class FlatCodec {
-  private static final ClassValue<Map<RecordType<?>, Optional<FlatCodec>>> KNOWN =
+  private static final ClassValue<Map<List<Object>, Optional<FlatCodec>>> KNOWN =
       new ClassValue<>() {
         @Override
-        protected Map<RecordType<?>, Optional<FlatCodec>> computeValue(Class<?> type) {
+        protected Map<List<Object>, Optional<FlatCodec>> computeValue(Class<?> type) {
           return new ConcurrentHashMap<>();
         }
       };
@@ -35,23 +38,36 @@ public abstract class FlatCodec {
 
   /** Null unless the type has a flat schema. */
   static @Nullable FlatCodec of(RecordType<?> type) {
-    return type.isPlainClass()
-        ? KNOWN.get(type.javaClass()).computeIfAbsent(type, FlatCodec::generate).orElse(null)
-        : null;
+    return of(type, Pushdown.NONE);
   }
 
-  private static Optional<FlatCodec> generate(RecordType<?> type) {
+  /** The same, for a reader that leaves null the strings which nobody needs. */
+  static @Nullable FlatCodec of(RecordType<?> type, Pushdown pushdown) {
+    if (!type.isPlainClass()) {
+      return null;
+    }
+    BitSet skipped = new BitSet();
+    for (Field field : type.fields()) {
+      skipped.set(field.index(), field.type().kind() == Kind.STRING && !pushdown.needs(field));
+    }
+    return KNOWN
+        .get(type.javaClass())
+        .computeIfAbsent(List.of(type, skipped), unused -> generate(type, skipped))
+        .orElse(null);
+  }
+
+  private static Optional<FlatCodec> generate(RecordType<?> type, BitSet skipped) {
     if (FlatSchema.spell(type) == null) {
       return Optional.empty();
     }
     ClassLayout layout = ClassLayout.of(type.javaClass());
     Generator generator = layout.generator(FlatCodec.class);
-    emitRead(type, layout, generator.method("read", Object.class, Input.class));
+    emitRead(type, skipped, layout, generator.method("read", Object.class, Input.class));
     emitWrite(type, layout, generator.method("write", void.class, Object.class, Output.class));
     return Optional.of((FlatCodec) generator.instantiate());
   }
 
-  private static void emitRead(RecordType<?> type, ClassLayout layout, Code code) {
+  private static void emitRead(RecordType<?> type, BitSet skipped, ClassLayout layout, Code code) {
     int[] values = new int[type.fields().size()];
     for (Field field : type.fields()) {
       Kind kind = field.type().kind();
@@ -59,7 +75,8 @@ public abstract class FlatCodec {
       if (!field.type().isNullable()) {
         code.call(Input.class, "read".concat(suffix(kind)));
       } else if (kind == Kind.STRING) {
-        code.call(Input.class, "readOptionalString");
+        code.call(
+            Input.class, skipped.get(field.index()) ? "skipOptionalString" : "readOptionalString");
       } else {
         code.constant(kind, Kind.class).call(Input.class, "readOptional", Kind.class);
       }

@@ -183,6 +183,14 @@ public final class Input {
     return readIndex(2) == 0 ? null : readString();
   }
 
+  /** Moves past a union of null and string, and returns null. */
+  public @Nullable Object skipOptionalString() throws IOException {
+    if (readIndex(2) != 0) {
+      take(readLength());
+    }
+    return null;
+  }
+
   /** A union of null and a number or boolean. */
   public @Nullable Object readOptional(Kind kind) throws IOException {
     if (readIndex(2) == 0) {

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.List;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
+import tap.format.Pushdown;
 import tap.format.ReadContext;
 import tap.internal.format.FieldBinding;
 import tap.internal.type.Projection;
@@ -48,9 +49,11 @@ final class RecordReading implements ValueReader {
     this.shortcuts = new Shortcut[readers.length];
   }
 
-  void resolve(ValueReaders resolver) {
+  void resolve(ValueReaders resolver, Pushdown pushdown) {
     for (Schema.Field field : written.getFields()) {
-      Field target = binding.fieldOf(field.pos());
+      Field bound = binding.fieldOf(field.pos());
+      Field target =
+          bound != null && !pushdown.needs(bound) && alwaysFits(field, bound) ? null : bound;
       targets[field.pos()] = target == null ? -1 : target.index();
       shortcuts[field.pos()] =
           target == null ? Shortcut.NONE : Shortcut.of(field.schema(), target.type());
@@ -64,6 +67,12 @@ final class RecordReading implements ValueReader {
         throw e;
       }
     }
+  }
+
+  /** Whether no value could be refused, so that leaving the field null hides no error. */
+  private boolean alwaysFits(Schema.Field field, Field target) {
+    return target.type().isNullable()
+        && field.schema().equals(type.schema().getFields().get(target.index()).schema());
   }
 
   /** Under a reader's own schema, a plain number has the logical type that the schema gives it. */

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
+import tap.format.Pushdown;
 import tap.format.ReadContext;
 import tap.internal.type.ScalarCasts;
 import tap.internal.type.avro.AvroNames;
@@ -31,7 +32,21 @@ public final class ValueReaders {
 
   /** The reader of a file's records. */
   ValueReader ofFile(Schema written, RecordType<?> type) {
+    return ofFile(written, type, Pushdown.NONE);
+  }
+
+  /** The same, leaving out what it can of the fields that nobody needs. */
+  ValueReader ofFile(Schema written, RecordType<?> type, Pushdown pushdown) {
     try {
+      if (!pushdown.needsAllFields()
+          && written.getType() == Schema.Type.RECORD
+          && type.kind() == Kind.RECORD) {
+        // It has a key of its own, since a record of the same type inside it is read whole.
+        RecordReading top = new RecordReading(written, type.nonNull(), false);
+        records.put(List.of(), top);
+        top.resolve(this, pushdown);
+        return top;
+      }
       return reader(written, type);
     } catch (BadDatum e) {
       if (written.getType() == Schema.Type.RECORD && written.getFields().isEmpty()) {
@@ -193,7 +208,7 @@ public final class ValueReaders {
     }
     RecordReading reading = new RecordReading(written, type, holdsAny);
     records.put(key, reading);
-    reading.resolve(this);
+    reading.resolve(this, Pushdown.NONE);
     return reading;
   }
 

@@ -16,7 +16,8 @@ final class FormatRegistry {
   private static final List<String> OF_TAP_FORMATS =
       List.of("tsv", "csv", "json", "jsonl", "ndjson", "edn", "pb", "parquet");
 
-  private static final Map<String, Format> KNOWN = new HashMap<>(Map.of("txt", new TextFormat()));
+  private static final Map<String, Format> KNOWN =
+      new HashMap<>(Map.of("txt", new TextFormat(), "log", new TextFormat()));
   private static @Nullable Iterator<Format> unloaded;
 
   private FormatRegistry() {}
@@ -39,6 +40,8 @@ final class FormatRegistry {
             () ->
                 new IllegalArgumentException(
                     OF_TAP_FORMATS.contains(extension)
+                            && FormatRegistry.class.getResource("/tap/formats/CsvFormat.class")
+                                == null
                         ? path + " needs the dependency tap:tap-formats on the class path"
                         : "No format for "
                             + path

@@ -193,11 +193,22 @@ public final class JavaTypes {
     }
     for (Class<?> parent = type; parent != null; parent = parent.getSuperclass()) {
       if (parent.getName().startsWith("com.google.protobuf.")) {
-        throw new TypeException(
-            type.getName()
-                + " is of Protobuf. Use a generated message class, with tap:tap-formats on the class path");
+        throw new TypeException(type.getName() + " is of Protobuf. " + protobufAdvice(type));
       }
     }
     return Optional.empty();
+  }
+
+  private static String protobufAdvice(Class<?> type) {
+    boolean generated = false;
+    for (Class<?> parent = type; parent != null; parent = parent.getSuperclass()) {
+      generated |= parent.getName().matches("com\\.google\\.protobuf\\.GeneratedMessage(V3)?");
+    }
+    if (!generated || Modifier.isAbstract(type.getModifiers())) {
+      return "Use a message class that protoc generated for protobuf-java, not for the lite runtime";
+    }
+    return JavaTypes.class.getResource("/tap/formats/ProtobufFormat.class") == null
+        ? "Add the dependency tap:tap-formats"
+        : "tap-formats is on the class path, but is not registered. When building one jar from several, merge their META-INF/services files";
   }
 }

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
+import tap.format.Pushdown;
 import tap.format.ReadContext;
 import tap.formats.internal.nested.ValueNode.Form;
 import tap.internal.format.BadValue;
@@ -38,6 +39,7 @@ public final class NodeBinder {
   private final @Nullable FileKeys file;
   private final @Nullable FolderContext folders;
   private final boolean json;
+  private final Pushdown pushdown;
   private final IdentityHashMap<RecordType<?>, Fields> records = new IdentityHashMap<>();
 
   /** What is kept for each record type. */
@@ -69,6 +71,7 @@ public final class NodeBinder {
     this.file = file;
     this.folders = context instanceof FolderContext given ? given : null;
     this.json = json;
+    this.pushdown = context.pushdown();
   }
 
   /**
@@ -168,7 +171,9 @@ public final class NodeBinder {
       int index = indexes[field.index()];
       try {
         if (index != FieldNames.ABSENT) {
-          values[field.index()] = bind(field.type(), entries.values().get(index));
+          ValueNode value = entries.values().get(index);
+          boolean skip = top && !pushdown.needs(field) && alwaysFits(field.type(), value);
+          values[field.index()] = skip ? null : bind(field.type(), value);
         } else {
           values[field.index()] = withoutKey(fields, field, top);
         }
@@ -177,6 +182,18 @@ public final class NodeBinder {
       }
     }
     return create(type, values);
+  }
+
+  /** Whether a value is plainly valid, so that leaving its field null hides no error. */
+  private static boolean alwaysFits(RecordType<?> type, ValueNode node) {
+    if (!type.isNullable() || !(node instanceof ValueNode.Scalar scalar)) {
+      return false;
+    }
+    return type.kind() == Kind.STRING
+        || (type.kind() == Kind.DECIMAL
+            && scalar.form() == Form.NUMBER
+            && scalar.text().length() < 12
+            && NumberParser.isPlain(scalar.text()));
   }
 
   private void refuseUnrelated(RecordType<?> type, List<String> keys, ValueNode node)

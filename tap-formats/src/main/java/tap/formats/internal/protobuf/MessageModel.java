@@ -1,7 +1,6 @@
 package tap.formats.internal.protobuf;
 
 import com.google.protobuf.Descriptors.FieldDescriptor;
-import com.google.protobuf.GeneratedMessage;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import java.util.List;
@@ -25,6 +24,7 @@ final class MessageModel<T extends Message> implements RecordModel<T> {
     this.javaClass = javaClass;
     this.empty = defaultInstance(javaClass);
     this.fields = empty.getDescriptorForType().getFields();
+    KnownExtensions.addThoseOf(empty.getDescriptorForType().getFile());
   }
 
   private Object readResolve() {
@@ -67,8 +67,9 @@ final class MessageModel<T extends Message> implements RecordModel<T> {
   }
 
   private byte @Nullable [] unknown(Message message) {
-    if (message.getUnknownFields().isEmpty()
-        && !(message instanceof GeneratedMessage.ExtendableMessage)) {
+    if (message.getDescriptorForType().isExtendable()) {
+      KnownExtensions.addThoseOf(message);
+    } else if (message.getUnknownFields().isEmpty()) {
       return null;
     }
     Message.Builder rest = message.toBuilder();
@@ -88,7 +89,7 @@ final class MessageModel<T extends Message> implements RecordModel<T> {
     }
     if (values.length > fields.size() && values[fields.size()] instanceof byte[] unknown) {
       try {
-        builder.mergeFrom(unknown);
+        builder.mergeFrom(unknown, KnownExtensions.registry());
       } catch (InvalidProtocolBufferException e) {
         throw new TypeException("The unknown fields of a " + this + " are damaged", e);
       }

@@ -99,7 +99,7 @@ final class MessageReader<T> implements RecordReader<T> {
     CodedInputStream input = CodedInputStream.newInstance(bytes);
     input.setRecursionLimit(limits.maxDepth());
     try {
-      message = empty.getParserForType().parseFrom(input);
+      message = empty.getParserForType().parseFrom(input, KnownExtensions.registry());
       input.checkLastTagWas(0);
     } catch (InvalidProtocolBufferException e) {
       return String.valueOf(e.getMessage()).contains("levels of nesting")

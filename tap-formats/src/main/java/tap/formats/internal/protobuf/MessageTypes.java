@@ -1,6 +1,7 @@
 package tap.formats.internal.protobuf;
 
-import com.google.protobuf.GeneratedMessage;
+import com.google.protobuf.DynamicMessage;
+import com.google.protobuf.Message;
 import java.lang.reflect.Modifier;
 import java.util.Optional;
 import tap.type.RecordType;
@@ -12,7 +13,7 @@ public final class MessageTypes implements TypeProvider {
       new ClassValue<>() {
         @Override
         protected RecordType<?> computeValue(Class<?> type) {
-          return RecordType.ofModel(new MessageModel<>(type.asSubclass(GeneratedMessage.class)));
+          return RecordType.ofModel(new MessageModel<>(type.asSubclass(Message.class)));
         }
       };
 
@@ -23,7 +24,8 @@ public final class MessageTypes implements TypeProvider {
   @Override
   public Optional<RecordType<?>> typeOf(Class<?> javaClass) {
     boolean message =
-        GeneratedMessage.class.isAssignableFrom(javaClass)
+        Message.class.isAssignableFrom(javaClass)
+            && javaClass != DynamicMessage.class
             && !Modifier.isAbstract(javaClass.getModifiers());
     return message ? Optional.of(of(javaClass)) : Optional.empty();
   }
