@@ -140,6 +140,7 @@ public final class Run {
     List<Definition> definitions = context.digests().definitions();
     context.sinks().check();
     if (!settings.dryRun()) {
+      hideIntermediates(all);
       try {
         context.locks().takeAll(all, context.sinks().locks());
       } catch (Locks.Unwritable e) {
@@ -172,6 +173,18 @@ public final class Run {
         context.digests().noteWhatTasksLeft();
       }
       tidy(all);
+    }
+  }
+
+  /** A remote engine's tasks may run as another user, who must be able to write them. */
+  private void hideIntermediates(List<OutputLocation> outputs) {
+    for (OutputLocation output : outputs) {
+      if (output.shape() == OutputLocation.Shape.INTERMEDIATE
+          && context.work().isLocal()
+          && context.engines().isLocal()) {
+        context.work().makePrivate(context.work().intermediates());
+        return;
+      }
     }
   }
 
@@ -212,6 +225,7 @@ public final class Run {
       if (!settings.reading()) {
         leftovers.remove(inUse);
       }
+      KeptWork.sweep(context);
     } catch (IOException | UncheckedIOException e) {
       context.events().notice("Could not tidy up after the run: " + e);
     }

@@ -213,14 +213,31 @@ final class StageBuild {
         context.settings().clock().millis(),
         definition.code().digest(),
         definition.code().parts(),
-        definition.declaration(),
+        definition.storedDeclaration(),
         definition.settingsNamed(settingsAsked),
         states,
         contents,
         tally);
   }
 
+  /** Runs the stage, and once more without kept work if that had filled the disk. */
   private StageResult execute(StageInputs read) throws IOException, InterruptedException {
+    try {
+      return execute(read, keeping);
+    } catch (IOException | RuntimeException failure) {
+      // The first attempt may have left its mark on static fields.
+      if (!KeptWork.giveWay(context, failure) || node.definition.code().state().remembers()) {
+        throw failure;
+      }
+      for (StagedOutput output : outputs) {
+        output.staging().discard();
+      }
+      return execute(read, null);
+    }
+  }
+
+  private StageResult execute(StageInputs read, @Nullable Keeping kept)
+      throws IOException, InterruptedException {
     Map<Dataset, PartFiles<?>> parts = new HashMap<>();
     for (StagedOutput output : outputs) {
       output.staging().open();
@@ -232,7 +249,7 @@ final class StageBuild {
     }
     try {
       return context.execute(
-          stage, read.sources(), parts, outputs.get(0).staging().between(), statics, keeping);
+          stage, read.sources(), parts, outputs.get(0).staging().between(), statics, kept);
     } catch (IOException | RuntimeException failure) {
       // Whatever went wrong, it may have been a symptom of this.
       read.checkNotReplaced();

@@ -66,10 +66,9 @@ public record Job(
   /**
    * A split, the branch that it belongs to, and its rank among all the job's splits.
    *
-   * @param version changes whenever the split's file does; null if nothing tells
+   * @param file names the splits that change together: a file's, or one of a connector's
    */
-  public record Slice(int branch, int index, Split<?> split, @Nullable String version)
-      implements Serializable {}
+  public record Slice(int branch, int index, Split<?> split, String file) implements Serializable {}
 
   /**
    * One mapper in a chain.

@@ -86,6 +86,11 @@ public final class ValuesSource<T> implements Source<T> {
     }
 
     @Override
+    public Optional<String> contentVersion() {
+      return Optional.of(Hash.of(encoded));
+    }
+
+    @Override
     public long bytes() {
       return encoded.length;
     }

@@ -21,6 +21,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -75,6 +76,20 @@ public final class LocalStorage implements Storage {
 
   private static String spelledLike(String original, Path path) {
     return original.startsWith("file:/") ? "file://" + text(path) : text(path);
+  }
+
+  /** Makes a folder if need be, and lets only its owner enter it. */
+  public static void makePrivate(Path folder) throws IOException {
+    var view =
+        Files.getFileAttributeView(Files.createDirectories(folder), PosixFileAttributeView.class);
+    Set<PosixFilePermission> ownerOnly = PosixFilePermissions.fromString("rwx------");
+    try {
+      if (view != null && !view.readAttributes().permissions().equals(ownerOnly)) {
+        view.setPermissions(ownerOnly);
+      }
+    } catch (FileSystemException fixedByTheMount) {
+      // On FAT or SMB, say, modes are the mount's, and the output is no better protected.
+    }
   }
 
   @Override

@@ -45,8 +45,7 @@ class SizingTest {
   private static Job job(int splits, long bytes, Map<String, String> settings) {
     List<Job.Unit> units =
         IntStream.range(0, splits)
-            .mapToObj(
-                i -> new Job.Unit(i, List.of(new Job.Slice(0, i, new Described(bytes), null))))
+            .mapToObj(i -> new Job.Unit(i, List.of(new Job.Slice(0, i, new Described(bytes), ""))))
             .toList();
     RecordType<String> type = RecordType.of(String.class);
     Grouping grouping = new Grouping(type, null, null, Partitioning.HASH, null, null, null);

@@ -7,6 +7,7 @@ import java.util.TreeSet;
 import tap.internal.build.manifest.Build;
 import tap.internal.build.resolve.Reason.Kind;
 import tap.internal.fingerprint.Fingerprint;
+import tap.internal.fingerprint.Hash;
 import tap.internal.fingerprint.Undeclared;
 import tap.internal.plan.ImplicitSetting;
 import tap.internal.plan.Stage;
@@ -20,7 +21,26 @@ import tap.internal.plan.Stage;
 public record Definition(
     Stage stage, Fingerprint code, Map<String, String> declaration, Map<String, String> settings) {
 
+  /**
+   * The version of Tap's results. A release raises it when any program would give other rows or
+   * bytes than before, and so reruns the outputs of earlier releases. No other release does.
+   */
+  public static final int RESULTS_VERSION = 2;
+
+  private static final String RESULTS = "Tap's results version";
   private static final String UNSET = "unset";
+
+  /** Returns what to store for the declaration, with the version of Tap's results. */
+  public Map<String, String> storedDeclaration() {
+    Map<String, String> stored = new TreeMap<>(declaration);
+    stored.put(RESULTS, Integer.toString(RESULTS_VERSION));
+    return stored;
+  }
+
+  /** Returns a digest of all that makes a build stale here, apart from the settings. */
+  public String digest() {
+    return Hash.of(code.digest(), storedDeclaration().toString());
+  }
 
   /** Returns what to store for the settings that a phase asked for. */
   public Map<String, String> settingsNamed(Iterable<String> keys) {
@@ -31,10 +51,22 @@ public record Definition(
     return asked;
   }
 
+  /** Returns why a build must be repeated whatever else has changed, if an older Tap made it. */
+  static Optional<Reason> upgradeSince(Build earlier) {
+    int version = Integer.parseInt(earlier.declaration().getOrDefault(RESULTS, "1"));
+    return version < RESULTS_VERSION
+        ? Optional.of(
+            new Reason(
+                Kind.CODE_CHANGED, "it was built by an earlier Tap, whose results may differ"))
+        : Optional.empty();
+  }
+
   /** Returns how this differs from the definition of an earlier build, if it does. */
   Optional<Reason> changeSince(Build earlier) {
-    if (!declaration.equals(earlier.declaration())) {
-      return Optional.of(declarationChange(earlier.declaration()));
+    Map<String, String> declared = new TreeMap<>(earlier.declaration());
+    declared.remove(RESULTS);
+    if (!declaration.equals(declared)) {
+      return Optional.of(declarationChange(declared));
     }
     if (!code.digest().equals(earlier.code())) {
       return Optional.of(

@@ -101,6 +101,10 @@ public final class Resolver {
       Optional<Reason> change = inputs.get(i).changeSince(earlier.inputs().get(i));
       inputChange = inputChange.isPresent() ? inputChange : change;
     }
+    Optional<Reason> upgrade = Definition.upgradeSince(earlier);
+    if (upgrade.isPresent()) {
+      return upgrade;
+    }
     if (inputs.size() != earlier.inputs().size()) {
       String how = inputs.size() > earlier.inputs().size() ? "added" : "removed";
       return Optional.of(new Reason(Kind.INPUT_CHANGED, "an input or declared file was " + how));

@@ -45,6 +45,7 @@ public final class Scratch implements Closeable {
       lock = local.tryLock(lockOf(candidate), "").orElse(null);
       folder = lock == null ? null : LocalStorage.toPath(candidate).toAbsolutePath();
     }
+    LocalStorage.makePrivate(folder);
     return Files.createDirectories(folder.resolve(Integer.toString(handedOut++)));
   }
 

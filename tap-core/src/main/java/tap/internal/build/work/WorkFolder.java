@@ -8,6 +8,7 @@ import tap.internal.plan.Location;
 import tap.internal.plan.Plan;
 import tap.internal.plan.Stage;
 import tap.internal.storage.Checksum64;
+import tap.internal.storage.LocalStorage;
 import tap.internal.storage.PathNames;
 import tap.internal.storage.Storages;
 import tap.spi.Storage;
@@ -90,6 +91,19 @@ public final class WorkFolder {
     }
   }
 
+  /**
+   * Makes a local folder for rows, which only its owner may enter, since Tap cannot tell who else
+   * may read the files that they come from. Returns false if the folder cannot be made.
+   */
+  public boolean makePrivate(String folder) {
+    try {
+      LocalStorage.makePrivate(LocalStorage.toPath(folder));
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
   public String path() {
     return path;
   }
@@ -102,7 +116,7 @@ public final class WorkFolder {
     return storages.isLocal(path);
   }
 
-  String intermediates() {
+  public String intermediates() {
     return PathNames.child(path, "intermediates");
   }
 

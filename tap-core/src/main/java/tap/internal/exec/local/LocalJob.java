@@ -148,7 +148,7 @@ final class LocalJob implements Closeable {
   }
 
   private static int files(List<Job.Slice> slices) {
-    return (int) slices.stream().map(slice -> slice.split().path()).distinct().count();
+    return (int) slices.stream().map(Job.Slice::file).distinct().count();
   }
 
   @Override

@@ -3,7 +3,6 @@ package tap.internal.exec.lowering;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tap.Pipe;
 import tap.format.Split;
@@ -18,14 +17,21 @@ record Flow(List<Scan> scans, @Nullable Tail tail) {
   /**
    * Stored records.
    *
-   * @param versions the version of each file, or null if its work cannot be kept
-   * @param mayGrow whether it is a folder or a glob, to which files may be added
+   * @param changes how they change from run to run
    */
-  record Stored(
-      List<Split<?>> splits,
-      boolean skipsBadRecords,
-      Function<String, @Nullable String> versions,
-      boolean mayGrow) {}
+  record Stored(List<Split<?>> splits, boolean skipsBadRecords, Changes changes) {}
+
+  /** How an input changes, which decides what work on it is worth keeping. */
+  enum Changes {
+    /** Files come, go and change one by one. */
+    BY_FILE,
+    /** Splits of a connector come, go and change one by one. */
+    BY_SPLIT,
+    /** It is one file or table, which may stay as it is while another input changes. */
+    AS_A_WHOLE,
+    /** It changes whenever anything before it does. */
+    ALWAYS
+  }
 
   /** Stored records and the mappers that they go through. */
   record Scan(Stored source, List<Job.Mapping> chain) {}

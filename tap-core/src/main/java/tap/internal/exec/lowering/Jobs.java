@@ -46,8 +46,8 @@ final class Jobs {
     for (Flow.Scan scan : flow.scans()) {
       Flow.Stored source = scan.source();
       for (Split<?> split : source.splits()) {
-        String version = source.versions().apply(split.path());
-        slices.add(new Job.Slice(branches.size(), slices.size(), split, version));
+        String file = source.changes() == Flow.Changes.BY_SPLIT ? split.id() : split.path();
+        slices.add(new Job.Slice(branches.size(), slices.size(), split, file));
       }
       branches.add(new Job.Branch(scan.chain(), source.skipsBadRecords(), maxRejects));
     }
@@ -75,9 +75,12 @@ final class Jobs {
 
   /** Work on a lone file is of no use once that file changes, unless others may join it. */
   private static boolean isWorthKeeping(Flow flow, List<Job.Slice> slices) {
+    List<Flow.Changes> changes =
+        flow.scans().stream().map(scan -> scan.source().changes()).toList();
     return !slices.isEmpty()
-        && slices.stream().allMatch(slice -> slice.version() != null)
-        && (flow.scans().size() > 1 || flow.scans().get(0).source().mayGrow());
+        && !changes.contains(Flow.Changes.ALWAYS)
+        && !changes.equals(List.of(Flow.Changes.AS_A_WHOLE))
+        && slices.stream().allMatch(slice -> slice.split().contentVersion().isPresent());
   }
 
   private List<Job.Unit> units(List<Job.Slice> slices) {

@@ -1,8 +1,8 @@
 package tap.internal.exec.lowering;
 
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import tap.format.Split;
 import tap.internal.exec.Job;
 import tap.internal.exec.Keeping;
 import tap.internal.plan.Dataset;
@@ -15,6 +15,7 @@ final class ReuseKeys {
   private final Stage stage;
   private final @Nullable Keeping keeping;
   private final StringBuilder facts = new StringBuilder();
+
   private boolean known;
 
   ReuseKeys(Stage stage, @Nullable Keeping keeping) {
@@ -23,11 +24,20 @@ final class ReuseKeys {
     known = keeping != null;
   }
 
-  /** Notes the plan that was chosen for a step, and the content of that plan's side inputs. */
+  /** Notes the content of a side input, on which every row may depend. */
+  void readsSide(List<Split<?>> splits) {
+    for (Split<?> split : splits) {
+      known &= split.contentVersion().isPresent();
+      facts.append(split.contentVersion().orElse("")).append(' ');
+    }
+    facts.append('\n');
+  }
+
+  /** Notes the plan that was chosen for a step. */
   void chose(Step step, Step plan) {
     facts.append(rank(step, stage.steps())).append(" as ");
     facts.append(rank(plan, step.shortcuts().stream().map(Step.Shortcut::step).toList()));
-    plan.sides().forEach(this::noteContent);
+
     facts.append('\n');
   }
 
@@ -39,24 +49,6 @@ final class ReuseKeys {
       rank--;
     }
     return rank;
-  }
-
-  private void noteContent(Dataset dataset) {
-    Step producer = stage.producer(dataset);
-    Keeping.Versions versions = keeping == null ? null : keeping.inputs().get(dataset);
-    if (producer != null) {
-      producer.needs().forEach(this::noteContent);
-    } else if (versions != null) {
-      facts.append(' ').append(versions.whole());
-    } else {
-      known = false;
-    }
-  }
-
-  /** The version of each file of a dataset, or null for a file that has none. */
-  Function<String, @Nullable String> files(Dataset dataset) {
-    Keeping.Versions versions = keeping == null ? null : keeping.inputs().get(dataset);
-    return versions == null ? path -> null : versions::ofFile;
   }
 
   /** The key of the job that writes a dataset, or null if its work cannot be trusted again. */

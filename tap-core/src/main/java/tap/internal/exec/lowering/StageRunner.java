@@ -13,6 +13,7 @@ import tap.format.Source;
 import tap.format.Split;
 import tap.internal.exec.Engine;
 import tap.internal.exec.Job;
+import tap.internal.exec.Keeping;
 import tap.internal.exec.Progress;
 import tap.internal.exec.StageResult;
 import tap.internal.exec.TaskFailure;
@@ -27,7 +28,9 @@ import tap.internal.plan.Grouping;
 import tap.internal.plan.Location;
 import tap.internal.plan.Stage;
 import tap.internal.plan.Step;
+import tap.internal.storage.BlockDigest;
 import tap.internal.storage.PathNames;
+import tap.spi.FileEntry;
 
 /**
  * Runs one stage. It is usually one job. A further job is run only to measure or to index a dataset
@@ -136,12 +139,26 @@ public final class StageRunner {
   private Flow read(Source<?> source, Dataset dataset) throws IOException {
     List<Split<Object>> splits =
         ((Source<Object>) source).splits(dataset.type().erased(), jobs.splitBytes());
-    boolean oneFile =
+
+    return Flow.of(
+        new Flow.Stored(List.copyOf(splits), dataset.skipsBadRecords(), changes(dataset, splits)));
+  }
+
+  private Flow.Changes changes(Dataset dataset, List<Split<Object>> splits) {
+    Keeping keeping = workspace.keeping();
+    if (keeping == null
+        || !stage.inputs().contains(dataset)
+        || keeping.shuffled().contains(dataset)) {
+      return Flow.Changes.ALWAYS;
+    }
+    if (dataset.location() instanceof Location.External) {
+      long versions = splits.stream().map(Split::contentVersion).distinct().count();
+      return versions > 1 ? Flow.Changes.BY_SPLIT : Flow.Changes.AS_A_WHOLE;
+    }
+    boolean whole =
         dataset.location() instanceof Location.Values
             || splits.stream().allMatch(split -> split.path().equals(dataset.name()));
-    return Flow.of(
-        new Flow.Stored(
-            List.copyOf(splits), dataset.skipsBadRecords(), reuseKeys.files(dataset), !oneFile));
+    return whole ? Flow.Changes.AS_A_WHOLE : Flow.Changes.BY_FILE;
   }
 
   /**
@@ -205,6 +222,7 @@ public final class StageRunner {
     List<Job.Side> sides = new ArrayList<>();
     for (Dataset side : step.sides()) {
       Flow.Stored source = stored(side).scans().get(0).source();
+      reuseKeys.readsSide(source.splits());
       sides.add(new Job.Side(side.pipes(), side.type(), source.splits(), source.skipsBadRecords()));
     }
     Job.Scope scope = new Job.Scope(step.name(), step.parameters(), sides);
@@ -253,8 +271,14 @@ public final class StageRunner {
     StageResult inner = runJob(dataset, -1, parts, List.of(), (done, bytes) -> {});
     parts.ensureNotEmpty();
     InputListing listing = InputListing.list(workspace.storages().of(folder), folder, false);
+    Map<String, String> versions = new HashMap<>();
+    for (FileEntry file : workspace.keeping() == null ? List.<FileEntry>of() : listing.files()) {
+      versions.put(file.path(), BlockDigest.of(workspace.storages().of(folder), file));
+    }
     Flow written =
-        read(new FileSource<>(listing, parts.choice().format(), workspace.storages()), dataset);
+        read(
+            new FileSource<>(listing, parts.choice().format(), workspace.storages(), versions),
+            dataset);
     inputCount.leaveOut(written.scans().get(0).source(), inner.recordsOut());
     flows.put(dataset, written);
     return written;

@@ -40,7 +40,14 @@ public final class Spans {
       // A part keeps its content when parts before it come and go, though not its number.
       String id = slice.split().id();
       id = id.contains("part-") ? PART.matcher(id).replaceFirst("part") : id;
-      content.add(slice.branch() + " " + id + " " + slice.split().bytes() + " " + slice.version());
+      content.add(
+          slice.branch()
+              + " "
+              + id
+              + " "
+              + slice.split().bytes()
+              + " "
+              + slice.split().contentVersion().orElseThrow());
     }
     String digest = Hash.of(content);
     int rank = seen.merge(digest, 1, Integer::sum);
@@ -72,9 +79,7 @@ public final class Spans {
     Job.Slice last = null;
     for (Job.Unit unit : job.units()) {
       for (Job.Slice slice : unit.slices()) {
-        if (last == null
-            || last.branch() != slice.branch()
-            || !last.split().path().equals(slice.split().path())) {
+        if (last == null || last.branch() != slice.branch() || !last.file().equals(slice.file())) {
           files.add(new ArrayList<>());
         }
         files.get(files.size() - 1).add(slice);
