@@ -224,17 +224,21 @@ public final class Tap implements AutoCloseable {
   }
 
   /**
-   * Makes the pipeline run by {@code DAYS} or {@code HOURS}. The default is the finest unit in the
-   * outputs' paths or, if they have no date, in the inputs' paths.
+   * Makes the pipeline run by {@code HOURS}, {@code DAYS}, {@code WEEKS} or {@code MONTHS}. The
+   * default is the finest unit in the outputs' paths or, if they have no date, in the inputs'
+   * paths.
    */
   public Tap every(ChronoUnit unit) {
     require(
-        unit == ChronoUnit.DAYS || unit == ChronoUnit.HOURS, "a pipeline runs every DAYS or HOURS");
+        unit.compareTo(ChronoUnit.HOURS) >= 0
+            && unit.compareTo(ChronoUnit.MONTHS) <= 0
+            && unit != ChronoUnit.HALF_DAYS,
+        "a pipeline runs every HOURS, DAYS, WEEKS or MONTHS");
     driver.schedule.unit = unit;
     return this;
   }
 
-  /** Sets the time zone in which days and hours begin. The default is UTC. */
+  /** Sets the time zone in which periods begin. The default is UTC. */
   public Tap zone(ZoneId zone) {
     driver.schedule.zone = zone.normalized();
     return this;
@@ -273,19 +277,22 @@ public final class Tap implements AutoCloseable {
   }
 
   /**
-   * Runs the stale phases, with progress and a summary on standard error.
+   * Runs the stale phases, with progress and a summary on standard error. Earlier periods that they
+   * read are brought up to date first.
    *
    * @throws TapException with every mistake in the declaration, before any data is read; or, once
    *     the phases that do not depend on it have finished, when a phase fails or is waiting for a
    *     marker file
    */
   public RunReport run() {
-    RunSummary run = driver.run();
-    driver.summarize(run);
-    if (!run.succeeded()) {
-      throw RunReport.exception(new RunFailure(List.of(run)));
+    List<RunSummary> runs = driver.run();
+    driver.summarize(runs);
+    for (RunSummary run : runs) {
+      if (!run.succeeded()) {
+        throw RunReport.exception(new RunFailure(runs));
+      }
     }
-    return new RunReport(List.of(run));
+    return new RunReport(runs);
   }
 
   /**

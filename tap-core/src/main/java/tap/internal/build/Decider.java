@@ -15,8 +15,6 @@ import tap.internal.build.resolve.Verdict;
 import tap.internal.build.work.OutputLocations;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Location;
-import tap.internal.plan.Stage;
-import tap.internal.plan.Step;
 
 /**
  * Adds to the resolver's verdict what only the run knows: what is forced, read or sent to sinks.
@@ -59,20 +57,12 @@ final class Decider {
       declared.put(file.files().listing().path(), file.files().stamp());
     }
     node.definition.code().state().sawFiles(declared);
-    if (!ranBefore && isForced(context.settings(), node.stage)) {
+    if (!ranBefore && context.settings().forces(node.stage)) {
       return new Decision(true, FORCED, null, false);
     }
     return verdict.isFresh()
         ? checkTargets(node, requireNonNull(verdict.build()), ranBefore)
         : new Decision(true, verdict.reason(), verdict.build(), false);
-  }
-
-  static boolean isForced(Settings settings, Stage stage) {
-    boolean forced = settings.forceAll() || settings.forced().contains(stage.name());
-    for (Step step : stage.steps()) {
-      forced |= settings.forced().contains(step.name());
-    }
-    return forced;
   }
 
   private Decision checkTargets(Node node, Build build, boolean ranBefore) throws IOException {

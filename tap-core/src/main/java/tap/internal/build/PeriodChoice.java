@@ -59,7 +59,7 @@ final class PeriodChoice {
       return output.during(null);
     }
     OutputLocation share = output.during(settings.timePeriod());
-    if (!Decider.isForced(settings, stage)) {
+    if (!settings.forces(stage)) {
       Periods.refuseLoss(share, false);
     }
     return share;

@@ -1,5 +1,6 @@
 package tap.internal.build;
 
+import java.io.Serializable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -33,7 +34,8 @@ public record PhaseResult(
     Instant started,
     Duration elapsed,
     boolean unchanged,
-    @Nullable Throwable failure) {
+    @Nullable Throwable failure)
+    implements Serializable {
 
   /** What can become of a phase. */
   public enum Status {

@@ -201,7 +201,7 @@ final class Pipeline {
         }
       }
     }
-    if (node.stage.isDated() && !Decider.isForced(context.settings(), node.stage)) {
+    if (node.stage.isDated() && !context.settings().forces(node.stage)) {
       for (OutputLocation place : node.places) {
         if (place.period() != null) {
           Periods.refuseLoss(place, true);

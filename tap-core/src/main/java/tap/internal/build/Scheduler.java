@@ -92,6 +92,16 @@ final class Scheduler {
         node.state = State.FAILED;
         continue;
       }
+      HeldBackException obstacle = context.settings().heldBack().get(node.stage.name());
+      Reason stale = context.settings().staleBecause().get(node.stage.name());
+      if (obstacle != null) {
+        failUndecided(node, obstacle);
+        continue;
+      } else if (stale != null) {
+        node.state = State.STALE;
+        node.reason = stale;
+        continue;
+      }
       try {
         for (Dataset input : node.stage.inputs()) {
           if (pipeline.producer(input) == null && input.after().isEmpty()) {
@@ -319,11 +329,14 @@ final class Scheduler {
       throw new InterruptedException();
     }
     node.state = State.FAILED;
-    boolean waits = failure instanceof MissingMarkerException;
+    boolean waits =
+        failure instanceof MissingMarkerException
+            || (failure instanceof HeldBackException held && held.waits());
+    boolean worded = waits || failure instanceof HeldBackException;
     node.reason =
         new Reason(
             Reason.Kind.UNDECIDED,
-            waits ? String.valueOf(failure.getMessage()) : "its inputs cannot be read");
+            worded ? String.valueOf(failure.getMessage()) : "its inputs cannot be read");
     PhaseResult result =
         new PhaseResult(
             node.stage.name(),

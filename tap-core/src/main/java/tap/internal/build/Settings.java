@@ -7,6 +7,9 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tap.TimePeriod;
+import tap.internal.build.resolve.Reason;
+import tap.internal.plan.Stage;
+import tap.internal.plan.Step;
 import tap.internal.storage.Storages;
 
 /** How to run a plan. */
@@ -24,6 +27,8 @@ public final class Settings implements Cloneable {
   private long splitBytes;
   private @Nullable TimePeriod timePeriod;
   private boolean periodCaptured;
+  private Map<String, HeldBackException> heldBack = Map.of();
+  private Map<String, Reason> staleBecause = Map.of();
   private boolean reading;
   private long keepBytes = 2L << 30;
   private List<String> userPackages = List.of();
@@ -57,6 +62,25 @@ public final class Settings implements Cloneable {
   /** The names of phases to run, stale or not. */
   public Set<String> forced() {
     return forced;
+  }
+
+  /** Whether a stage is to run, stale or not. */
+  public boolean forces(Stage stage) {
+    boolean any = forceAll || forced.contains(stage.name());
+    for (Step step : stage.steps()) {
+      any |= forced.contains(step.name());
+    }
+    return any;
+  }
+
+  /** The stages that must not start, by name, and why not. */
+  Map<String, HeldBackException> heldBack() {
+    return heldBack;
+  }
+
+  /** The stages that a dry run takes to be stale, by name, as an earlier period would run. */
+  Map<String, Reason> staleBecause() {
+    return staleBecause;
   }
 
   /** The name of the engine. */
@@ -213,6 +237,16 @@ public final class Settings implements Cloneable {
 
     public Builder periodCaptured(boolean periodCaptured) {
       draft.periodCaptured = periodCaptured;
+      return this;
+    }
+
+    public Builder heldBack(Map<String, HeldBackException> heldBack) {
+      draft.heldBack = Map.copyOf(heldBack);
+      return this;
+    }
+
+    public Builder staleBecause(Map<String, Reason> staleBecause) {
+      draft.staleBecause = Map.copyOf(staleBecause);
       return this;
     }
 

@@ -64,7 +64,7 @@ final class SinkHost implements Delivery.Host {
             new Location.Intermediate(),
             Set.of(),
             false,
-            new Timing(false, null, Map.of(), List.of(), false, List.of()));
+            Timing.NONE);
     Step copy =
         new Step(
             stage.name(),

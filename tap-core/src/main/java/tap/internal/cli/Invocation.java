@@ -2,10 +2,10 @@ package tap.internal.cli;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -13,7 +13,11 @@ import org.jspecify.annotations.Nullable;
 import tap.Tap;
 import tap.TapApp;
 import tap.TimePeriod;
+import tap.internal.driver.Backfill;
+import tap.internal.driver.Declarations;
 import tap.internal.driver.Driver;
+import tap.internal.driver.Ledger;
+import tap.internal.driver.Reading;
 import tap.internal.driver.RunFailure;
 import tap.internal.driver.Schedule;
 import tap.internal.exec.reuse.KeptFolder;
@@ -33,32 +37,28 @@ public final class Invocation {
     void define(Tap tap) throws Exception;
   }
 
-  /** A pipeline as {@code define} left it, and what {@code define} threw, if anything. */
-  private record Defined(Driver driver, @Nullable Exception failure) {
-    RunSummary run(String period) {
-      return failure == null ? driver.run() : driver.refused(period, failure);
-    }
-
-    Driver sound() {
-      if (failure != null) {
-        throw new RunFailure(failure);
-      }
-      return driver;
-    }
-  }
+  /** How long a backfill goes on without a word. */
+  private static final Duration SILENCE = Duration.ofSeconds(30);
 
   private final TapApp app;
   private final Declaration declaration;
   private final Arguments arguments;
   private final Consumer<Tap> adjust;
+  private final FreshJvm freshJvm;
   private @Nullable UnaryOperator<Storage> view;
   private boolean updated;
+  private boolean news;
 
   /** What has been said to be waiting, so that later updates need not say it again. */
   private final Set<String> awaited = new HashSet<>();
 
   private Invocation(
-      TapApp app, Declaration declaration, Arguments arguments, Consumer<Tap> adjust) {
+      TapApp app,
+      Declaration declaration,
+      Arguments arguments,
+      Consumer<Tap> adjust,
+      FreshJvm freshJvm) {
+    this.freshJvm = freshJvm;
     this.declaration = declaration;
     this.app = app;
     this.arguments = arguments;
@@ -89,34 +89,58 @@ public final class Invocation {
       }
       return arguments.has(StandardOption.HELP)
           ? List.of()
-          : new Invocation(app, declaration, arguments, adjust).run();
-    } catch (UsageException e) {
+          : new Invocation(
+                  app,
+                  declaration,
+                  arguments,
+                  adjust,
+                  new FreshJvm(app, List.of(args), ownsProcess))
+              .run();
+    } catch (UsageException | IOException e) {
       throw new RunFailure(e);
     }
   }
 
-  private List<RunSummary> run() {
+  private List<RunSummary> run() throws IOException {
+    FreshJvm.Handover assignment = freshJvm.assignment();
+    if (assignment != null) {
+      goOn(assignment);
+    }
     checkReports();
-    Defined pipeline = define(arguments.firstDate());
+    Driver driver = define(arguments.firstDate());
     if (arguments.has(StandardOption.GRAPH)) {
-      System.out.print(Mermaid.of(pipeline.sound().plan()));
-      return List.of();
-    }
-    if (arguments.has(StandardOption.SHOW)) {
+      System.out.print(Mermaid.of(driver.plan()));
+    } else if (arguments.has(StandardOption.SHOW)) {
+      Declarations declarations = declarations(driver);
       for (String phase : arguments.values(StandardOption.SHOW)) {
-        System.out.print(pipeline.sound().show(phase));
+        System.out.print(Reading.show(phase, driver, declarations));
       }
-      return List.of();
+    } else if (arguments.has(StandardOption.KEPT) || arguments.has(StandardOption.CLEAR_KEPT)) {
+      System.out.println(keptWork(driver.keptFolder()));
+    } else if (!driver.onlyReads()) {
+      return arguments.has(StandardOption.WATCH)
+          ? new Watching(this, driver, freshJvm).run()
+          : run(driver);
     }
-    if (arguments.has(StandardOption.KEPT) || arguments.has(StandardOption.CLEAR_KEPT)) {
-      System.out.println(keptWork(pipeline.sound().keptFolder()));
-      return List.of();
+    return List.of();
+  }
+
+  /** Does what another JVM left to this one, and exits. */
+  private void goOn(FreshJvm.Handover assignment) throws IOException {
+    updated = assignment.updated();
+    List<TimePeriod> periods = assignment.periods();
+    Driver driver =
+        define(
+            periods.isEmpty()
+                ? arguments.firstDate()
+                : assignment.ledger().next(periods).toString());
+    boolean finished = false;
+    if (periods.isEmpty()) {
+      new Watching(this, driver, freshJvm).goOn();
+    } else {
+      finished = backfill(driver, periods, assignment.ledger());
     }
-    Driver driver = pipeline.driver();
-    if (pipeline.failure() == null && driver.onlyReads()) {
-      return List.of(); // It only reads pipes, and has done so.
-    }
-    return arguments.has(StandardOption.WATCH) ? new Watching(this, driver).run() : run(pipeline);
+    freshJvm.answer(assignment.answer(finished));
   }
 
   /** Runs again, on a view of the storage. Only the first update is forced. */
@@ -132,33 +156,95 @@ public final class Invocation {
 
   /** The pipeline's plan for each period. */
   List<Plan> plans() {
-    Defined pipeline = define(arguments.firstDate());
-    Driver driver = pipeline.sound();
+    Driver driver = define(arguments.firstDate());
     List<Plan> plans = new ArrayList<>();
-    for (TimePeriod period : backfillPeriods(pipeline)) {
-      plans.add(define(period.toString()).sound().plan());
+    for (TimePeriod period : backfillPeriods(driver)) {
+      plans.add(define(period.toString()).plan());
     }
     return plans.isEmpty() ? List.of(driver.plan()) : plans;
   }
 
-  private List<RunSummary> run(Defined pipeline) {
-    Driver driver = pipeline.driver();
-    List<TimePeriod> periods = backfillPeriods(pipeline);
-    if (!periods.isEmpty()) {
-      return conclude(backfill(periods, driver.quiet));
+  private List<RunSummary> run(Driver driver) {
+    List<TimePeriod> periods = backfillPeriods(driver);
+    TimePeriod only = periods.isEmpty() ? driver.period() : null;
+    periods = only == null ? periods : List.of(only);
+    List<RunSummary> runs = periods.isEmpty() ? driver.run() : runToTheEnd(driver, periods);
+    RunSummary last = runs.get(runs.size() - 1);
+    if (runs.size() > 1 || isBackfill(periods)) {
+      boolean complete = !last.interrupted() && !(last.refusal() instanceof UsageException);
+      if (!driver.quiet
+          && complete
+          && (!updated || news || runs.stream().anyMatch(RunSummary::didWork))) {
+        (last.dryRun() ? System.out : System.err).print(Summary.ofBackfill(runs, !updated));
+      }
+    } else if (arguments.has(StandardOption.WATCH) && last.waiting()) {
+      if (last.didWork()) {
+        driver.summarize(runs);
+      }
+      tell(last, driver.quiet);
+    } else if (!updated || !last.upToDate()) {
+      driver.summarize(runs);
     }
-    RunSummary run = pipeline.run(Objects.requireNonNullElse(arguments.firstDate(), ""));
-    if (arguments.has(StandardOption.WATCH) && run.waiting()) {
-      tell(run, driver);
-    } else if (!updated || !run.upToDate()) {
-      driver.summarize(run);
-    }
-    return conclude(List.of(run));
+    news = false;
+    return conclude(runs);
   }
 
-  private List<TimePeriod> backfillPeriods(Defined pipeline) {
-    Schedule schedule = pipeline.driver().schedule;
-    boolean broken = pipeline.failure() != null;
+  private boolean isBackfill(List<TimePeriod> periods) {
+    return periods.size() > 1 || (!periods.isEmpty() && arguments.catchesUp());
+  }
+
+  private List<RunSummary> runToTheEnd(Driver driver, List<TimePeriod> periods) {
+    Ledger ledger = new Ledger();
+    try {
+      for (boolean finished = backfill(driver, periods, ledger); !finished; ) {
+        FreshJvm.Handover answer = freshJvm.run(periods, ledger, updated);
+        ledger = answer.ledger();
+        finished = answer.finished();
+      }
+      return ledger.runs();
+    } catch (IOException | InterruptedException e) {
+      if (e instanceof InterruptedException) {
+        Thread.currentThread().interrupt();
+      }
+      List<RunSummary> runs = new ArrayList<>(ledger.runs());
+      runs.add(driver.refused(ledger.next(periods).toString(), e));
+      return runs;
+    }
+  }
+
+  /** Runs periods in this JVM. Returns false if the rest needs another. */
+  private boolean backfill(Driver driver, List<TimePeriod> periods, Ledger ledger) {
+    boolean brief = isBackfill(periods);
+    Backfill.Observer observer =
+        new Backfill.Observer() {
+          private long lastSaid = System.nanoTime();
+
+          @Override
+          public void ran(RunSummary run) {
+            if (brief && !run.heldBack()) {
+              tell(run, driver.quiet);
+            }
+            if (!driver.quiet && System.nanoTime() - lastSaid > SILENCE.toNanos()) {
+              System.err.println(Words.printable(driver.name) + " has come to " + run.period());
+              lastSaid = System.nanoTime();
+            }
+          }
+
+          @Override
+          public boolean mustPause() {
+            return freshJvm.isDue();
+          }
+        };
+    return new Backfill(declarations(driver), periods, ledger, observer).run(brief);
+  }
+
+  private Declarations declarations(Driver first) {
+    return Declarations.ofApp(first, period -> define(period.toString()));
+  }
+
+  private List<TimePeriod> backfillPeriods(Driver driver) {
+    Schedule schedule = driver.schedule;
+    boolean broken = driver.failure != null;
     String last = arguments.value(StandardOption.LAST);
     String first = arguments.firstDate();
     if (last != null) {
@@ -172,48 +258,25 @@ public final class Invocation {
     return justFirst && !arguments.catchesUp() ? List.of() : periods;
   }
 
-  /** Goes on past a period that fails, but not past what would stop every period. */
-  private List<RunSummary> backfill(List<TimePeriod> periods, boolean quiet) {
-    List<RunSummary> runs = new ArrayList<>();
-    boolean news = !updated;
-    for (TimePeriod period : periods) {
-      Defined pipeline = define(period.toString());
-      RunSummary run = pipeline.run(period.toString());
-      runs.add(run);
-      news |= tell(run, pipeline.driver());
-      if (run.interrupted() || run.refusal() instanceof UsageException) {
-        return runs;
-      }
+  /** Says at once that one of many runs has failed, or has begun to wait. */
+  private void tell(RunSummary run, boolean quiet) {
+    if (run.failed() || (run.waiting() && awaited.add(Summary.ofUnfinished(run)))) {
+      news = true;
+      System.err.print(quiet ? "" : Summary.ofUnfinished(run));
     }
-    if (!quiet && news) {
-      (runs.get(0).dryRun() ? System.out : System.err).print(Summary.ofBackfill(runs));
-    }
-    return runs;
   }
 
-  /** Prints what is new about one of many runs, and returns whether anything is. */
-  private boolean tell(RunSummary run, Driver driver) {
-    boolean summed = run.waiting() ? run.didWork() : !run.upToDate();
-    boolean unfinished = run.failed() || (run.waiting() && awaited.add(Summary.ofUnfinished(run)));
-    if (summed) {
-      driver.summarize(run);
-    }
-    if (unfinished && !driver.quiet) {
-      System.err.print(Summary.ofUnfinished(run));
-    }
-    return summed || unfinished;
-  }
-
-  private Defined define(@Nullable String date) {
+  /** Declares the pipeline. What {@code define} throws is kept for its run. */
+  private Driver define(@Nullable String date) {
     Tap tap = new Tap(app.getClass());
     configure(tap, date);
     try {
       declaration.define(tap);
     } catch (Exception e) {
-      return new Defined(Driver.of(tap), e);
+      Driver.of(tap).failure = e;
     }
     configure(tap, date);
-    return new Defined(Driver.of(tap), null);
+    return Driver.of(tap);
   }
 
   private void configure(Tap tap, @Nullable String date) {

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -16,13 +15,10 @@ import tap.Tap;
 import tap.TapException;
 import tap.TimePeriod;
 import tap.format.RecordReader;
-import tap.internal.build.PhaseResult;
 import tap.internal.build.Run;
-import tap.internal.build.RunResult;
 import tap.internal.build.Settings;
 import tap.internal.files.KnownTypes;
 import tap.internal.jvm.HadoopJar;
-import tap.internal.plan.Dataset;
 import tap.internal.plan.Interception;
 import tap.internal.plan.PhaseNames;
 import tap.internal.plan.PipeLocator;
@@ -30,8 +26,6 @@ import tap.internal.plan.PipeSpec;
 import tap.internal.plan.Plan;
 import tap.internal.plan.Planner;
 import tap.internal.plan.Replacements;
-import tap.internal.report.ConsoleListener;
-import tap.internal.report.Preview;
 import tap.internal.report.RunSummary;
 import tap.internal.report.Summary;
 import tap.internal.storage.Storages;
@@ -56,6 +50,9 @@ public final class Driver {
 
   /** How the run sees the storage, if not as it is. */
   public @Nullable UnaryOperator<Storage> view;
+
+  /** What the declaration threw, which refuses every run. */
+  public @Nullable Exception failure;
 
   private final Class<?> mainClass;
   private final PhaseNames names = new PhaseNames(outputs);
@@ -102,21 +99,69 @@ public final class Driver {
 
   /** Whether the program declared no output, but has read pipes. */
   public boolean onlyReads() {
-    return outputs.isEmpty() && wasRead;
+    return failure == null && outputs.isEmpty() && wasRead;
   }
 
-  /** Runs the pipeline. Whatever goes wrong is in the summary. */
-  public RunSummary run() {
-    String period = schedule.date == null ? "" : schedule.date;
-    try {
-      PipeLocator locator = locator(outputs);
-      period = label(locator.period());
-      Plan plan = planOutputs(locator);
-      Settings all = settings(locator).build();
-      return RunSummary.of(plan, period, all.dryRun(), execute(plan, locator, all));
-    } catch (RuntimeException e) {
-      return refused(period, e);
+  /**
+   * Runs the pipeline, after any earlier periods that it reads. Whatever goes wrong is in the
+   * summaries.
+   */
+  public List<RunSummary> run() {
+    TimePeriod period = period();
+    if (period != null) {
+      Ledger ledger = new Ledger();
+      new Backfill(
+              Declarations.of(this, this::prepare),
+              List.of(period),
+              ledger,
+              new Backfill.Observer() {})
+          .run(false);
+      return ledger.runs();
     }
+    try {
+      return List.of(prepare(null).run(false));
+    } catch (RunFailure refusal) {
+      return refusal.runs();
+    }
+  }
+
+  /** The period to run for; null if there is none, or if the run will be refused for it. */
+  public @Nullable TimePeriod period() {
+    try {
+      TimePeriod period = schedule.period(outputs);
+      schedule.checkDate(period);
+      return period;
+    } catch (RuntimeException mistake) {
+      return null;
+    }
+  }
+
+  /** Whether the pipeline was declared for just this period. */
+  boolean isFor(TimePeriod period) {
+    return schedule.date == null
+        ? period.equals(period())
+        : schedule.date.equals(period.toString());
+  }
+
+  /**
+   * Plans a period or, with null, whatever the schedule says.
+   *
+   * @throws RunFailure with the summary of the run, if it is refused
+   */
+  PlannedRun prepare(@Nullable TimePeriod period) {
+    String label =
+        period != null ? period.toString() : Objects.requireNonNullElse(schedule.date, "");
+    Exception refusal = failure;
+    try {
+      if (refusal == null) {
+        TimePeriod own = schedule.period(outputs);
+        schedule.checkDate(own);
+        return planOutputs(locator(period == null ? own : period));
+      }
+    } catch (RuntimeException e) {
+      refusal = e;
+    }
+    throw new RunFailure(List.of(refused(label, refusal)));
   }
 
   /** The summary of a run that could not begin. */
@@ -125,16 +170,19 @@ public final class Driver {
         name, period, settings.build().dryRun(), refusal, schedule.clock.instant());
   }
 
-  /** Prints the closing summary or, as the result of a dry run, the plan. */
-  public void summarize(RunSummary run) {
-    if (quiet || run.refusal() != null) {
+  /**
+   * Prints the closing summary or, as the result of a dry run, the plan. Several runs give a table.
+   */
+  public void summarize(List<RunSummary> runs) {
+    RunSummary run = runs.get(0);
+    if (quiet || (runs.size() == 1 && run.refusal() != null)) {
       return;
     }
-    if (run.dryRun()) {
-      System.out.print(Summary.ofDryRun(run));
-    } else {
-      System.err.print(Summary.of(run));
-    }
+    String text =
+        runs.size() > 1
+            ? Summary.ofBackfill(runs, true)
+            : run.dryRun() ? Summary.ofDryRun(run) : Summary.of(run);
+    (run.dryRun() ? System.out : System.err).print(text);
   }
 
   /** Streams the records of a pipe, after building it if it is stale. */
@@ -144,43 +192,21 @@ public final class Driver {
     targets.add(pipe);
     wasRead = true;
     try {
-      PipeLocator locator = locator(targets);
-      Plan plan =
-          Planner.plan(name, mainClass, List.of(), List.of(pipe), required, locator, fuse, names);
+      PlannedRun run = planRead(pipe, schedule.period(targets));
+      Declarations others = Declarations.of(this, period -> planRead(pipe, period));
       return RecordStream.of(
           (RecordReader<T>)
-              open(plan, locator, settings(locator).forceAll(false).forced(Set.of())));
+              Reading.open(() -> run.of(run.plan().only(run.plan().targets())), others));
     } catch (IOException | RuntimeException e) {
       throw RunFailure.of(e);
     }
   }
 
-  /** The first rows that a phase writes, as a table. */
-  public String show(String phase) {
-    try {
-      PipeLocator locator = locator(outputs);
-      Plan plan = planOutputs(locator).upTo(phase);
-      try (RecordReader<?> records = open(plan, locator, settings(locator))) {
-        return Preview.of(plan.targets().get(0).type(), records);
-      }
-    } catch (IOException | RuntimeException e) {
-      throw RunFailure.of(e);
-    }
-  }
-
-  /** Builds a plan's last target if it is stale, and opens it. */
-  private RecordReader<?> open(Plan plan, PipeLocator locator, Settings.Builder given)
-      throws IOException {
-    Dataset target = plan.targets().get(plan.targets().size() - 1);
-    Settings all = given.reading(true).build();
-    RunResult result = execute(plan, locator, all);
-    RunSummary run = RunSummary.of(plan, all.period(), all.dryRun(), result);
-    if (!run.names(PhaseResult.Status.WOULD_RUN).isEmpty()) {
-      throw new IOException("A dry run cannot read " + target + ", which is stale");
-    } else if (!run.succeeded()) {
-      throw new RunFailure(List.of(run));
-    }
-    return result.targets().read(target);
+  private PlannedRun planRead(PipeSpec pipe, @Nullable TimePeriod period) {
+    PipeLocator locator = locator(period);
+    Plan plan =
+        Planner.plan(name, mainClass, List.of(), List.of(pipe), required, locator, fuse, names);
+    return planned(plan, locator).unforced();
   }
 
   /** The type of a pipe, whose files are reached as a run would reach them. */
@@ -197,20 +223,24 @@ public final class Driver {
 
   /** The plan of the whole pipeline. */
   public Plan plan() {
+    return prepareOrRefuse().plan();
+  }
+
+  /** The folder of the work that is kept file by file. */
+  public Path keptFolder() {
+    PlannedRun run = prepareOrRefuse();
     try {
-      return planOutputs(locator(outputs));
+      return Run.keptFolder(run.plan(), run.settings());
     } catch (RuntimeException e) {
       throw new RunFailure(e);
     }
   }
 
-  /** The folder of the work that is kept file by file. */
-  public Path keptFolder() {
+  private PlannedRun prepareOrRefuse() {
     try {
-      PipeLocator locator = locator(outputs);
-      return Run.keptFolder(planOutputs(locator), settings(locator).build());
-    } catch (RuntimeException e) {
-      throw new RunFailure(e);
+      return prepare(null);
+    } catch (RunFailure refused) {
+      throw new RunFailure(Objects.requireNonNull(refused.getCause()));
     }
   }
 
@@ -224,33 +254,24 @@ public final class Driver {
     return view == null ? storages : storages.decorated(view);
   }
 
-  private PipeLocator locator(List<PipeSpec> targets) {
+  private PipeLocator locator(@Nullable TimePeriod period) {
     Storages storages = storages();
     PipeLocator locator =
-        new PipeLocator(
-            schedule.period(targets),
-            replacements,
-            interception,
-            storages,
-            new KnownTypes(storages));
+        new PipeLocator(period, replacements, interception, storages, new KnownTypes(storages));
     locator.types().keepIn(() -> workDir(locator));
     return locator;
   }
 
-  private Plan planOutputs(PipeLocator locator) {
+  private PlannedRun planOutputs(PipeLocator locator) {
     if (outputs.isEmpty()) {
       throw new TapException(name + " has no outputs. Add tap.produces(pipe)");
     }
-    schedule.checkDate(locator.period());
-    return Planner.plan(name, mainClass, outputs, List.of(), required, locator, fuse, names);
+    return planned(
+        Planner.plan(name, mainClass, outputs, List.of(), required, locator, fuse, names), locator);
   }
 
-  private RunResult execute(Plan plan, PipeLocator locator, Settings all) {
-    RunResult result = Run.execute(plan, all, ConsoleListener.onStandardError(all.period(), quiet));
-    if (!all.dryRun()) {
-      locator.types().save();
-    }
-    return result;
+  private PlannedRun planned(Plan plan, PipeLocator locator) {
+    return new PlannedRun(plan, settings(locator).build(), locator.types(), quiet);
   }
 
   /** What the program set, with what belongs to one run. */
@@ -291,9 +312,5 @@ public final class Driver {
     } catch (IOException e) {
       throw new RunFailure(e);
     }
-  }
-
-  private static String label(@Nullable TimePeriod period) {
-    return period == null ? "" : period.toString();
   }
 }

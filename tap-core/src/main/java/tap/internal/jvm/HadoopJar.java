@@ -4,9 +4,6 @@ import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.charset.Charset;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -67,16 +64,7 @@ public final class HadoopJar {
 
   /** The arguments of {@code hadoop jar}: the jar, its main class unless it names one, the rest. */
   private static List<String> arguments() throws IOException {
-    // The JDK gives up on a command line that is longer than a page.
-    Path whole = Path.of("/proc/self/cmdline");
-    List<String> words;
-    if (Files.exists(whole)) {
-      Charset names = Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8"));
-      words = List.of(new String(Files.readAllBytes(whole), names).split("\0", -1));
-      words = words.subList(0, words.size() - 1);
-    } else {
-      words = List.of(ProcessHandle.current().info().arguments().orElse(new String[0]));
-    }
+    List<String> words = ProcessCommand.arguments();
     int at = words.indexOf(RUN_JAR);
     if (at < 0) {
       throw new IOException("The command line of this process cannot be read");

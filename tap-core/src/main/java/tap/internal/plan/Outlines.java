@@ -23,7 +23,11 @@ final class Outlines {
     Set<PhaseSpec> seen = new HashSet<>();
     Deque<PipeSpec> pending = new ArrayDeque<>(targets);
     while (!pending.isEmpty()) {
-      for (PhaseSpec phase : pending.remove().producers) {
+      PipeSpec pipe = pending.remove();
+      if (pipe.historyOf != null) {
+        pending.add(pipe.historyOf);
+      }
+      for (PhaseSpec phase : pipe.producers) {
         if (seen.add(phase)) {
           pending.addAll(phase.needs());
           PhaseSpec.Outline outline = phase.outline;

@@ -1,6 +1,7 @@
 package tap.internal.plan;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -93,6 +94,15 @@ final class PeriodLinks {
   boolean isDated(PipeSpec input) {
     PipeSpec pipe = locator.replacements().find(input);
     return pipe.historyOf != null || (pipe.values == null && TimePath.of(pipe.path) != null);
+  }
+
+  /** When the grace for an input's late records ends. */
+  Instant lateUntil(PipeSpec input) {
+    PipeSpec pipe = locator.replacements().find(input);
+    TimePeriod period = locator.period();
+    return period == null || pipe.lateBy.isZero()
+        ? Instant.MIN
+        : period.plus(pipe.lastPeriod).end().toInstant().plus(pipe.lateBy);
   }
 
   /** The paths of an input that only its {@code lateBy} brings in. */

@@ -248,7 +248,8 @@ public final class Planner {
         periods.earlier(pipe),
         datasets(periods.after(pipe)),
         periods.readsAllPeriods(pipe),
-        written || graph.isMisplaced(pipe) ? List.of() : periods.latePaths(pipe, location));
+        written || graph.isMisplaced(pipe) ? List.of() : periods.latePaths(pipe, location),
+        periods.lateUntil(pipe));
   }
 
   /** An output whose history is read has rows for each period, whatever they are made from. */

@@ -1,5 +1,6 @@
 package tap.internal.plan;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ import tap.TimePeriod;
  * @param readsAllPeriods whether it is an input that lists those outputs' other periods too, later
  *     ones included
  * @param latePaths those of an input's paths that lie past the end of its periods
+ * @param lateUntil when the last of those is complete
  */
 public record Timing(
     boolean dated,
@@ -22,4 +24,9 @@ public record Timing(
     Map<DatedOutput, List<TimePeriod>> earlier,
     List<Dataset> after,
     boolean readsAllPeriods,
-    List<String> latePaths) {}
+    List<String> latePaths,
+    Instant lateUntil) {
+  /** Of a dataset that has nothing to do with periods. */
+  public static final Timing NONE =
+      new Timing(false, null, Map.of(), List.of(), false, List.of(), Instant.MIN);
+}

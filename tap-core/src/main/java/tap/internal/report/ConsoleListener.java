@@ -30,6 +30,7 @@ public final class ConsoleListener implements RunListener {
   private final LongSupplier nanos;
   private final Map<String, Long> starts = new LinkedHashMap<>();
   private final Map<String, Progress> running = new LinkedHashMap<>();
+  private boolean brief;
   private boolean bars;
   private int barsShown;
   private long lastShown;
@@ -43,10 +44,15 @@ public final class ConsoleListener implements RunListener {
     this.nanos = nanos;
   }
 
-  /** A listener on standard error. A quiet one shows only notices. */
-  public static ConsoleListener onStandardError(String period, boolean quiet) {
+  /**
+   * A listener on standard error. A quiet one shows only notices, and a brief one does not announce
+   * phases.
+   */
+  public static ConsoleListener onStandardError(String period, boolean quiet, boolean brief) {
     Machine machine = new Machine();
-    return new ConsoleListener(System.err, period, quiet, machine, machine);
+    ConsoleListener listener = new ConsoleListener(System.err, period, quiet, machine, machine);
+    listener.brief = brief;
+    return listener;
   }
 
   @Override
@@ -64,7 +70,7 @@ public final class ConsoleListener implements RunListener {
       bars = terminal.getAsBoolean();
       starts.put(phase, nanos.getAsLong());
       running.put(phase, new Progress(0, 0, Duration.ZERO));
-      show(prefix + "Running " + phase + ": " + reason.text());
+      show(brief ? "" : prefix + "Running " + phase + ": " + reason.text());
     }
   }
 
@@ -129,7 +135,14 @@ public final class ConsoleListener implements RunListener {
       text.append(WRAP_OFF);
       running.forEach(
           (name, progress) ->
-              text.append(fit(name) + " " + progress.bar() + " " + progress + "\n"));
+              text.append(
+                  (brief ? prefix : "")
+                      + fit(name)
+                      + " "
+                      + progress.bar()
+                      + " "
+                      + progress
+                      + "\n"));
       text.append(WRAP_ON);
     }
     out.print(text);

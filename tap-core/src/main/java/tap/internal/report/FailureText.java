@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import tap.TapException;
 import tap.format.FormatException;
+import tap.internal.build.HeldBackException;
 import tap.internal.build.PhaseResult;
 import tap.internal.exec.TaskFailure;
 import tap.internal.jvm.CodeOwner;
@@ -33,7 +34,12 @@ public final class FailureText {
     if (phase.status() == PhaseResult.Status.WAITING) {
       return "Waiting for input: " + text;
     }
-    boolean named = failure instanceof TaskFailure && text.startsWith("phase ");
+    if (failure instanceof HeldBackException) {
+      return "Phase " + phase.name() + " is held back: " + text;
+    }
+    boolean named =
+        (failure instanceof TaskFailure || failure instanceof RetoldFailure)
+            && text.startsWith("phase ");
     return named ? "P" + text.substring(1) : "Phase " + phase.name() + " failed: " + text;
   }
 
@@ -90,6 +96,7 @@ public final class FailureText {
             && CodeOwner.of(stack[0]) == CodeOwner.TAP;
     return ownIo
         || failure instanceof DeclarationException
+        || failure instanceof RetoldFailure
         || failure instanceof TapException
         || (failure instanceof IllegalArgumentException
             && failure.getClass().getName().startsWith("tap.internal."));

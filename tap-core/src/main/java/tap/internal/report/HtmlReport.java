@@ -123,7 +123,7 @@ final class HtmlReport {
     } else if (run.failed()) {
       page.add("<section class=\"error\"><h2>Error</h2><pre>{}</pre></section>\n", run.error());
     }
-    for (String notice : run.notices()) {
+    for (String notice : run.allNotices()) {
       page.add("<p class=\"notice\">{}</p>\n", notice);
     }
     if (run.phases().isEmpty()) {

@@ -52,7 +52,7 @@ final class JsonReport {
     json.writeStringField("started", run.started().toString());
     json.writeNumberField("millis", run.elapsed().toMillis());
     json.writeStringField("error", run.succeeded() ? null : run.error());
-    strings("notices", run.notices());
+    strings("notices", run.allNotices());
     json.writeArrayFieldStart("phases");
     for (PhaseResult phase : run.phases()) {
       write(phase, run.entry(phase));

@@ -84,6 +84,35 @@ public record Outline(Map<String, Entry> phases) implements Serializable {
     return data;
   }
 
+  /** This outline with the phases of another part of the same plan. */
+  Outline plus(Outline other) {
+    if (other.phases.keySet().containsAll(phases.keySet())) {
+      return other;
+    }
+    // The datasets of two outlines are told apart by their names.
+    Map<String, Entry> all = new LinkedHashMap<>(phases);
+    all.putAll(other.phases);
+    Map<String, Integer> ids = new HashMap<>();
+    all.replaceAll(
+        (name, entry) ->
+            new Entry(
+                entry.site(),
+                entry.steps(),
+                renumber(entry.inputs(), ids),
+                renumber(entry.outputs(), ids)));
+    return new Outline(all);
+  }
+
+  private static List<Data> renumber(List<Data> datasets, Map<String, Integer> ids) {
+    List<Data> numbered = new ArrayList<>();
+    for (Data data : datasets) {
+      int id = ids.getOrDefault(data.name(), ids.size());
+      ids.put(data.name(), id);
+      numbered.add(new Data(id, data.name(), data.paths(), data.intermediate(), data.side()));
+    }
+    return numbered;
+  }
+
   /** The name of the phase that has this name, or a step of this name; null if none has. */
   public @Nullable String phaseOf(String name) {
     if (phases.containsKey(name)) {

@@ -1,13 +1,17 @@
 package tap.internal.report;
 
+import java.io.Serializable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import tap.internal.build.HeldBackException;
 import tap.internal.build.PhaseResult;
 import tap.internal.build.RunResult;
 import tap.internal.plan.Plan;
@@ -17,6 +21,7 @@ import tap.internal.plan.Plan;
  *
  * @param period its label, or "" in a pipeline without dates
  * @param outline empty if the declaration was refused
+ * @param remarks what a backfill says of this period under its table
  * @param refusal what stopped the run as a whole
  */
 public record RunSummary(
@@ -26,10 +31,12 @@ public record RunSummary(
     Outline outline,
     List<PhaseResult> phases,
     List<String> notices,
+    List<String> remarks,
     @Nullable Throwable refusal,
     boolean interrupted,
     Instant started,
-    Duration elapsed) {
+    Duration elapsed)
+    implements Serializable {
 
   /** The summary of a plan that was run. */
   public static RunSummary of(Plan plan, String period, boolean dryRun, RunResult result) {
@@ -40,6 +47,7 @@ public record RunSummary(
         Outline.of(plan),
         result.phases(),
         result.notices(),
+        List.of(),
         result.refusal(),
         result.interrupted(),
         result.started(),
@@ -56,10 +64,73 @@ public record RunSummary(
         Outline.NONE,
         List.of(),
         List.of(),
+        List.of(),
         refusal,
         false,
         now,
         Duration.ZERO);
+  }
+
+  /** The same with further remarks. */
+  public RunSummary with(List<String> more) {
+    return new RunSummary(
+        pipeline,
+        period,
+        dryRun,
+        outline,
+        phases,
+        notices,
+        join(remarks, more),
+        refusal,
+        interrupted,
+        started,
+        elapsed);
+  }
+
+  /** One summary for this run and a later one of other phases of the same period. */
+  public RunSummary followedBy(RunSummary later) {
+    Map<String, PhaseResult> results = new LinkedHashMap<>();
+    for (PhaseResult phase : join(phases, later.phases)) {
+      if (phase.status() != PhaseResult.Status.SKIPPED || !results.containsKey(phase.name())) {
+        results.put(phase.name(), phase);
+      }
+    }
+    return new RunSummary(
+        pipeline,
+        period,
+        dryRun,
+        outline.plus(later.outline),
+        List.copyOf(results.values()),
+        join(notices, later.notices),
+        join(remarks, later.remarks),
+        refusal != null ? refusal : later.refusal,
+        later.interrupted,
+        started,
+        elapsed.plus(later.elapsed));
+  }
+
+  private static <T> List<T> join(List<T> first, List<T> second) {
+    List<T> both = new ArrayList<>(first);
+    both.addAll(second);
+    return both;
+  }
+
+  /** The notices, then the remarks. */
+  List<String> allNotices() {
+    return join(notices, remarks);
+  }
+
+  /** Whether all that went wrong is that an earlier period did. */
+  public boolean heldBack() {
+    boolean any = false;
+    for (PhaseResult phase : phases) {
+      if (phase.failure() instanceof HeldBackException held && !held.origin().isEmpty()) {
+        any = true;
+      } else if (phase.failure() != null) {
+        return false;
+      }
+    }
+    return any;
   }
 
   /** The pipeline's name, with the period if there is one. */

@@ -10,6 +10,7 @@ import tap.internal.build.manifest.Tally;
 /** The text that closes a run. */
 public final class Summary {
   private static final int MAX_COUNTERS = 40;
+  private static final int MAX_LISTED = 10;
 
   private Summary() {}
 
@@ -71,8 +72,13 @@ public final class Summary {
         + "\n";
   }
 
-  /** The line that closes a backfill. */
-  public static String ofBackfill(List<RunSummary> runs) {
+  /**
+   * What closes a backfill: a line for each period and one for the whole, or that alone if all is
+   * up to date.
+   *
+   * @param complete false leaves out the periods that were up to date
+   */
+  public static String ofBackfill(List<RunSummary> runs, boolean complete) {
     RunSummary first = runs.get(0);
     String title =
         Words.line(first.pipeline())
@@ -93,7 +99,8 @@ public final class Summary {
     if (fresh == runs.size()) {
       return title + "all is up to date (" + Words.count(fresh, "period") + ")\n";
     }
-    return title
+    return periods(runs, complete)
+        + title
         + Words.count(runs.size() - fresh - waiting.size() - failed.size(), "period")
         + (first.dryRun() ? " would run, " : " ran, ")
         + fresh
@@ -103,10 +110,61 @@ public final class Summary {
         + "\n";
   }
 
+  private static String periods(List<RunSummary> runs, boolean complete) {
+    Table table = new Table("LLRRRRL");
+    table.add("Period", "Result", "Phases", "Records in", "Records out", "Time", "Why");
+    StringBuilder remarks = new StringBuilder();
+    for (RunSummary run : runs) {
+      run.remarks().forEach(remark -> remarks.append(Words.line(remark)).append('\n'));
+      if (!run.upToDate()) {
+        table.add(line(run));
+      } else if (complete) {
+        table.add(run.period(), Outcome.UP_TO_DATE.word());
+      }
+    }
+    return table.toString() + remarks;
+  }
+
+  /** The figures are those of the phases that ran, and the reason is that of the first. */
+  private static String[] line(RunSummary run) {
+    List<PhaseResult> worked =
+        run.phases().stream()
+            .filter(phase -> phase.status() == Status.RAN || phase.status() == Status.WOULD_RUN)
+            .toList();
+    boolean counted = !worked.isEmpty() && !run.dryRun();
+    Throwable failure = run.failure();
+    String why =
+        failure != null
+            ? FailureText.of(failure)
+            : worked.isEmpty() ? "" : worked.get(0).reason().text();
+    return new String[] {
+      run.period(),
+      run.heldBack()
+          ? "held back"
+          : run.succeeded() ? (run.dryRun() ? "would run" : "ran") : Outcome.of(run).word(),
+      worked.size() + " of " + run.phases().size(),
+      counted
+          ? Words.count(worked.stream().mapToLong(phase -> phase.tally().recordsIn()).sum())
+          : "-",
+      counted
+          ? Words.count(worked.stream().mapToLong(phase -> phase.tally().recordsOut()).sum())
+          : "-",
+      run.didWork() ? Words.time(run.elapsed()) : "-",
+      why.lines().findFirst().orElse("")
+    };
+  }
+
   private static String listed(List<String> periods, String fate) {
+    int shown = Math.min(periods.size(), MAX_LISTED);
     return periods.isEmpty()
         ? ""
-        : ", " + periods.size() + " " + fate + " (" + String.join(", ", periods) + ")";
+        : ", "
+            + periods.size()
+            + " "
+            + fate
+            + " ("
+            + String.join(", ", periods.subList(0, shown))
+            + (shown < periods.size() ? ", ...)" : ")");
   }
 
   /** A phase's records in and out, bytes in and out, and time; {@code none} for what it lacks. */

@@ -1,5 +1,6 @@
 package tap.internal.build.manifest;
 
+import java.io.Serializable;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
@@ -14,7 +15,8 @@ import java.util.TreeMap;
  * @param bytesOut the size of the outputs
  */
 public record Tally(
-    Map<String, Long> counters, long recordsIn, long recordsOut, long bytesIn, long bytesOut) {
+    Map<String, Long> counters, long recordsIn, long recordsOut, long bytesIn, long bytesOut)
+    implements Serializable {
 
   /** The tally of a phase that has not run. */
   public static final Tally NONE = new Tally(Map.of(), 0, 0, 0, 0);

@@ -1,12 +1,14 @@
 package tap.internal.build.resolve;
 
+import java.io.Serializable;
+
 /**
  * Why a phase runs, or does not.
  *
  * @param kind the class of cause, for programs
  * @param text the cause for people, such as {@code input logs/b.txt was deleted}
  */
-public record Reason(Kind kind, String text) {
+public record Reason(Kind kind, String text) implements Serializable {
 
   /** The reason of a phase that is skipped. */
   public static final Reason UP_TO_DATE = new Reason(Kind.UP_TO_DATE, "up to date");

@@ -2,6 +2,7 @@ package tap.internal.cli.watch;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import tap.internal.plan.Plan;
 import tap.internal.storage.Storages;
@@ -29,11 +30,17 @@ public final class Watch {
 
     /** Runs it on a view of the storage, reports what happens, and returns whether it succeeded. */
     boolean update(UnaryOperator<Storage> view);
+
+    /** Whether the update that is due must be left to another process. */
+    boolean mustStop();
+
+    /** The files that its code is known to read, besides those that its plans name. */
+    Set<String> otherFiles();
   }
 
   private Watch() {}
 
-  /** Updates until the thread is interrupted, and leaves it interrupted. */
+  /** Updates until the subject must stop, or the thread is interrupted, which it then stays. */
   public static void run(Subject subject, List<Plan> first, Storages storages) {
     InputWatch inputs = new InputWatch(storages);
     WatchedPaths paths = WatchedPaths.of(first);
@@ -46,6 +53,9 @@ public final class Watch {
         pause(now().minus(start).multipliedBy(PAUSE_PER_LOOK));
         continue;
       }
+      if (subject.mustStop()) {
+        return;
+      }
       List<Plan> plans = subject.plans();
       WatchedPaths current = plans.isEmpty() ? paths : WatchedPaths.of(plans);
       if (!current.names().equals(paths.names())) {
@@ -56,6 +66,7 @@ public final class Watch {
         inputs.look(paths, now());
       }
       boolean succeeded = subject.update(inputs.take()::over);
+      paths.signals().addAll(subject.otherFiles());
       recheck = succeeded || changed ? FIRST_RECHECK : min(recheck.multipliedBy(2), LAST_RECHECK);
       lastUpdate = now();
     }

@@ -1,0 +1,180 @@
+package tap.internal.driver;
+
+import java.io.IOException;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tap.TimePeriod;
+import tap.internal.build.manifest.Build;
+import tap.internal.build.manifest.FileState;
+import tap.internal.build.manifest.Manifest;
+import tap.internal.build.manifest.ManifestException;
+import tap.internal.commit.Periods;
+import tap.internal.files.InputListing;
+import tap.internal.plan.Dataset;
+import tap.internal.plan.DatedOutput;
+import tap.internal.plan.Location;
+import tap.internal.storage.PathNames;
+import tap.internal.storage.Storages;
+import tap.internal.time.TimePath;
+import tap.spi.FileEntry;
+import tap.spi.Storage;
+
+/** What the storage shows of the periods that earlier runs built. It takes no locks. */
+final class BuiltPeriods {
+  private final Map<DatedOutput, Optional<TimePeriod>> firsts = new HashMap<>();
+
+  /** Whether an output has been built for a period, or for any before it. */
+  boolean startedBy(DatedOutput output, TimePeriod period, Storages storages) throws IOException {
+    if (manifest(output, period, storages).isPresent()) {
+      return true;
+    }
+    Optional<TimePeriod> first = firsts.get(output);
+    if (first == null) {
+      first = first(output, period, storages.of(output.path(period)));
+      firsts.put(output, first);
+    }
+    return first.isPresent() && first.get().compareTo(period) <= 0;
+  }
+
+  /** Whether a period's rows are there. */
+  boolean holds(DatedOutput output, TimePeriod period, Storages storages) throws IOException {
+    String path = output.path(period);
+    Optional<Manifest> manifest = manifest(output, period, storages);
+    if (manifest.isEmpty()) {
+      return !output.shared() && storages.of(path).stat(path).isPresent();
+    }
+    for (FileState file : manifest.get().files()) {
+      if (storages.of(path).stat(PathNames.child(path, file.name())).isEmpty()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** A path of a dated input that has no files now, but had when the run's outputs were built. */
+  @Nullable String deletedPath(Dataset input, PlannedRun run) throws IOException {
+    if (input.timing().dated()
+        && input.location() instanceof Location.Files files
+        && files.periods().isEmpty()) {
+      for (String path : files.paths()) {
+        if (isAbsent(path, run.settings().storages()) && wasRead(path, files.allowEmpty(), run)) {
+          return path;
+        }
+      }
+    }
+    return null;
+  }
+
+  private static boolean wasRead(String path, boolean mayBeEmpty, PlannedRun run)
+      throws IOException {
+    boolean read = false;
+    for (DatedOutput output : run.datedOutputs().keySet()) {
+      Manifest manifest = manifest(output, run.period(), run.settings().storages()).orElse(null);
+      if (manifest != null) {
+        List<Build> builds = new ArrayList<>(manifest.upstream());
+        builds.add(manifest.build());
+        read |=
+            !mayBeEmpty
+                || builds.stream()
+                    .flatMap(build -> build.inputs().stream())
+                    .anyMatch(
+                        state -> state.name().equals(path) && !state.files().files().isEmpty());
+      }
+    }
+    return read;
+  }
+
+  static boolean isAbsent(String path, Storages storages) throws IOException {
+    return InputListing.list(storages.of(path), path, true).files().isEmpty();
+  }
+
+  private static Optional<Manifest> manifest(
+      DatedOutput output, TimePeriod period, Storages storages) throws IOException {
+    String path = output.path(period);
+    try {
+      Optional<Manifest> own = Periods.manifest(storages.of(path), path, period.toString());
+      return own.isPresent() || output.shared()
+          ? own
+          : Periods.manifest(storages.of(path), path, "");
+    } catch (ManifestException damaged) {
+      return Optional.empty(); // The period's own run deals with that.
+    }
+  }
+
+  /** The earliest period that has a manifest, in the unit and zone of {@code like}. */
+  private static Optional<TimePeriod> first(DatedOutput output, TimePeriod like, Storage storage)
+      throws IOException {
+    TimePath dated = TimePath.of(output.pattern());
+    NavigableMap<LocalDateTime, String> paths = new TreeMap<>();
+    if (dated == null) {
+      paths.put(LocalDateTime.MIN, output.pattern());
+    } else {
+      for (String rest : matches(storage, dated.undatedFolder(), dated.names())) {
+        LocalDateTime time = dated.timeOf(rest);
+        if (time != null) {
+          paths.put(time, dated.undatedFolder() + rest);
+        }
+      }
+    }
+    for (Map.Entry<LocalDateTime, String> path : paths.entrySet()) {
+      NavigableSet<LocalDateTime> starts = new TreeSet<>();
+      for (String label : Periods.built(storage, path.getValue())) {
+        if (!label.isEmpty() || !output.shared()) {
+          starts.add(
+              label.isEmpty()
+                  ? path.getKey()
+                  : TimePeriod.parse(label, ZoneOffset.UTC).start().toLocalDateTime());
+        }
+      }
+      if (!starts.isEmpty()) {
+        return Optional.of(
+            TimePeriod.containing(
+                starts.first().atZone(like.zone()).toInstant(), like.unit(), like.zone()));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /**
+   * The paths under a folder whose names match, level by level. An output counts even if only its
+   * manifest is left.
+   */
+  private static Set<String> matches(Storage storage, String folder, List<Pattern> names)
+      throws IOException {
+    Set<String> found = new HashSet<>();
+    String listed = folder.isEmpty() ? "." : folder;
+    if (storage.stat(listed).filter(entry -> !entry.isFile()).isEmpty()) {
+      return found;
+    }
+    for (FileEntry entry : storage.list(listed)) {
+      String name = entry.name();
+      if (name.length() > 5 && name.startsWith(".") && name.endsWith(".tap")) {
+        name = name.substring(1, name.length() - ".tap".length());
+      }
+      if (!names.get(0).matcher(name).matches()) {
+        continue;
+      }
+      if (names.size() == 1) {
+        found.add(name);
+      } else {
+        for (String rest : matches(storage, folder + name + "/", names.subList(1, names.size()))) {
+          found.add(name + "/" + rest);
+        }
+      }
+    }
+    return found;
+  }
+}
