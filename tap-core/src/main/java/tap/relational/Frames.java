@@ -7,6 +7,8 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.TemporalAccessor;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tap.Aggregate;
@@ -42,6 +44,21 @@ final class Frames {
           total = aggregate.add(total, copies ? input.copy(record) : record);
           return aggregate.finish(copies ? accumulators.copy(total) : total);
         }
+      };
+    }
+  }
+
+  /** The number of different values so far, without sorting them all again for each record. */
+  record RunningDistinct<T, V>(BoundKey<T, V> value) implements FrameFunction<T> {
+    @Override
+    public Pass<T> startGroup() {
+      Set<V> seen = new TreeSet<>(value.type().order());
+      return (record, ahead) -> {
+        V next = value.apply(record);
+        if (next != null) {
+          seen.add(next);
+        }
+        return (long) seen.size();
       };
     }
   }

@@ -70,6 +70,10 @@ public final class Over<T> {
     return new Over<>(
         (input, order) -> {
           Typed<T, ?> typed = Typed.of(aggregate, input);
+          Key<T, ?> distinct = typed.distinctValues();
+          if (distinct != null) {
+            return frame("running", typed, new Frames.RunningDistinct<>(distinct.bind(input)));
+          }
           return frame("running", typed, new Frames.Running<>(typed, input, accumulators(typed)));
         });
   }

@@ -2,7 +2,9 @@ package tap.relational;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.Objects;
+import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 import tap.Aggregate;
 import tap.Spool;
@@ -22,6 +24,27 @@ final class Percentile<V> implements Aggregate<V, Percentile.Gathered, Double> {
   static final class Gathered {
     private long[] values = new long[4];
     private int size;
+
+    /** Set by the first result, so that a running percentile need not sort for each record. */
+    private transient @Nullable Heaps heaps;
+  }
+
+  /** The values up to a rank, greatest on top, and the others, least on top. */
+  private static final class Heaps {
+    private final PriorityQueue<Long> lower = new PriorityQueue<>(Comparator.reverseOrder());
+    private final PriorityQueue<Long> upper = new PriorityQueue<>();
+
+    /** Takes in the values that are new, and gives the one at a rank and the next. */
+    long[] around(long rank, Gathered gathered) {
+      for (int i = lower.size() + upper.size(); i < gathered.size; i++) {
+        lower.add(gathered.values[i]);
+        upper.add(lower.remove());
+      }
+      while (lower.size() <= rank) {
+        lower.add(upper.remove());
+      }
+      return new long[] {lower.element(), upper.isEmpty() ? lower.element() : upper.element()};
+    }
   }
 
   private final double fraction;
@@ -90,15 +113,14 @@ final class Percentile<V> implements Aggregate<V, Percentile.Gathered, Double> {
     long count = spilled + gathered.size;
     if (count == 0) {
       return Erased.cast(null);
-    } else if (spilled == 0) {
-      Arrays.sort(gathered.values, 0, gathered.size);
     }
     double position = fraction * (count - 1);
     long rank = (long) position;
     double share = position - rank;
-    double below = valueAt(rank, gathered, spilled > 0);
-    double above = share == 0 ? below : valueAt(rank + 1, gathered, spilled > 0);
-    if (below == above) {
+    long[] two = around(rank, Math.min(rank + 1, count - 1), gathered, spilled > 0);
+    double below = Double.longBitsToDouble(sortable(two[0]));
+    double above = Double.longBitsToDouble(sortable(two[1]));
+    if (share == 0 || below == above) {
       return below;
     }
     double distance = above - below;
@@ -107,9 +129,15 @@ final class Percentile<V> implements Aggregate<V, Percentile.Gathered, Double> {
         : (1 - share) * below + share * above;
   }
 
-  private double valueAt(long rank, Gathered gathered, boolean spilled) {
-    long value = spilled ? select(rank, gathered) : gathered.values[(int) rank];
-    return Double.longBitsToDouble(sortable(value));
+  private long[] around(long rank, long next, Gathered gathered, boolean spilled) {
+    if (spilled) {
+      return new long[] {select(rank, gathered), select(next, gathered)};
+    } else if (gathered.heaps != null) {
+      return gathered.heaps.around(rank, gathered);
+    }
+    gathered.heaps = new Heaps();
+    Arrays.sort(gathered.values, 0, gathered.size);
+    return new long[] {gathered.values[(int) rank], gathered.values[(int) next]};
   }
 
   private long select(long rank, Gathered gathered) {

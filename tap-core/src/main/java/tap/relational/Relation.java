@@ -205,7 +205,7 @@ public final class Relation<T> {
 
   /** Each record after its position in the present order, counted from 0. */
   public Relation<Pair<Long, T>> numbered() {
-    return numbered(RecordType.pair(RecordType.of(Long.class), type()), Pair::new);
+    return numbered(RecordType.pair(RecordType.of(Long.class), type()), Relation.pairing());
   }
 
   /** One result for each position, counted from 0, and the record there. */
@@ -645,7 +645,7 @@ public final class Relation<T> {
 
   /** Every pair of records. */
   public <R> Relation<Pair<T, R>> crossJoin(Relation<R> right) {
-    return crossJoin(right, RecordType.pair(type, right.type()), Pair::new);
+    return crossJoin(right, RecordType.pair(type, right.type()), Relation.pairing());
   }
 
   /** For every pair of records, a result that takes each field from the side that has it. */
@@ -699,7 +699,8 @@ public final class Relation<T> {
       On<? super T, ? super R> on,
       KeyFunction<T, A> time,
       KeyFunction<R, B> since) {
-    return asOfJoin(right, on, time, since, RecordType.pair(type, right.type()), Pair::new);
+    return asOfJoin(
+        right, on, time, since, RecordType.pair(type, right.type()), Relation.pairing());
   }
 
   /** An as-of join whose result takes each field from the side that has one of its name. */
@@ -771,6 +772,11 @@ public final class Relation<T> {
     RelNode.Computed node = step.apply(origin, List.copyOf(nodes));
     origin.outline().outlines(node, first.rewrites);
     return new Relation<>(node, result, first.rewrites, origin);
+  }
+
+  // Written once, as javac deserializes all of a class's references to one method as the first.
+  private static <A, B> PairFunction<A, B, Pair<A, B>> pairing() {
+    return Pair::new;
   }
 
   private static Pipe<?> pipeOf(RelNode node) {

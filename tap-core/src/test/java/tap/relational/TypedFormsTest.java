@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -322,6 +323,37 @@ class TypedFormsTest extends RelationFixture {
                   p99,
                   n));
     }
+  }
+
+  @Test
+  void aRunningPercentileIsThatOfEachPrefix() {
+    record Point(int at, int value) {}
+    record Both(int at, double running, double rolling) {}
+    Random random = new Random(1);
+    List<Point> points =
+        IntStream.range(0, 200).mapToObj(i -> new Point(i, random.nextInt(50))).toList();
+    assertThat(
+            rows(
+                of(Rewrites.ALL, Point.class, points)
+                    .groupBy(Key.none())
+                    .sortBy(Point::at)
+                    .over(
+                        Both.class,
+                        running(percentile(0.3, Point::value)),
+                        rolling(200, percentile(0.3, Point::value)))))
+        .hasSize(200)
+        .allMatch(both -> both.running() == both.rolling());
+  }
+
+  @Test
+  void crossAndAsOfJoinsGivePairs() {
+    Relation<Order> cheapest = orders.firstN(1, Order::cents);
+    Order order = new Order("b", 2, 7, true);
+    assertThat(rows(cheapest.crossJoin(of(String.class, "x"))))
+        .containsExactly(Pair.of(order, "x"));
+    assertThat(
+            rows(cheapest.asOfJoin(users, On.keys(Key.none(), Key.none()), Order::day, User::day)))
+        .containsExactly(Pair.of(order, new User("a", "NL", 1)));
   }
 
   @Test

@@ -110,6 +110,25 @@ public final class Input {
         });
   }
 
+  /** Rows of {@code page, since, price}: each page's price changes 20 times in the day. */
+  public Path prices() {
+    int pages = 50_000;
+    int changes = 20;
+    int seconds = 86_400 / changes;
+    return generate(
+        "prices",
+        ".tsv",
+        "page\tsince\tprice\n",
+        1,
+        Math.min(pages * changes, scaled(pages * changes)),
+        () ->
+            (row, random, to) -> {
+              to.append("/page/").append(row / changes);
+              to.append('\t').append(row % changes * seconds + random.nextInt(seconds));
+              to.append('\t').append(random.nextInt(10_000));
+            });
+  }
+
   private long userCount() {
     return scaled(1_000_000);
   }
