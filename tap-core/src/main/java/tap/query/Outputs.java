@@ -48,9 +48,11 @@ final class Outputs {
       int[] all = IntStream.range(0, names.size()).toArray();
       MapFunction<Object, Object> fill =
           (record, out) -> filling.write(columns.pick(record, all).toList(), out);
-      Phase phase = new Phase().named("write").fusable().reads(table.pipe()).map(fill);
-      phase.shuffles(type).writes(pipe);
-      after.forEach(trap -> phase.dependsOn(trap.pipe()));
+      QueryLowering.erased(table.pipe())
+          .process(type.erased(), fill)
+          .named("(fill)")
+          .with(phase -> after.forEach(trap -> phase.dependsOn(trap.pipe())))
+          .writes(QueryLowering.untyped(pipe));
       table.written.put(sink, pipe);
       return new Output(sink, pipe);
     } catch (IllegalArgumentException e) {

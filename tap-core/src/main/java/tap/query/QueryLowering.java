@@ -165,8 +165,12 @@ final class QueryLowering {
     return step.named(name).declaredAt(query.site.file(), query.site.line());
   }
 
-  @SuppressWarnings("unchecked") // The records are only read.
-  private static Relation<Object> erased(Pipe<?> pipe) {
-    return Relation.of((Pipe<Object>) pipe);
+  static Relation<Object> erased(Pipe<?> pipe) {
+    return Relation.of(untyped(pipe));
+  }
+
+  @SuppressWarnings("unchecked") // The planner compares the pipe's type with that of its records.
+  static Pipe<Object> untyped(Pipe<?> pipe) {
+    return (Pipe<Object>) pipe;
   }
 }

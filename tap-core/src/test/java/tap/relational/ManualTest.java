@@ -3,9 +3,16 @@ package tap.relational;
 import static org.assertj.core.api.Assertions.assertThat;
 import static tap.relational.Aggregates.average;
 import static tap.relational.Aggregates.both;
+import static tap.relational.Aggregates.count;
+import static tap.relational.Aggregates.countIf;
 import static tap.relational.Aggregates.latest;
+import static tap.relational.Aggregates.median;
 import static tap.relational.Aggregates.sumLong;
 import static tap.relational.Aggregates.top;
+import static tap.relational.Over.lag;
+import static tap.relational.Over.rank;
+import static tap.relational.Over.rolling;
+import static tap.relational.Over.running;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -35,6 +42,62 @@ class ManualTest extends RelationFixture {
   private final Order third = new Order("ann", 80, 100);
   private final Relation<Order> orders = of(Order.class, first, second, third);
   private final Relation<User> users = of(User.class, new User("ann", "NO"), new User("cy", "PE"));
+
+  @Test
+  void filledRecords() {
+    record Summary(String user, long orders, long cents, long large, double median) {}
+
+    Relation<Summary> summaries =
+        orders
+            .groupBy(Order::user)
+            .aggregate(
+                Summary.class,
+                count(),
+                sumLong(Order::cents),
+                countIf(o -> o.cents() > 300),
+                median(Order::cents));
+
+    assertThat(rows(summaries))
+        .containsExactlyInAnyOrder(
+            new Summary("ann", 2, 600, 1, 300), new Summary("bob", 1, 200, 0, 200));
+  }
+
+  @Test
+  void windowFunctions() {
+    record Ranked(String user, long ts, long rank, Long before, long spent, long lastSeven) {}
+
+    Relation<Ranked> ranked =
+        orders
+            .groupBy(Order::user)
+            .sortBy(Order::ts)
+            .over(
+                Ranked.class,
+                rank(),
+                lag(1, Order::cents),
+                running(sumLong(Order::cents)),
+                rolling(7, count()));
+
+    assertThat(rows(ranked))
+        .containsExactlyInAnyOrder(
+            new Ranked("ann", 10, 1, null, 500, 1),
+            new Ranked("ann", 80, 2, 500L, 600, 2),
+            new Ranked("bob", 70, 1, null, 200, 1));
+  }
+
+  @Test
+  void filledJoins() {
+    record Sale(String user, String country, long cents) {}
+
+    Relation<Sale> sales = orders.join(users, On.fields("user"), Sale.class);
+    Relation<Pair<Order, User>> pairs = orders.leftJoin(users, Order::user, User::user);
+    Relation<Order> followed =
+        orders.semiJoin(orders, On.fields("user"), (a, b) -> b.ts() > a.ts());
+
+    assertThat(rows(sales))
+        .containsExactlyInAnyOrder(new Sale("ann", "NO", 500), new Sale("ann", "NO", 100));
+    assertThat(rows(pairs)).hasSize(3).contains(Pair.of(second, null));
+    assertThat(rows(followed)).containsExactly(first);
+  }
 
   @Test
   void eachRecord() {

@@ -112,7 +112,7 @@ public final class Input {
 
   /** Rows of {@code page, since, price}: each page's price changes 20 times in the day. */
   public Path prices() {
-    int pages = 50_000;
+    long pages = 50_000;
     int changes = 20;
     int seconds = 86_400 / changes;
     return generate(

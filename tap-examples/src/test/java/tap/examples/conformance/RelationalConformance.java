@@ -5,6 +5,7 @@ import static tap.relational.Aggregates.both;
 import static tap.relational.Aggregates.latest;
 import static tap.relational.Aggregates.sumDouble;
 
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -15,7 +16,9 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import tap.Pipe;
 import tap.Tap;
+import tap.relational.Aggregates;
 import tap.relational.On;
+import tap.relational.Over;
 import tap.relational.Relation;
 import tap.relational.Windows;
 import tap.type.Pair;
@@ -49,6 +52,39 @@ abstract class RelationalConformance extends Conformance {
 
   private <T> List<T> rows(Relation<T> relation) {
     return rows(scattered(1000), relation.pipe());
+  }
+
+  @Test
+  void windowFunctionsAnAsOfJoinAndPercentilesFillRecords() {
+    record Step(Integer key, int value, long rank, long lastTwo) {}
+    record Spread(Integer key, long ranks, double median, long values, BigDecimal sum, long most) {}
+    Relation<Step> steps =
+        items
+            .groupBy(Item::key)
+            .sortBy("value desc nulls first")
+            .over(Step.class, Over.rank(), Over.rolling(2, Aggregates.sumLong(Item::value)));
+    Relation<Spread> spreads =
+        steps
+            .asOfJoin(
+                items,
+                On.fields("key"),
+                Step::value,
+                Item::value,
+                Step.class,
+                (step, same) -> same == null ? new Step(9, 0, 0, 0) : step)
+            .groupBy(Step::key)
+            .aggregate(
+                Spread.class,
+                Aggregates.sumLong(Step::rank),
+                Aggregates.median(Step::value),
+                Aggregates.approxCountDistinct(Step::value),
+                Aggregates.sumDecimal(Step::value),
+                Aggregates.max(Step::lastTwo));
+    assertThat(rows(spreads))
+        .containsExactlyInAnyOrder(
+            new Spread(1, 20_100, 299.5, 200, new BigDecimal(59_900), 598 + 595),
+            new Spread(2, 20_100, 300.5, 200, new BigDecimal(60_100), 599 + 596),
+            new Spread(9, 0, 0, 1, BigDecimal.ZERO, 0));
   }
 
   @Test
