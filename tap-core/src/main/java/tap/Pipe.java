@@ -12,8 +12,8 @@ import tap.format.Format;
 import tap.format.Rejected;
 import tap.format.Sink;
 import tap.format.Source;
+import tap.internal.build.EngineRegistry;
 import tap.internal.driver.Driver;
-import tap.internal.jvm.HadoopJar;
 import tap.internal.plan.DeclarationException;
 import tap.internal.plan.PhaseSpec;
 import tap.internal.plan.PipeIds;
@@ -41,7 +41,7 @@ public final class Pipe<T> implements Serializable {
 
   static {
     // A pipe of an Avro class may come before any Tap. It needs Tap's own Avro, which logs.
-    HadoopJar.isolate();
+    EngineRegistry.prepareProgram();
     RunLog.tolerateNoProvider();
   }
 

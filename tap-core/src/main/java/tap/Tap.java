@@ -9,10 +9,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import tap.internal.build.EngineRegistry;
 import tap.internal.build.Settings;
 import tap.internal.driver.Driver;
 import tap.internal.driver.RunFailure;
-import tap.internal.jvm.HadoopJar;
 import tap.internal.report.Mermaid;
 import tap.internal.report.RunLog;
 import tap.internal.report.RunSummary;
@@ -45,7 +45,7 @@ public final class Tap implements AutoCloseable {
    * fat jar, and which jar to send to a cluster.
    */
   public Tap(Class<?> mainClass) {
-    HadoopJar.isolate();
+    EngineRegistry.prepareProgram();
     RunLog.tolerateNoProvider();
     driver = new Driver(mainClass);
   }
@@ -115,7 +115,10 @@ public final class Tap implements AutoCloseable {
     return this;
   }
 
-  /** Chooses {@code local} or {@code hadoop}. The default is local, except under hadoop jar. */
+  /**
+   * Chooses {@code local}, {@code hadoop} or {@code spark}. The default is local, except under
+   * {@code hadoop jar} and {@code spark-submit}.
+   */
   public Tap engine(String engine) {
     driver.engine(engine);
     return this;

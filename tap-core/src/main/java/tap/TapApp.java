@@ -1,9 +1,9 @@
 package tap;
 
 import java.util.function.Consumer;
+import tap.internal.build.EngineRegistry;
 import tap.internal.cli.Invocation;
 import tap.internal.driver.RunFailure;
-import tap.internal.jvm.HadoopJar;
 import tap.internal.report.RunLog;
 import tap.internal.report.Words;
 
@@ -23,8 +23,9 @@ import tap.internal.report.Words;
  */
 public abstract class TapApp {
   static {
-    // This comes before the subclass's initializers and main, so neither of them runs twice.
-    HadoopJar.isolate();
+    // This comes before the subclass's initializers and main, so the program can still be loaded
+    // anew.
+    EngineRegistry.prepareProgram();
     RunLog.tolerateNoProvider();
   }
 

@@ -29,7 +29,7 @@ final class KeptWork {
     RunContext context = pipeline.context();
     if (context.settings().keepBytes() <= 0
         || context.settings().dryRun()
-        || !context.engines().isLocal()
+        || !context.engines().provider().keepsWork()
         || !context.work().isLocal()
         || node.definition.code().state().remembers()
         || node.definition.undeclared().isPresent()) {

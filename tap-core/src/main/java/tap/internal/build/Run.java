@@ -181,7 +181,7 @@ public final class Run {
     for (OutputLocation output : outputs) {
       if (output.shape() == OutputLocation.Shape.INTERMEDIATE
           && context.work().isLocal()
-          && context.engines().isLocal()) {
+          && context.engines().provider().runsAsThisUser()) {
         context.work().makePrivate(context.work().intermediates());
         return;
       }

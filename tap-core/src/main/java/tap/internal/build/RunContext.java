@@ -124,9 +124,9 @@ final class RunContext {
     return new Committer(outputs, events);
   }
 
-  /** Returns how long interrupted phases get to stop. A cluster must be told to kill its jobs. */
+  /** Returns how long interrupted phases get to stop. */
   Duration patience() {
-    return Duration.ofSeconds(engines.isLocal() ? 2 : 20);
+    return engines.provider().timeToStop();
   }
 
   /** Stops the engine, removes the spills and releases the locks. */

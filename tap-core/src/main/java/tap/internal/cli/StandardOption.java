@@ -29,7 +29,10 @@ enum StandardOption {
   TO("--to", "DATE", "The last period of a backfill. Default: the last complete one."),
   LAST("--last", "N", "Backfill the stale ones of the last N complete periods."),
   ZONE("--zone", "ZONE", "The time zone of dates, such as Europe/Paris. Default: UTC."),
-  ENGINE("--engine", "local|hadoop", "Where tasks run. Default: local, except under hadoop jar."),
+  ENGINE(
+      "--engine",
+      "NAME",
+      "Where tasks run: local, hadoop or spark. Default: local, except under hadoop jar and spark-submit."),
   THREADS("--threads", "N", "How many tasks run at once. Default: one for each core."),
   MEMORY(
       "--memory",

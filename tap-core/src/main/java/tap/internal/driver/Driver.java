@@ -15,10 +15,10 @@ import tap.Tap;
 import tap.TapException;
 import tap.TimePeriod;
 import tap.format.RecordReader;
+import tap.internal.build.EngineRegistry;
 import tap.internal.build.Run;
 import tap.internal.build.Settings;
 import tap.internal.files.KnownTypes;
-import tap.internal.jvm.HadoopJar;
 import tap.internal.plan.Interception;
 import tap.internal.plan.PhaseNames;
 import tap.internal.plan.PipeLocator;
@@ -62,7 +62,7 @@ public final class Driver {
   public Driver(Class<?> mainClass) {
     this.mainClass = mainClass;
     name = mainClass.getSimpleName().isEmpty() ? mainClass.getName() : mainClass.getSimpleName();
-    settings.engine(HadoopJar.isCaller() ? "hadoop" : "local");
+    settings.engine(EngineRegistry.ofProcess().name());
   }
 
   /** {@link Tap} calls this once, so that its driver need be no part of the public API. */
@@ -90,11 +90,7 @@ public final class Driver {
 
   /** Chooses the engine, if there is one of that name. */
   public void engine(String engine) {
-    if (!engine.equals("local") && !engine.equals("hadoop")) {
-      throw new IllegalArgumentException(
-          "there is no engine \"" + engine + "\". Use local or hadoop");
-    }
-    settings.engine(engine);
+    settings.engine(EngineRegistry.named(engine).name());
   }
 
   /** Whether the program declared no output, but has read pipes. */
@@ -151,14 +147,14 @@ public final class Driver {
   PlannedRun prepare(@Nullable TimePeriod period) {
     String label =
         period != null ? period.toString() : Objects.requireNonNullElse(schedule.date, "");
-    Exception refusal = failure;
+    Throwable refusal = failure;
     try {
       if (refusal == null) {
         TimePeriod own = schedule.period(outputs);
         schedule.checkDate(own);
         return planOutputs(locator(period == null ? own : period));
       }
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | LinkageError e) {
       refusal = e;
     }
     throw new RunFailure(List.of(refused(label, refusal)));
@@ -197,7 +193,7 @@ public final class Driver {
       return RecordStream.of(
           (RecordReader<T>)
               Reading.open(() -> run.of(run.plan().only(run.plan().targets())), others));
-    } catch (IOException | RuntimeException e) {
+    } catch (IOException | RuntimeException | LinkageError e) {
       throw RunFailure.of(e);
     }
   }
@@ -216,7 +212,7 @@ public final class Driver {
       return Planner.typeOf(
           pipe,
           new PipeLocator(null, replacements, interception, storages, new KnownTypes(storages)));
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | LinkageError e) {
       throw new RunFailure(e);
     }
   }
@@ -231,7 +227,7 @@ public final class Driver {
     PlannedRun run = prepareOrRefuse();
     try {
       return Run.keptFolder(run.plan(), run.settings());
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | LinkageError e) {
       throw new RunFailure(e);
     }
   }
@@ -248,7 +244,7 @@ public final class Driver {
   public Storages storages() {
     Settings given = settings.build();
     Storages storages =
-        given.engine().equals("hadoop")
+        EngineRegistry.named(given.engine()).usesClusterPaths()
             ? Storages.ofCluster(given.properties())
             : Storages.standard(given.properties());
     return view == null ? storages : storages.decorated(view);

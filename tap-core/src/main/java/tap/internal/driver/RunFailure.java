@@ -29,7 +29,7 @@ public final class RunFailure extends RuntimeException {
   }
 
   /** The failure itself if it is one of these, else one that it caused. */
-  static RunFailure of(Exception failure) {
+  static RunFailure of(Throwable failure) {
     return failure instanceof RunFailure known ? known : new RunFailure(failure);
   }
 

@@ -2,12 +2,12 @@ package tap.internal.hadoop;
 
 import java.io.IOException;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import tap.internal.exec.Engine;
+import tap.internal.exec.EngineProvider;
 import tap.internal.exec.Job;
 import tap.internal.exec.Progress;
 import tap.internal.exec.StageResult;
@@ -15,20 +15,17 @@ import tap.internal.exec.Workspace;
 
 /** Runs each job as a MapReduce job, on a cluster or on Hadoop's local runner. */
 final class HadoopEngine implements Engine {
-  private final String pipeline;
-  private final Class<?> mainClass;
+  private final EngineProvider.Options options;
   private final Map<String, String> settings;
   private final Runner runner;
 
-  HadoopEngine(String pipeline, Class<?> mainClass, Map<String, String> settings)
-      throws IOException {
-    this.pipeline = pipeline;
-    this.mainClass = mainClass;
-    this.settings = settings;
+  HadoopEngine(EngineProvider.Options options) throws IOException {
+    this.options = options;
+    settings = options.settings();
     runner =
         Configurations.usesLocalRunner(Configurations.with(settings))
             ? new LocalRunner()
-            : new ClusterRunner(mainClass, settings);
+            : new ClusterRunner(options.mainClass(), settings);
   }
 
   /** Hadoop's client loses interrupts, so the job is driven by a thread that never gets one. */
@@ -39,13 +36,13 @@ final class HadoopEngine implements Engine {
       return StageResult.NONE;
     }
     JobConf conf = Configurations.forJob(settings);
-    String name = (pipeline + ": " + job.name()).replaceAll("\\p{Cntrl}", " ");
+    String name = (options.pipeline() + ": " + job.name()).replaceAll("\\p{Cntrl}", " ");
     Configurations.prefer(conf, MRJobConfig.JOB_NAME, name);
     Submission submission = new Submission(runner, job, workspace, conf, progress);
     FutureTask<StageResult> outcome = new FutureTask<>(submission::run);
     Thread driver = new Thread(outcome, "tap-job-" + job.name());
     driver.setDaemon(true);
-    driver.setContextClassLoader(loaderOfUserCode());
+    driver.setContextClassLoader(options.programLoader());
     driver.start();
     try {
       return outcome.get();
@@ -62,17 +59,6 @@ final class HadoopEngine implements Engine {
       }
       throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
     }
-  }
-
-  /** The main class's loader or the thread's, whichever sees more. */
-  private ClassLoader loaderOfUserCode() {
-    ClassLoader context = Thread.currentThread().getContextClassLoader();
-    for (ClassLoader each = context; each != null; each = each.getParent()) {
-      if (each.equals(mainClass.getClassLoader())) {
-        return context;
-      }
-    }
-    return Objects.requireNonNullElse(mainClass.getClassLoader(), context);
   }
 
   @Override

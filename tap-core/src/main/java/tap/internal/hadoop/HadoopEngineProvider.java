@@ -1,7 +1,7 @@
 package tap.internal.hadoop;
 
 import java.io.IOException;
-import java.util.Map;
+import java.util.Optional;
 import tap.internal.exec.Engine;
 import tap.internal.exec.EngineProvider;
 
@@ -13,8 +13,19 @@ public final class HadoopEngineProvider implements EngineProvider {
   }
 
   @Override
-  public Engine open(String pipeline, Class<?> mainClass, Map<String, String> settings)
-      throws IOException {
-    return new HadoopEngine(pipeline, mainClass, settings);
+  public Optional<Launcher> launcher() {
+    return HadoopJar.startedThisProcess() ? Optional.of(new HadoopJar()) : Optional.empty();
+  }
+
+  @Override
+  public Engine open(Options options) throws IOException {
+    try {
+      return new HadoopEngine(options);
+    } catch (NoClassDefFoundError e) {
+      throw new IOException(
+          "The Hadoop engine needs Hadoop's client. Add the dependencies"
+              + " org.apache.hadoop:hadoop-client-api and org.apache.hadoop:hadoop-client-runtime.",
+          e);
+    }
   }
 }

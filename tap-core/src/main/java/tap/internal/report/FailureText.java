@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import tap.TapException;
 import tap.format.FormatException;
+import tap.internal.build.EngineRegistry;
 import tap.internal.build.HeldBackException;
 import tap.internal.build.PhaseResult;
 import tap.internal.exec.TaskFailure;
@@ -65,7 +66,8 @@ public final class FailureText {
         }
       }
     }
-    return text.toString();
+    String remedy = EngineRegistry.remedyFor(failure);
+    return text + (text.indexOf(remedy) < 0 ? "\n" + remedy : "");
   }
 
   private static String message(Throwable failure) {

@@ -1,4 +1,4 @@
-package tap.internal.jvm;
+package tap.internal.hadoop;
 
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
@@ -9,44 +9,62 @@ import java.util.List;
 import java.util.Set;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
+import org.jspecify.annotations.Nullable;
+import tap.internal.exec.EngineProvider;
+import tap.internal.jvm.CodeOwner;
+import tap.internal.jvm.ProcessCommand;
 
 /**
  * Start-up under {@code hadoop jar}, which prefers the cluster's libraries to those in the user's
- * jar. Their Avro, Jackson and Protobuf are older, so main is started again with the jar first.
+ * jar. Their Avro, Jackson and Protobuf are older. A main class that extends {@code TapApp} is
+ * loaded anew with the jar first, before any of its code has run. Any other program stays where it
+ * is, and its client works beside the cluster's libraries.
  */
-public final class HadoopJar {
+final class HadoopJar implements EngineProvider.Launcher {
   private static final String RUN_JAR = "org.apache.hadoop.util.RunJar";
   private static final String ISOLATING_LOADER = "org.apache.hadoop.util.ApplicationClassLoader";
 
-  private HadoopJar() {}
-
-  /** Whether {@code hadoop jar} started this process, whichever thread asks. */
-  public static boolean isCaller() {
+  static boolean startedThisProcess() {
     return System.getProperty("sun.java.command", "").startsWith(RUN_JAR);
   }
 
-  private static boolean runsOnThisThread() {
+  /** Whether {@code hadoop jar} is only just initializing the main class's superclass. */
+  private static boolean programHasNotBegun() {
     for (StackTraceElement frame : new Throwable().getStackTrace()) {
       if (frame.getClassName().equals(RUN_JAR)) {
         return true;
+      } else if (CodeOwner.of(frame) == CodeOwner.USER) {
+        return false;
       }
     }
     return false;
   }
 
-  /**
-   * If the cluster's libraries hide the jar's, runs the jar's main method in a class loader that
-   * prefers the jar's, and exits when it is done. Otherwise returns at once.
-   */
-  public static void isolate() {
-    if (isCaller()
-        && HadoopJar.class.getClassLoader() instanceof URLClassLoader loader
-        && !loader.getClass().getName().equals(ISOLATING_LOADER)
-        && runsOnThisThread()) {
+  /** The jar's loader, if the cluster's libraries hide the jar's. */
+  private static @Nullable URLClassLoader hiddenJar() {
+    return HadoopJar.class.getClassLoader() instanceof URLClassLoader loader
+            && !loader.getClass().getName().equals(ISOLATING_LOADER)
+        ? loader
+        : null;
+  }
+
+  @Override
+  public String remedy() {
+    return hiddenJar() == null
+        ? ""
+        : "Under hadoop jar, the cluster's older libraries hide those in your jar. Run with"
+            + " HADOOP_USE_CLIENT_CLASSLOADER=true in the environment, or let the main class extend TapApp.";
+  }
+
+  /** Where it can, runs main in a class loader that prefers the jar, and exits when it is done. */
+  @Override
+  public void prepareProgram() {
+    URLClassLoader loader = hiddenJar();
+    if (loader != null && programHasNotBegun()) {
       int status = 0;
       try {
         Set<Thread> earlier = Thread.getAllStackTraces().keySet();
-        restart(loader, arguments());
+        start(loader, arguments());
         awaitThreadsBut(earlier);
       } catch (InvocationTargetException e) {
         Thread thread = Thread.currentThread();
@@ -72,7 +90,7 @@ public final class HadoopJar {
     return words.subList(at + 1, words.size());
   }
 
-  private static void restart(URLClassLoader shared, List<String> arguments)
+  private static void start(URLClassLoader shared, List<String> arguments)
       throws IOException, ReflectiveOperationException {
     String named;
     try (JarFile jar = new JarFile(arguments.get(0))) {
