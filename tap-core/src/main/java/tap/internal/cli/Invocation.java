@@ -282,7 +282,9 @@ public final class Invocation {
   private void configure(Tap tap, @Nullable String date) {
     adjust.accept(tap);
     arguments.applyTo(tap, !updated);
-    Driver.of(tap).view = view;
+    if (view != null) {
+      Driver.of(tap).view = view;
+    }
     if (date != null) {
       tap.date(date);
     }

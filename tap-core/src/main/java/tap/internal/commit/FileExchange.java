@@ -31,7 +31,6 @@ final class FileExchange {
   private final @Nullable FileEntry stagedMarker;
   private final String marker;
 
-  /** Says that the old files are gone, where a new file can be both staged and in the output. */
   private final String cleared;
 
   FileExchange(Staging staging, Manifest next, Salvage salvage) throws IOException {
@@ -42,7 +41,7 @@ final class FileExchange {
     this.staged = staging.files();
     this.stagedMarker = staged.remove(OutputLocation.SUCCESS);
     this.marker = place.pathOf(OutputLocation.SUCCESS);
-    this.cleared = PathNames.child(staging.folder(), "cleared");
+    this.cleared = staging.cleared();
   }
 
   boolean hasBegun() throws IOException {

@@ -61,6 +61,10 @@ final class Salvage {
       while (place.exists(PathNames.child(aside, name))) {
         name += "+";
       }
+      if (moved == 0 && storage.stat(place.path()).filter(FileEntry::isFolder).isPresent()) {
+        createDurably(storage, aside);
+        storage.copyPermissions(place.path(), aside);
+      }
       move(storage, file.getValue().path(), aside, name);
       moved++;
       if (!written.isEmpty()) {

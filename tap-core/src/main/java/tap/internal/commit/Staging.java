@@ -40,9 +40,16 @@ public final class Staging {
     return new Staging(place, place.exists(nested) ? nested : place.staging(buildId, false));
   }
 
-  /** Makes the folder, with a file by which {@link #seal} sees that nobody has cleared it since. */
+  /**
+   * Makes the folder, with a file by which {@link #seal} sees that nobody has cleared it since. It
+   * will hold rows, so only those may enter it who may read the present output.
+   */
   public void open() throws IOException {
     storage.create(token()).close();
+    boolean isLocal = folder.startsWith("file:") || PathNames.root(folder).isEmpty();
+    if (isLocal && place.exists(place.path())) {
+      storage.copyPermissions(place.path(), folder);
+    }
   }
 
   private String token() {
@@ -82,6 +89,13 @@ public final class Staging {
   /** Where Tap 0.1 kept a folder that periods share while it exchanged one period's files. */
   String offline() {
     return PathNames.child(folder, "shared");
+  }
+
+  /**
+   * Says that the old files are gone, on a store where a new one can be both staged and in place.
+   */
+  String cleared() {
+    return PathNames.child(folder, "cleared");
   }
 
   String folder() {
@@ -130,7 +144,7 @@ public final class Staging {
     }
     Tree tree = Tree.at(storage, result());
     if (!place.exists(token())) {
-      throw cleared();
+      throw gone();
     }
     tree.takeMarker();
     for (FileEntry hidden : tree.hidden().values()) {
@@ -164,12 +178,12 @@ public final class Staging {
       if (found == null
           || found.size() != file.size()
           || (staged.isEmpty() && !place.digests().isAsWritten(file, found))) {
-        throw cleared();
+        throw gone();
       }
     }
   }
 
-  private IOException cleared() {
+  private IOException gone() {
     return new IOException(
         "Files that were staged for "
             + place.label()

@@ -69,7 +69,7 @@ final class Swap {
       storage.sync(place.parent());
     }
     if (place.changesFileByFile()) {
-      copied = byFile().carryOut();
+      copied = byFile().carryOut() || place.exists(staging.cleared());
     } else if (hasParts(Tree.at(storage, staging.result()))) {
       exchangeWhole();
     }

@@ -208,7 +208,10 @@ public final class LocalStorage implements Storage {
     if (target != null) {
       PosixFileAttributes wanted = Files.readAttributes(toPath(from), PosixFileAttributes.class);
       Set<PosixFilePermission> permissions = new HashSet<>(wanted.permissions());
-      if (wanted.isDirectory()) {
+      if (!wanted.isDirectory() && Files.isDirectory(toPath(to))) {
+        permissions = forFolder(permissions);
+      }
+      if (Files.isDirectory(toPath(to))) {
         // Without this, the folder could be neither moved into place nor removed.
         permissions.add(PosixFilePermission.OWNER_WRITE);
       }
@@ -225,6 +228,12 @@ public final class LocalStorage implements Storage {
         // The file system has no permissions, or this user is not in the group.
       }
     }
+  }
+
+  /** Lets those enter and list a folder who may read a file. */
+  private static Set<PosixFilePermission> forFolder(Set<PosixFilePermission> ofFile) {
+    String mode = PosixFilePermissions.toString(ofFile).replaceAll("r(.).", "r$1x");
+    return PosixFilePermissions.fromString("rwx" + mode.substring(3));
   }
 
   @Override

@@ -106,6 +106,16 @@ final class CrashingDisk implements Storage {
     return copy;
   }
 
+  /** Creates or replaces a file in one step. */
+  synchronized void putWhole(String path, byte[] bytes) throws IOException {
+    Inode folder = make(PathNames.parent(path), true);
+    step(true);
+    Inode file = new Inode(false);
+    file.number = ++inodes;
+    put(file, bytes);
+    change(new Link(folder, PathNames.name(path), file, null));
+  }
+
   synchronized void setModified(String path, long time) throws IOException {
     Inode file = existing(path);
     file.modified = time;

@@ -14,16 +14,20 @@ import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tap.MapFunction;
 import tap.Phase;
 import tap.Pipe;
 import tap.Tap;
 import tap.TapContext;
 import tap.internal.driver.Driver;
+import tap.internal.storage.ForwardingStorage;
 
 /** Outputs that periods share, as a program sees them. */
 class PartitionedOutputTest {
@@ -312,5 +316,29 @@ class PartitionedOutputTest {
     project.upper("in", "copy").run();
     assertThat(Files.getPosixFilePermissions(project.at("copy/part-00002.txt")))
         .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"copy", "copy.txt"})
+  void stagingIsNoMoreOpenThanTheOutput(String name) throws IOException {
+    project.upper("in", name).run();
+    Files.setPosixFilePermissions(project.at(name), PosixFilePermissions.fromString("rwx------"));
+    List<String> modes = new CopyOnWriteArrayList<>();
+    Tap tap = project.upper("in", name).force();
+    Driver.of(tap).view =
+        storage ->
+            new ForwardingStorage(storage) {
+              @Override
+              public OutputStream create(String path) throws IOException {
+                if (path.endsWith("part-00000.txt")) {
+                  modes.add(
+                      PosixFilePermissions.toString(
+                          Files.getPosixFilePermissions(Path.of(path).getParent().getParent())));
+                }
+                return super.create(path);
+              }
+            };
+    tap.run();
+    assertThat(modes).containsExactly("rwx------");
   }
 }
