@@ -17,6 +17,7 @@ import tap.internal.exec.TaskFailure;
 import tap.internal.exec.shuffle.RecordSpool;
 import tap.internal.plan.ImplicitSetting;
 import tap.internal.plan.Recipe;
+import tap.type.BoundKey;
 import tap.type.Key;
 import tap.type.RecordType;
 
@@ -97,14 +98,18 @@ abstract class OperatorContext implements TapContext<Object> {
   @Override
   public <T> Iterable<T> read(Pipe<T> pipe) {
     Job.Side side = side(pipe);
-    return () -> new SideReader<>(task, scope.phase(), side);
+    return () -> new SideReader<>(task, scope.phase(), side, 0, side.splits().size());
   }
 
   @Override
   public <P, T> Lookup<P, T> lookup(
       Pipe<T> pipe, Key<T, ?> key, RecordType<P> probe, Key<P, ?> probeKey) {
     try {
-      return new SideIndex<>(task, side(pipe), read(pipe), key, probeKey.bind(probe));
+      BoundKey<P, ?> bound = probeKey.bind(probe);
+      Lookup<P, T> primitive = LongLookup.of(task, scope.phase(), side(pipe), key, bound);
+      return primitive != null
+          ? primitive
+          : new SideIndex<>(task, side(pipe), read(pipe), key, bound);
     } catch (IOException | RuntimeException e) {
       throw fail(e);
     }

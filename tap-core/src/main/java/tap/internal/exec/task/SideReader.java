@@ -19,11 +19,12 @@ final class SideReader<T> implements Iterator<T> {
   private @Nullable RecordReader<?> reader;
   private boolean ready;
 
-  SideReader(TaskState task, String phase, Job.Side side) {
+  /** Reads the splits from {@code first} to before {@code end}. */
+  SideReader(TaskState task, String phase, Job.Side side, int first, int end) {
     this.task = task;
     this.phase = phase;
     this.side = side;
-    splits = side.splits().iterator();
+    splits = side.splits().subList(first, end).iterator();
   }
 
   @Override

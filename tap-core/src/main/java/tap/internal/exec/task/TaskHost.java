@@ -7,8 +7,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import tap.internal.exec.Job;
+import tap.internal.exec.index.LongIndexBuild;
 import tap.internal.exec.shuffle.HashIndex;
 import tap.internal.exec.shuffle.MemoryBudget;
 import tap.internal.plan.Frozen;
@@ -27,6 +29,7 @@ public final class TaskHost implements Closeable {
   private final MemoryBudget budget;
   private final Path scratch;
   private final Map<List<Object>, HashIndex> indexes = new HashMap<>();
+  private final Map<List<Object>, LongIndexBuild> longIndexes = new ConcurrentHashMap<>();
   private volatile boolean cancelled;
 
   public TaskHost(MemoryBudget budget, Path scratch) {
@@ -71,8 +74,17 @@ public final class TaskHost implements Closeable {
     return index;
   }
 
+  /** The build, which tasks share, of a side input's index by a primitive key. */
+  LongIndexBuild longIndex(Job.Side side, Frozen<?> key) {
+    return longIndexes.computeIfAbsent(
+        List.of(side.pipes(), key),
+        name -> new LongIndexBuild(side.splits().size(), budget.grant(0)));
+  }
+
   @Override
   public synchronized void close() throws IOException {
+    longIndexes.values().forEach(LongIndexBuild::close);
+    longIndexes.clear();
     for (HashIndex index : indexes.values()) {
       index.close();
     }

@@ -1,0 +1,100 @@
+package tap.internal.exec.index;
+
+import java.util.List;
+import tap.internal.codec.ByteSource;
+
+/**
+ * Encoded records by a primitive key, on the heap. Entries are numbered so that those of one key
+ * are consecutive and in input order. Any thread may read it.
+ */
+public final class LongIndex {
+  /** The rank of a key that no entry has. */
+  public static final int ABSENT = KeyRanks.ABSENT;
+
+  private final KeyRanks ranks;
+  private final byte[][] pages;
+
+  /** For each entry, its page above its offset. */
+  private final long[] addresses;
+
+  /** For each rank, its first entry. It is empty if all keys differ. */
+  private final int[] starts;
+
+  private final long least;
+  private final long greatest;
+
+  LongIndex(List<Segment> segments) {
+    long low = Long.MAX_VALUE;
+    long high = Long.MIN_VALUE;
+    int entries = 0;
+    for (Segment segment : segments) {
+      low = Math.min(low, segment.least);
+      high = Math.max(high, segment.greatest);
+      entries += segment.size;
+    }
+    least = low;
+    greatest = high;
+    ranks = KeyRanks.of(segments, entries, low, high);
+    addresses = new long[entries];
+    starts = new int[ranks.count == entries ? 0 : ranks.count + 2];
+    if (starts.length > 0) {
+      for (Segment segment : segments) {
+        countKeys(segment);
+      }
+      for (int rank = 2; rank < starts.length; rank++) {
+        starts[rank] += starts[rank - 1];
+      }
+    }
+    pages = new byte[segments.size()][];
+    for (int page = 0; page < pages.length; page++) {
+      pages[page] = segments.get(page).values.array();
+      place(segments.get(page), page);
+    }
+  }
+
+  // A counting sort. Counts go two places on, so that placing leaves each start in its own.
+  private void countKeys(Segment segment) {
+    for (int i = 0; i < segment.size; i++) {
+      starts[ranks.of(segment.keys[i]) + 2]++;
+    }
+  }
+
+  private void place(Segment segment, long page) {
+    for (int i = 0; i < segment.size; i++) {
+      int rank = ranks.of(segment.keys[i]);
+      addresses[starts.length == 0 ? rank : starts[rank + 1]++] = page << 32 | segment.offsets[i];
+    }
+  }
+
+  /** Returns a key's rank, or {@link #ABSENT}. */
+  public int rank(long key) {
+    return ranks.of(key);
+  }
+
+  /** Returns the first entry of a rank. Its last is the one before the next rank's first. */
+  public int firstEntry(int rank) {
+    return starts.length == 0 ? rank : starts[rank];
+  }
+
+  /** Points a source at an entry's record. */
+  public ByteSource read(int entry, ByteSource source) {
+    long address = addresses[entry];
+    byte[] page = pages[(int) (address >>> 32)];
+    source.reset(page, (int) address, page.length);
+    return source;
+  }
+
+  /** The number of entries. */
+  public int size() {
+    return addresses.length;
+  }
+
+  /** The least key, or a number above the greatest if there is none. */
+  public long least() {
+    return least;
+  }
+
+  public long greatest() {
+    return greatest;
+  }
+}
