@@ -44,6 +44,16 @@ public final class Bench implements AutoCloseable {
     return options.workloads;
   }
 
+  /** Whether a query of TPC-H is among the chosen ones. */
+  public boolean includesQuery(int number) {
+    return options.queries.isEmpty() || options.queries.contains(number);
+  }
+
+  /** The folder that keeps generated input. */
+  public Path data() {
+    return options.data.toAbsolutePath();
+  }
+
   /** The input at the chosen scale. */
   public Input input() {
     return input(options.scale);
@@ -63,9 +73,11 @@ public final class Bench implements AutoCloseable {
    * Runs the contenders in turn, round after round, each time into a new folder, and adds their
    * times and ratios to the tables.
    *
+   * @return the median of each contender that ran
    * @throws IllegalStateException if two runs of one job give different rows
    */
-  public void compare(String title, List<Contender> contenders, Target... targets)
+  public Map<String, Measurement> compare(
+      String title, List<Contender> contenders, Target... targets)
       throws IOException, InterruptedException {
     Map<String, List<Measurement>> runs = new LinkedHashMap<>();
     Map<Job, FirstResult> firstResults = new HashMap<>();
@@ -87,6 +99,7 @@ public final class Bench implements AutoCloseable {
       String what = target.contender() + " / " + target.against();
       target.ratio(medians).ifPresent(ratio -> addRatio(title, what, ratio, target.atMost()));
     }
+    return medians;
   }
 
   /** Adds times that a suite took itself. */

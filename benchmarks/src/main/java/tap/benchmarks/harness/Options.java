@@ -24,6 +24,13 @@ public final class Options {
   List<Workload> workloads = List.of(Workload.values());
 
   @Option(
+      names = "--query",
+      split = ",",
+      paramLabel = "N",
+      description = "Only these queries of TPC-H.")
+  List<Integer> queries = List.of();
+
+  @Option(
       names = "--peer",
       split = ",",
       paramLabel = "NAME",

@@ -52,7 +52,8 @@ public final class DuckDb {
         .formatted(literal(folder + "/*"), hasHeader, columns);
   }
 
-  private static String literal(String text) {
+  /** Text as an SQL string. */
+  public static String literal(String text) {
     return "'" + text.replace("'", "''") + "'";
   }
 }
