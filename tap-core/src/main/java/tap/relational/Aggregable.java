@@ -130,7 +130,13 @@ public sealed class Aggregable<K, T> permits Grouped {
         Declared.checked(
             "aggregate to " + Declared.label(result),
             () -> FieldMatching.inOrder(result, keyType, all.result(), names));
-    return add(all, result, filler);
+    return parts.size() <= Declared.MOST_NAMED
+        ? add(all, result, filler)
+        : groups.aggregate(
+            "aggregate " + Declared.label(type) + " to " + Declared.label(result),
+            all,
+            result,
+            filler);
   }
 
   private <R, O> Relation<O> add(

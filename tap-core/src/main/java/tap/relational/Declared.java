@@ -13,6 +13,9 @@ import tap.type.TypeException;
 
 /** Checks what the user declares, and refuses a mistake with the line that made it. */
 final class Declared {
+  /** A phase with more aggregates or window functions than this is named after its result. */
+  static final int MOST_NAMED = 2;
+
   private Declared() {}
 
   static <T> RecordType<T> type(Class<T> type) {
@@ -57,10 +60,14 @@ final class Declared {
 
   /** An output's short name: the last part of its path that is no date, else its type's name. */
   static String label(Pipe<?> output, RecordType<?> type) {
+    StringBuilder path = new StringBuilder(output.path().orElse(""));
+    for (int open = path.indexOf("{"); open >= 0; open = path.indexOf("{")) {
+      int start = open > 0 && "-_.".indexOf(path.charAt(open - 1)) >= 0 ? open - 1 : open;
+      path.delete(start, Math.max(open, path.indexOf("}", open)) + 1);
+    }
     String label = label(type);
-    for (String part : output.path().orElse("").replaceAll("\\{[^}]*}", "\0").split("/")) {
-      String name = part.replaceAll("^[^/]*=\0+$|[-_.]?\0", "");
-      label = name.isEmpty() || name.startsWith(".") ? label : name;
+    for (String name : path.toString().split("/")) {
+      label = name.isEmpty() || name.startsWith(".") || name.endsWith("=") ? label : name;
     }
     return label;
   }

@@ -58,8 +58,10 @@ public final class SortedGroups<K, T> {
     }
     RecordFiller<T, Row, O> filler =
         Declared.checked(step, () -> FieldMatching.windowed(result, type, bound));
+    String what =
+        names.size() <= Declared.MOST_NAMED ? String.join(", ", names) : Declared.label(result);
     return process(result, new OverReducer<>(code, filler))
-        .named(String.join(", ", names) + " over " + Declared.label(type));
+        .named(what + " over " + Declared.label(type));
   }
 
   /** What a function writes for each group. */

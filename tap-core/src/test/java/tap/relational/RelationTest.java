@@ -42,6 +42,18 @@ class RelationTest extends RelationFixture {
   }
 
   @Test
+  void aPhaseThatOnlyWritesIsNamedAfterItsOutput() {
+    Tap tap = tap().date("2026-03-01").dryRun(true);
+    for (String path :
+        List.of(
+            "a/{yyyy/MM/dd}", "b-{yyyy-MM-dd}.avro", "c/day={yyyy-MM-dd}", "d/{yyyy-MM-dd}.avro")) {
+      tap.write(of(Event.class), Pipe.of(Event.class).at(folder + "/" + path));
+    }
+    assertThat(tap.run().wouldRun())
+        .containsExactly("write a", "write b.avro", "write c", "write d");
+  }
+
+  @Test
   void aRelationUsedTwiceIsComputedOnce() {
     Relation<Integer> counted =
         of(Integer.class, 1, 2, 3)
