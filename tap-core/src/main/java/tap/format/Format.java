@@ -12,8 +12,8 @@ import tap.type.Field;
 import tap.type.RecordType;
 
 /**
- * A file format: how records become bytes and back. Tap does the rest (listing, gzip, splits, part
- * files, publishing), so a format is one class with three methods.
+ * A file format: how records become bytes and back. Tap does the rest (listing, compression,
+ * splits, part files, publishing), so a format is one class with three methods.
  *
  * <p>A format is immutable and shared between threads. Its fields are its options: changing one
  * makes the outputs that depend on it stale. To have it chosen by file extension, give it a public
@@ -138,11 +138,20 @@ public interface Format extends Serializable {
   }
 
   /**
-   * This format for files that Tap wrote, as their manifest shows. It may drop the precautions that
-   * it takes with input from elsewhere, and undo what its writer added.
+   * This format for files that a Tap program wrote, as the manifest beside them shows. It may undo
+   * what its writer added. Anybody can write a manifest, so it must not trust them more for it. A
+   * format that reads them like any others returns itself.
+   */
+  default Format forTapFiles() {
+    return this;
+  }
+
+  /**
+   * This format for the files of an output, which the pipeline wrote itself. It may drop the
+   * precautions that it takes with input from elsewhere.
    */
   default Format forOwnFiles() {
-    return this;
+    return forTapFiles();
   }
 
   /** This format with gzip on the parts of an output folder: {@code part-00000.tsv.gz}. */

@@ -119,7 +119,8 @@ class ConvertAndCatTest {
   @Test
   void aVeryWideTableGoesThroughJsonAndBack() throws IOException {
     String row = IntStream.range(0, 1500).mapToObj(i -> "c" + i).collect(joining(",", "", "\n"));
-    Path wide = Files.writeString(workspace.path("wide.csv"), row.repeat(3));
+    Path wide =
+        Files.writeString(workspace.path("wide.csv"), row + row.replace('c', 'v').repeat(2));
     assertThat(convert(convert(wide, "wide.jsonl"), "back.csv")).hasSameBinaryContentAs(wide);
   }
 

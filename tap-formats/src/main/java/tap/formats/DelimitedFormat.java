@@ -227,8 +227,8 @@ public sealed class DelimitedFormat implements TableFormat permits CsvFormat, Ts
   }
 
   @Override
-  public DelimitedFormat forOwnFiles() {
-    return with(o -> o.ownFiles = true);
+  public DelimitedFormat forTapFiles() {
+    return options.ownFiles ? this : with(o -> o.ownFiles = true);
   }
 
   /** Rows of strings under the header's names; without a header, lists of strings. */
@@ -286,7 +286,7 @@ public sealed class DelimitedFormat implements TableFormat permits CsvFormat, Ts
   public <T> void join(List<InputFile> parts, OutputStream out, RecordType<T> type)
       throws IOException {
     if (!options.ownFiles) {
-      forOwnFiles().join(parts, out, type);
+      forTapFiles().join(parts, out, type);
       return;
     }
     if (!options.text.isUtf8() || (options.header && type.kind() != Kind.RECORD)) {

@@ -138,8 +138,8 @@ public abstract sealed class ValueFormat implements Format, Cloneable
   }
 
   @Override
-  public final ValueFormat forOwnFiles() {
-    return with(copy -> copy.ownFiles = true);
+  public final ValueFormat forTapFiles() {
+    return ownFiles ? this : with(copy -> copy.ownFiles = true);
   }
 
   @Override
@@ -323,7 +323,7 @@ public abstract sealed class ValueFormat implements Format, Cloneable
   @Override
   public final boolean hasField(InputFile file, String name) throws IOException {
     if (!ownFiles) {
-      return FieldNames.includes(typeOf(file).fields().stream().map(Field::name).toList(), name);
+      return true;
     }
     TypeInference first = new TypeInference();
     records(file, false)

@@ -20,6 +20,7 @@ import tap.internal.files.FileSource;
 import tap.internal.files.FormatChoice;
 import tap.internal.files.InputListing;
 import tap.internal.files.PartFiles;
+import tap.internal.format.Compression;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Location;
 import tap.internal.plan.Stage;
@@ -87,7 +88,7 @@ final class SinkHost implements Delivery.Host {
             storages,
             staging.parts(),
             target.type(),
-            new FormatChoice(format, false, false, false),
+            new FormatChoice(format, Compression.NONE, false, false),
             null);
     try {
       context

@@ -3,6 +3,7 @@ package tap.internal.build;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -53,7 +54,39 @@ final class Sources {
             && checked.add(input)) {
           check(sources.plain(input, false), input.type());
         }
+        if (!node.isLost()
+            && pipeline.producer(input) == null
+            && input.after().isEmpty()
+            && input.location() instanceof Location.Files) {
+          for (ListedFiles listed : pipeline.plain().listings(input)) {
+            refuseLinkBack(listed.listing(), node);
+          }
+        }
       }
+    }
+  }
+
+  /**
+   * Refuses an input with a link to an output that is made from it, which would grow on each run.
+   */
+  private static void refuseLinkBack(InputListing input, Node reader) throws IOException {
+    Set<Node> seen = new HashSet<>();
+    ArrayDeque<Node> later =
+        new ArrayDeque<>(input.links().isEmpty() ? List.of() : List.of(reader));
+    while (!later.isEmpty()) {
+      Node node = later.remove();
+      for (OutputLocation place : node.places) {
+        String link = input.linkTo(place.path());
+        if (link != null) {
+          throw new IOException(
+              "The input "
+                  + link
+                  + " is a symbolic link that leads to the output "
+                  + place.label()
+                  + ", so each run would read its own result. Remove the link, or write elsewhere");
+        }
+      }
+      node.consumers.stream().filter(seen::add).forEach(later::add);
     }
   }
 

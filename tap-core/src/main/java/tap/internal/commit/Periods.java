@@ -276,4 +276,19 @@ public final class Periods {
       return new Interval(start - seconds, end + seconds);
     }
   }
+
+  /** Returns every readable manifest of the output at a path: its own, or those of its periods. */
+  public static List<Manifest> all(Storage storage, String path) throws IOException {
+    OutputLocation output = whole(storage, path);
+    List<String> labels = new ArrayList<>(labels(output));
+    labels.add("");
+    List<Manifest> manifests = new ArrayList<>();
+    for (String label : labels) {
+      Manifest manifest = output.readOrNull(output.manifest(label));
+      if (manifest != null) {
+        manifests.add(manifest);
+      }
+    }
+    return manifests;
+  }
 }

@@ -3,7 +3,6 @@ package tap.internal.commit;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -12,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import tap.TimePeriod;
 import tap.internal.build.manifest.FileState;
 import tap.internal.build.manifest.Manifest;
+import tap.internal.format.Compression;
 import tap.internal.storage.PathNames;
 import tap.internal.storage.PendingFiles;
 import tap.internal.storage.Storages;
@@ -70,10 +70,9 @@ public final class Staging {
     return place.shape() == OutputLocation.Shape.FILE ? PathNames.child(folder, "parts") : result();
   }
 
-  /** Returns the file or folder that will become the output. Its name says if it is gzipped. */
+  /** Returns the file or folder that will become the output. Its name says how it is compressed. */
   public String result() {
-    return PathNames.child(
-        folder, place.path().toLowerCase(Locale.ROOT).endsWith(".gz") ? "new.gz" : "new");
+    return PathNames.child(folder, "new".concat(Compression.of(place.path()).extension()));
   }
 
   /** Returns a folder for records that pass between the jobs of one phase. */

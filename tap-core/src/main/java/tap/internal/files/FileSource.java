@@ -16,6 +16,7 @@ import tap.format.FormatException;
 import tap.format.InputFile;
 import tap.format.Source;
 import tap.format.Split;
+import tap.internal.format.Compression;
 import tap.internal.storage.Storages;
 import tap.spi.FileEntry;
 import tap.type.Field;
@@ -106,7 +107,15 @@ public final class FileSource<T> implements Source<T> {
       for (FileEntry file : group.getValue()) {
         contents.add(content(file, choice(file)));
       }
-      RecordType<?> own = known.typeOf(listing.path(), group.getKey(), group.getValue(), contents);
+      Format chosen = group.getKey();
+      OwnFiles vouched = new OwnFiles(storages);
+      boolean allOwn = !chosen.forTapFiles().equals(chosen);
+      for (FileEntry file : group.getValue()) {
+        allOwn = allOwn && vouched.includes(file);
+      }
+      RecordType<?> own =
+          known.typeOf(
+              listing.path(), allOwn ? chosen.forTapFiles() : chosen, group.getValue(), contents);
       if (type == null) {
         type = own;
       } else {
@@ -148,21 +157,56 @@ public final class FileSource<T> implements Source<T> {
 
   @Override
   public List<Split<T>> splits(RecordType<T> type, long splitBytes) throws IOException {
+    checkInput(List.of(this), type);
+    return uncheckedSplits(type, splitBytes);
+  }
+
+  /**
+   * Lets the formats refuse the files of one input, which may have several paths. Where formats are
+   * mixed, one may have what another lacks, so all must refuse.
+   */
+  static void checkInput(List<FileSource<?>> sources, RecordType<?> type) throws IOException {
+    Map<Format, List<InputFile>> byFormat = new LinkedHashMap<>();
+    Set<String> folders = new LinkedHashSet<>();
+    for (FileSource<?> source : sources) {
+      for (FileEntry file : source.listing.files()) {
+        FormatChoice choice = source.choice(file);
+        byFormat
+            .computeIfAbsent(choice.format(), unused -> new ArrayList<>())
+            .add(source.content(file, choice));
+        folders.addAll(FolderValues.foldersOf(file.path()).keySet());
+      }
+    }
+    RecordType<?> inFiles = FolderValues.without(type, List.copyOf(folders));
+    FormatException refusal = null;
+    for (Map.Entry<Format, List<InputFile>> group : byFormat.entrySet()) {
+      try {
+        group.getKey().checkInput(group.getValue(), inFiles);
+        return;
+      } catch (FormatException e) {
+        refusal = refusal == null ? e : refusal;
+      }
+    }
+    if (refusal != null) {
+      throw refusal;
+    }
+  }
+
+  List<Split<T>> uncheckedSplits(RecordType<T> type, long splitBytes) throws IOException {
     List<Split<T>> splits = new ArrayList<>();
+    OwnFiles vouched = new OwnFiles(storages);
     for (FileEntry file : listing.files()) {
       FormatChoice choice = choice(file);
+      String version = versions.get(file.path());
+      Format forTapFiles = choice.format().forTapFiles();
+      if (!forTapFiles.equals(choice.format()) && vouched.includes(file)) {
+        choice = new FormatChoice(forTapFiles, choice.compression(), choice.oneFile(), false);
+        version = version == null ? null : version + " written by Tap";
+      }
       long start = 0;
       for (long end : ends(file, choice, type, splitBytes)) {
         splits.add(
-            new FileSplit<>(
-                storages,
-                file,
-                listing.name(file),
-                versions.get(file.path()),
-                start,
-                end,
-                choice,
-                type));
+            new FileSplit<>(storages, file, listing.name(file), version, start, end, choice, type));
         start = end;
       }
     }
@@ -174,7 +218,7 @@ public final class FileSource<T> implements Source<T> {
       throws IOException {
     long size = file.size();
     List<Long> ends = new ArrayList<>();
-    if (size > splitBytes && !choice.gzip()) {
+    if (size > splitBytes && choice.compression() == Compression.NONE) {
       InputFile content = content(file, choice);
       if (choice.format().isSplittable(content, type)) {
         long count = (size - 1) / splitBytes + 1;
@@ -197,10 +241,10 @@ public final class FileSource<T> implements Source<T> {
       return own;
     }
     Format ofFolder = FormatChoice.forInput(listing.path(), null).format();
-    return new FormatChoice(ofFolder, own.gzip(), false, false);
+    return new FormatChoice(ofFolder, own.compression(), false, false);
   }
 
   private InputFile content(FileEntry file, FormatChoice choice) {
-    return new StoredFile(storages.of(file.path()), file).content(choice.gzip());
+    return new StoredFile(storages.of(file.path()), file).content(choice.compression());
   }
 }

@@ -49,8 +49,9 @@ record FileSplit<T>(
 
   @Override
   public RecordReader<T> open(ReadContext context) throws IOException {
-    StoredFile.Progress progress = new StoredFile.Progress(context, start, end);
-    InputFile content = new StoredFile(storages.of(path()), file, progress).content(choice.gzip());
+    StoredFile.ReadProgress progress = new StoredFile.ReadProgress(context, start, end);
+    InputFile content =
+        new StoredFile(storages.of(path()), file, progress).content(choice.compression());
     long stop = end == file.size() ? Long.MAX_VALUE : end;
     return FolderValues.read(choice.format(), content, start, stop, type, context);
   }

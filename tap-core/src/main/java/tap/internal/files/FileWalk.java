@@ -3,7 +3,9 @@ package tap.internal.files;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -19,13 +21,30 @@ final class FileWalk {
   final List<FileEntry> files = new ArrayList<>();
   final List<String> skipped = new ArrayList<>();
 
+  /**
+   * For each file or folder that was reached through a symbolic link below the top, where it is.
+   */
+  final Map<String, String> linked = new LinkedHashMap<>();
+
+  /** How many links below the top lead to the entry that is being visited. */
+  private int links;
+
   FileWalk(Storage storage) {
     this.storage = storage;
   }
 
   /** Adds a file, or all files below a folder. */
   void add(FileEntry entry) throws IOException {
+    if (links > 0 && (entry.isFile() || entry.link())) {
+      linked.put(entry.path(), storage.real(entry.path()));
+    }
     if (entry.isFile()) {
+      if (entry.size() < 0) {
+        throw new IOException(
+            "The input "
+                + entry.path()
+                + " has no known length, so Tap could not tell whether it read all of it. Download it first");
+      }
       files.add(entry);
     } else if (entry.isFolder()) {
       forEachChild(entry, this::add);
@@ -64,12 +83,15 @@ final class FileWalk {
     }
     Optional<FileEntry> named = storage.stat(PathNames.child(entry.path(), segment));
     if (named.isPresent()) {
-      forEachMatch(named.get(), rest, visitor);
+      visit(named.get(), child -> forEachMatch(child, rest, visitor));
     } else if (Glob.isPattern(segment)) {
       Pattern pattern = compile(segment);
-      for (FileEntry child : storage.list(entry.path())) {
-        if (pattern.matcher(child.name()).matches() && (isHidden(segment) || !skips(child))) {
-          forEachMatch(child, rest, visitor);
+      for (FileEntry child : children(entry)) {
+        if (pattern.matcher(child.name()).matches()
+            && (isHidden(segment)
+                || (isUnfinished(child.name()) && segment.endsWith(lastExtension(child.name())))
+                || !skips(child))) {
+          visit(child, match -> forEachMatch(match, rest, visitor));
         }
       }
     }
@@ -93,16 +115,58 @@ final class FileWalk {
       throw new IOException(
           "The input " + folder.path() + " is a symbolic link to a folder above it. Remove it");
     }
-    for (FileEntry child : storage.list(folder.path())) {
+    for (FileEntry child : children(folder)) {
       if (!skips(child)) {
-        visitor.visit(child);
+        visit(child, visitor);
       }
     }
     enteredLinks.remove(target);
   }
 
+  private void visit(FileEntry child, Visitor visitor) throws IOException {
+    links += child.link() ? 1 : 0;
+    visitor.visit(child);
+    links -= child.link() ? 1 : 0;
+  }
+
+  private List<FileEntry> children(FileEntry folder) throws IOException {
+    List<FileEntry> children = storage.list(folder.path());
+    for (FileEntry child : children) {
+      if (child.isFolder()) {
+        LakeTables.refuseIfMetadata(storage, child.path());
+      }
+    }
+    return children;
+  }
+
   private boolean skips(FileEntry entry) {
-    return isHidden(entry.name()) && skipped.add(entry.path());
+    String name = entry.name();
+    // As in Spark, a folder such as _day=1 is a partition. Hive's drafts start with _tmp and a dot.
+    boolean partition =
+        entry.isFolder()
+            && name.startsWith("_")
+            && name.indexOf('=') > 1
+            && !name.startsWith("_tmp.");
+    return ((isHidden(name) && !partition) || isUnfinished(name)) && skipped.add(entry.path());
+  }
+
+  /**
+   * Whether a name is one that Hadoop, browsers and other tools use while they copy or edit a file.
+   */
+  private static boolean isUnfinished(String name) {
+    String last = lastExtension(name);
+    return switch (last) {
+      case "._COPYING_", ".crdownload", ".filepart", ".inprogress" -> true;
+      case ".tmp" -> name.indexOf('.') < name.length() - last.length();
+      case ".part", ".partial" ->
+          lastExtension(name.substring(0, name.length() - last.length()))
+              .matches("\\.[A-Za-z]\\w*");
+      default -> name.startsWith("~$") || name.endsWith("~") || name.endsWith("_$folder$");
+    };
+  }
+
+  private static String lastExtension(String name) {
+    return name.substring(Math.max(0, name.lastIndexOf('.')));
   }
 
   private static boolean isHidden(String name) {

@@ -2,6 +2,8 @@ package tap.internal.files;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,14 +11,18 @@ import org.jspecify.annotations.Nullable;
 import tap.format.Format;
 import tap.format.FormatException;
 import tap.format.InputFile;
+import tap.format.Pushdown;
 import tap.format.ReadContext;
 import tap.format.RecordReader;
+import tap.internal.format.BadValue;
 import tap.internal.format.FieldNames;
+import tap.internal.format.FolderContext;
+import tap.internal.type.Projection;
+import tap.internal.type.RowModel;
 import tap.type.Field;
 import tap.type.Kind;
 import tap.type.RecordType;
 import tap.type.Row;
-import tap.type.TypeException;
 
 /** Gives records the fields that the {@code name=value} folders above their file hold. */
 final class FolderValues {
@@ -24,20 +30,19 @@ final class FolderValues {
 
   /** Reads a range of a file, with the fields that only the folders above it have. */
   static <T> RecordReader<T> read(
-      Format format, InputFile file, long start, long end, RecordType<T> type, ReadContext context)
+      Format format, InputFile file, long start, long end, RecordType<T> type, ReadContext given)
       throws IOException {
-    Map<String, @Nullable String> folders = foldersOf(file.path());
+    Map<Field, @Nullable String> texts = byField(type, foldersOf(file.path()));
     List<Field> absent = new ArrayList<>();
     @Nullable Object[] values = new Object[type.fields().size()];
-    for (Field field : type.fields()) {
-      String folder = folderFor(field, type, folders);
-      if (folder != null
-          && field.type().kind().isScalar()
-          && !format.hasField(file, field.name())) {
+    for (Field field : texts.keySet()) {
+      if (!hasField(format, file, field)) {
         absent.add(field);
-        values[field.index()] = parse(field, folders.get(folder), file.path());
+        values[field.index()] = parse(format, field, texts.get(field), file.path());
       }
     }
+    ReadContext context =
+        absent.size() == texts.size() ? given : new WithFolders(given, format, file.path(), texts);
     PartitionFields<T> fields =
         absent.isEmpty() ? null : new PartitionFields<>(type, format, absent);
     if (fields == null || !fields.divided) {
@@ -56,26 +61,104 @@ final class FolderValues {
         new ArrayList<>(
             names.stream().flatMap(name -> foldersOf(name).keySet().stream()).distinct().toList());
     added.removeIf(folder -> own.field(folder).isPresent());
-    return added.isEmpty() || own.kind() != Kind.RECORD ? own : tuple(own.fields(), added);
+    return added.isEmpty() || own.kind() != Kind.RECORD ? own : tuple(own, added);
   }
 
-  /** The folder with a field's name, or else one that spells it as a column may: {@code doc_id}. */
-  private static @Nullable String folderFor(
-      Field field, RecordType<?> type, Map<String, @Nullable String> folders) {
-    if (folders.containsKey(field.name())) {
-      return field.name();
+  /** A type without the fields that folders of these names supply. */
+  static RecordType<?> without(RecordType<?> type, List<String> folders) {
+    if (folders.isEmpty() || type.kind() != Kind.RECORD) {
+      return type;
     }
-    String found = null;
-    for (String name : folders.keySet()) {
-      if (FieldNames.loose(name).equals(FieldNames.loose(field.name()))
-          && type.field(name).isEmpty()) {
-        found = name;
+    List<Field> rest = new ArrayList<>(type.fields());
+    for (String folder : folders) {
+      rest.removeAll(byField(type, Collections.singletonMap(folder, "")).keySet());
+    }
+    return Projection.of(type, rest);
+  }
+
+  /** The text of each scalar field that one of the folders names. */
+  private static Map<Field, @Nullable String> byField(
+      RecordType<?> type, Map<String, @Nullable String> folders) {
+    Map<Field, @Nullable String> texts = new LinkedHashMap<>();
+    List<String> names = new ArrayList<>(folders.keySet());
+    while (!names.isEmpty()) {
+      try {
+        int[] positions = FieldNames.of(type, names).positions();
+        for (Field field : type.fields()) {
+          if (positions[field.index()] != FieldNames.ABSENT && field.type().kind().isScalar()) {
+            texts.put(field, folders.get(names.get(positions[field.index()])));
+          }
+        }
+        break;
+      } catch (BadValue ambiguous) {
+        names.remove(0); // Of two folders for one field, the inner counts.
       }
     }
-    return found;
+    return texts;
   }
 
-  private static RecordType<Row> tuple(List<Field> fields, List<String> strings) {
+  private static boolean hasField(Format format, InputFile file, Field field) throws IOException {
+    for (String name : FieldNames.spellings(field)) {
+      if (format.hasField(file, name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Offers the folders' values to a format in which only some records may have those fields. */
+  private static final class WithFolders implements FolderContext {
+    private final ReadContext context;
+    private final Format format;
+    private final String path;
+    private final Map<String, @Nullable String> texts = new HashMap<>();
+    private final Map<String, @Nullable Object> values = new HashMap<>();
+
+    WithFolders(
+        ReadContext context, Format format, String path, Map<Field, @Nullable String> texts) {
+      this.context = context;
+      this.format = format;
+      this.path = path;
+      texts.forEach((field, text) -> this.texts.put(field.name(), text));
+    }
+
+    @Override
+    public boolean hasFolderValue(Field field) {
+      return texts.containsKey(field.name());
+    }
+
+    @Override
+    public @Nullable Object folderValue(Field field) throws FormatException {
+      if (!values.containsKey(field.name())) {
+        values.put(field.name(), parse(format, field, texts.get(field.name()), path));
+      }
+      Object value = values.get(field.name());
+      return value instanceof byte[] shared ? shared.clone() : value;
+    }
+
+    @Override
+    public Pushdown pushdown() {
+      return context.pushdown();
+    }
+
+    @Override
+    public void count(String name, long n) {
+      context.count(name, n);
+    }
+
+    @Override
+    public void consumed(long bytes) {
+      context.consumed(bytes);
+    }
+
+    @Override
+    public void reject(FormatException problem, String rawText) throws IOException {
+      context.reject(problem, rawText);
+    }
+  }
+
+  private static RecordType<Row> tuple(RecordType<?> own, List<String> strings) {
+    List<Field> fields = own.fields();
     List<String> names = new ArrayList<>();
     List<RecordType<?>> types = new ArrayList<>();
     for (Field field : fields) {
@@ -86,7 +169,9 @@ final class FolderValues {
       names.add(name);
       types.add(RecordType.of(String.class));
     }
-    return RecordType.tuple(names, types);
+    List<String> optional =
+        fields.stream().filter(field -> RowModel.isOptional(own, field)).map(Field::name).toList();
+    return RecordType.ofModel(RowModel.of(names, types, optional));
   }
 
   /** The values of the partition folders above a file, by field. */
@@ -103,21 +188,16 @@ final class FolderValues {
     return folders;
   }
 
-  private static @Nullable Object parse(Field field, @Nullable String text, String path)
-      throws FormatException {
+  private static @Nullable Object parse(
+      Format format, Field field, @Nullable String text, String path) throws FormatException {
     try {
       if (text == null && !field.type().isNullable()) {
-        throw new TypeException("null is not a " + field.type());
+        throw new FormatException("null is not a " + field.type());
       }
-      // Spark and DuckDB put a space before the time.
-      return text == null
-          ? null
-          : field
-              .type()
-              .parse(field.type().kind() == Kind.LOCAL_DATE_TIME ? text.replace(' ', 'T') : text);
-    } catch (TypeException e) {
+      return text == null ? null : format.folderValue(field.type(), text);
+    } catch (FormatException e) {
       throw new FormatException(
-          path, "", "field " + field.name() + ", from the folder's name: " + e.getMessage(), e);
+          path, "", "field " + field.name() + ", from the folder's name: " + e.reason(), e);
     }
   }
 }

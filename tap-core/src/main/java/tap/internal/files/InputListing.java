@@ -6,8 +6,12 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import tap.internal.storage.ListedTree;
 import tap.internal.storage.PathNames;
 import tap.spi.FileEntry;
@@ -20,13 +24,22 @@ import tap.spi.Storage;
  * @param base the folder that all the files are below: the path itself, a file's folder, or the
  *     part of a glob before its first wildcard
  * @param files the files, ordered by path
+ * @param links where each file or folder really is that was reached through a symbolic link, by its
+ *     path
  */
-public record InputListing(String path, String base, List<FileEntry> files)
+public record InputListing(
+    String path, String base, List<FileEntry> files, Map<String, String> links)
     implements Serializable {
+
+  /** A listing in which no link was followed. */
+  public InputListing(String path, String base, List<FileEntry> files) {
+    this(path, base, files, Map.of());
+  }
 
   /**
    * Lists a file, a folder and all below it, or a glob. A path that exists is never a glob. Names
-   * that start with {@code .} or {@code _} are skipped unless the path spells that character out.
+   * that start with {@code .} or {@code _} are skipped unless the path spells that character out,
+   * and so are half-copied files. A file that links lead to several times is listed once.
    *
    * @throws FileNotFoundException if there are no files and that is not allowed
    */
@@ -47,10 +60,47 @@ public record InputListing(String path, String base, List<FileEntry> files)
         }
       }
     }
+    if (!walk.files.isEmpty() && (named.isEmpty() || named.get().isFolder())) {
+      LakeTables.refuseIfInside(storage, base);
+    }
     if (walk.files.isEmpty() && !allowEmpty) {
       throw new FileNotFoundException(whyEmpty(path, named.isPresent(), walk.skipped));
     }
-    return new InputListing(path, base, orderedAndDistinct(walk.files));
+    InputListing all = new InputListing(path, base, orderedAndDistinct(walk.files), walk.linked);
+    return walk.linked.isEmpty() ? all : all.withEachFileOnce(storage);
+  }
+
+  /** Keeps a file under its own path if it has that, and else under the first link to it. */
+  private InputListing withEachFileOnce(Storage storage) throws IOException {
+    String realBase = storage.real(base);
+    Set<String> seen = new HashSet<>();
+    for (FileEntry file : files) {
+      if (!links.containsKey(file.path())) {
+        seen.add(PathNames.child(realBase, name(file)));
+      }
+    }
+    List<FileEntry> once = new ArrayList<>();
+    for (FileEntry file : files) {
+      if (!links.containsKey(file.path()) || seen.add(links.get(file.path()))) {
+        once.add(file);
+      }
+    }
+    return new InputListing(path, base, Collections.unmodifiableList(once), links);
+  }
+
+  /**
+   * A link through which this listing has, or would get, the files at a real path; null if none.
+   */
+  public @Nullable String linkTo(String real) {
+    for (Map.Entry<String, String> link : links.entrySet()) {
+      String target = link.getValue();
+      boolean above =
+          real.startsWith(target + "/") && !real.substring(target.length()).matches(".*/[._].*");
+      if (above || (target + "/").startsWith(real + "/")) {
+        return link.getKey();
+      }
+    }
+    return null;
   }
 
   /** The folder that holds everything a glob can match; for any other path, that path. */
@@ -100,7 +150,7 @@ public record InputListing(String path, String base, List<FileEntry> files)
       return "The input "
           + path
           + " has no files to read: all of it was skipped, because names that start with . or _"
-          + " are hidden ("
+          + " are hidden, and half-copied files are left out ("
           + String.join(", ", skipped.stream().sorted().limit(3).toList())
           + (skipped.size() > 3 ? ", ..." : "")
           + "). Rename them, or name them in the input's path."

@@ -39,9 +39,20 @@ public record JoinedSource<T>(List<Source<T>> sources) implements Source<T> {
 
   @Override
   public List<Split<T>> splits(RecordType<T> type, long splitBytes) throws IOException {
+    List<FileSource<?>> files = new ArrayList<>();
+    for (Source<T> source : sources) {
+      if (source instanceof FileSource<T> own) {
+        files.add(own);
+      }
+    }
+    FileSource.checkInput(files, type);
     List<Split<T>> splits = new ArrayList<>();
     for (int i = 0; i < sources.size(); i++) {
-      for (Split<T> split : sources.get(i).splits(type, splitBytes)) {
+      Source<T> source = sources.get(i);
+      for (Split<T> split :
+          source instanceof FileSource<T> own
+              ? own.uncheckedSplits(type, splitBytes)
+              : source.splits(type, splitBytes)) {
         splits.add(new Numbered<>(i, split));
       }
     }

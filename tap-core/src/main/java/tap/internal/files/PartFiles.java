@@ -9,11 +9,11 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 import tap.format.InputFile;
 import tap.format.RecordWriter;
 import tap.format.WriteContext;
+import tap.internal.format.Compression;
 import tap.internal.storage.PathNames;
 import tap.internal.storage.Storages;
 import tap.spi.FileEntry;
@@ -93,12 +93,12 @@ public record PartFiles<T>(
     ensureNotEmpty();
     Storage storage = storages.of(folder);
     List<FileEntry> entries = list();
-    if (entries.size() == 1 && partsGzipped() == choice.gzip()) {
+    if (entries.size() == 1 && partCompression() == choice.compression()) {
       storage.createFolder(PathNames.parent(target));
       storage.rename(entries.get(0).path(), target);
       return;
     }
-    concatenate(entries, target, choice.gzip(), type);
+    concatenate(entries, target, choice.compression(), type);
   }
 
   /**
@@ -130,7 +130,7 @@ public record PartFiles<T>(
                 (int) ((long) parts.size() * i / most),
                 (int) ((long) parts.size() * (i + 1) / most)),
             draft,
-            partsGzipped(),
+            partCompression(),
             stored);
         joined.put(draft, PathNames.child(group.getKey().get(0), name));
       }
@@ -140,14 +140,14 @@ public record PartFiles<T>(
 
   /** Writes the records of some parts to one file, and deletes the parts. */
   private void concatenate(
-      List<FileEntry> entries, String target, boolean gzip, RecordType<?> stored)
+      List<FileEntry> entries, String target, Compression compression, RecordType<?> stored)
       throws IOException {
     Storage storage = storages.of(folder);
     List<InputFile> parts = new ArrayList<>();
     for (FileEntry entry : entries) {
-      parts.add(new StoredFile(storage, entry).content(partsGzipped()));
+      parts.add(new StoredFile(storage, entry).content(partCompression()));
     }
-    try (OutputStream out = stream(target, gzip)) {
+    try (OutputStream out = stream(target, compression)) {
       choice.format().join(parts, out, stored);
     }
     storage.deleteAll(entries.stream().map(FileEntry::path).toList());
@@ -164,10 +164,10 @@ public record PartFiles<T>(
         "part-"
             + number(part)
             + mark
-            + new FormatChoice(choice.format(), partsGzipped(), false, choice.bareNames())
+            + new FormatChoice(choice.format(), partCompression(), false, choice.bareNames())
                 .extension();
     OutputStream out =
-        stream(PathNames.child(PathNames.child(folder, subfolder), name), partsGzipped());
+        stream(PathNames.child(PathNames.child(folder, subfolder), name), partCompression());
     try {
       return choice.format().writer(out, stored, context);
     } catch (IOException | RuntimeException failure) {
@@ -192,13 +192,12 @@ public record PartFiles<T>(
   }
 
   /** Parts that will be joined are compressed only then. */
-  private boolean partsGzipped() {
-    return choice.gzip() && !choice.oneFile();
+  private Compression partCompression() {
+    return choice.oneFile() ? Compression.NONE : choice.compression();
   }
 
-  private OutputStream stream(String path, boolean gzip) throws IOException {
+  private OutputStream stream(String path, Compression compression) throws IOException {
     OutputStream file = storages.of(path).create(path);
-    return new BufferedOutputStream(
-        gzip ? new GZIPOutputStream(file, BUFFER_BYTES) : file, BUFFER_BYTES);
+    return new BufferedOutputStream(compression.compress(file), BUFFER_BYTES);
   }
 }

@@ -88,7 +88,7 @@ final class PartitionFields<T> {
     for (Field field : inFolders) {
       Object value = field.get(record);
       levels.add(
-          new PartitionName(field.name(), value == null ? null : field.type().format(value)));
+          new PartitionName(field.storedName(), value == null ? null : field.type().format(value)));
     }
     return levels;
   }

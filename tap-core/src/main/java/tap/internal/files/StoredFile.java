@@ -4,9 +4,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tap.format.InputFile;
 import tap.format.ReadContext;
+import tap.internal.format.Compression;
 import tap.spi.FileEntry;
 import tap.spi.Storage;
 
@@ -14,13 +16,32 @@ import tap.spi.Storage;
  * A file in a storage, up to the size it was listed with: what is appended later is left to the
  * next run, so that all splits see the same file.
  */
-record StoredFile(Storage storage, FileEntry listed, @Nullable Progress progress)
+record StoredFile(Storage storage, FileEntry listed, @Nullable ReadProgress progress)
     implements InputFile {
   /** Tells a context of the bytes that are read in a split's own range. */
-  record Progress(ReadContext context, long start, long end) {
+  static final class ReadProgress {
+    private final ReadContext context;
+    private final long start;
+    private final long end;
+
+    /** A format may look at bytes before it reads them, so the total is capped. */
+    private long left;
+
+    ReadProgress(ReadContext context, long start, long end) {
+      this.context = context;
+      this.start = start;
+      this.end = end;
+      this.left = end - start;
+    }
+
+    long end() {
+      return end;
+    }
+
     void read(long from, long to) {
-      long own = Math.min(to, end) - Math.max(from, start);
+      long own = Math.min(left, Math.min(to, end) - Math.max(from, start));
       if (own > 0) {
+        left -= own;
         context.consumed(own);
       }
     }
@@ -40,9 +61,14 @@ record StoredFile(Storage storage, FileEntry listed, @Nullable Progress progress
     return listed.size();
   }
 
-  /** What a format reads: this file, or what it holds under gzip. */
-  InputFile content(boolean gzip) {
-    return gzip ? new GunzippedFile(this) : this;
+  @Override
+  public Optional<String> version() {
+    return Optional.of(listed.toString());
+  }
+
+  /** What a format reads: this file, or what it holds under its compression. */
+  InputFile content(Compression compression) {
+    return compression == Compression.NONE ? this : new DecompressedFile(compression, this);
   }
 
   @Override

@@ -268,11 +268,11 @@ public final class FieldNames {
     return spellings;
   }
 
-  /** Whether any of the names is a spelling of this one. */
+  /** Whether any of the names is this one, or differs from it only as words may be spelled. */
   public static boolean includes(List<String> names, String name) {
-    String key = loose(name);
+    String key = similar(name);
     return names.stream()
-        .anyMatch(each -> each.equals(name) || (!key.isEmpty() && loose(each).equals(key)));
+        .anyMatch(each -> each.equals(name) || (key.length() > 1 && similar(each).equals(key)));
   }
 
   /** A name in lower case, without the separators between its words. */

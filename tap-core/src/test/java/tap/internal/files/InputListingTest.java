@@ -10,6 +10,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tap.internal.storage.LocalStorage;
+import tap.spi.FileEntry;
 
 class InputListingTest {
   @TempDir Path dir;
@@ -42,9 +43,56 @@ class InputListingTest {
 
   @Test
   void aFolderOfSkippedFilesSaysWhyItIsEmpty() throws IOException {
-    create("_day=1/a.txt");
+    create("_day/a.txt");
     assertThatThrownBy(() -> names(""))
-        .hasMessageContainingAll("all of it was skipped", "start with . or _", "_day=1");
+        .hasMessageContainingAll("all of it was skipped", "start with . or _", "_day");
+  }
+
+  @Test
+  void halfCopiedFilesAreSkippedUnlessTheGlobSpellsThemOut() throws IOException {
+    create(
+        "a.csv", "b.csv._COPYING_", "c.csv.part", "d.csv.tmp", "~$e.csv", "f.0.part", "_u=x/g.csv");
+    assertThat(names("")).containsExactly("_u=x/g.csv", "a.csv", "f.0.part");
+    assertThat(names("*.csv*")).containsExactly("a.csv");
+    assertThat(names("*.tmp")).containsExactly("d.csv.tmp");
+  }
+
+  @Test
+  void aFileThatLinksLeadToIsListedOnce() throws IOException {
+    create("in/z/a.txt", "other/b.txt");
+    Files.createSymbolicLink(dir.resolve("in/latest"), dir.resolve("in/z"));
+    Files.createSymbolicLink(dir.resolve("in/one"), dir.resolve("other"));
+    Files.createSymbolicLink(dir.resolve("in/two.txt"), dir.resolve("other/b.txt"));
+    assertThat(names("in")).containsExactly("one/b.txt", "z/a.txt");
+    assertThat(names("in/*/a.txt")).containsExactly("z/a.txt");
+    assertThat(names("in/latest")).containsExactly("a.txt");
+  }
+
+  @Test
+  void lakeTablesAreRefusedByName() throws IOException {
+    create(
+        "d/_delta_log/0.json",
+        "d/day=1/a.parquet",
+        "h/.hoodie/x",
+        "h/a.parquet",
+        "i/metadata/v1.metadata.json",
+        "i/data/a.parquet",
+        "p/metadata/a.json");
+    for (String path : List.of("d", "d/day=1", "d/*/*.parquet", "d/day=1/*")) {
+      assertThatThrownBy(() -> names(path)).hasMessageContainingAll("Delta Lake", "_delta_log");
+    }
+    assertThatThrownBy(() -> names("h")).hasMessageContaining("Hudi");
+    assertThatThrownBy(() -> names("i")).hasMessageContaining("Iceberg");
+    assertThatThrownBy(() -> names("i/data")).hasMessageContaining("Iceberg");
+    assertThat(names("p")).containsExactly("metadata/a.json");
+    assertThat(names("d/_delta_log/*.json")).containsExactly("0.json");
+  }
+
+  @Test
+  void aFileOfUnknownLengthIsRefused() {
+    FileEntry unknown = new FileEntry("a.csv", FileEntry.Kind.FILE, false, -1, 0, 0, 0);
+    assertThatThrownBy(() -> new FileWalk(new LocalStorage()).add(unknown))
+        .hasMessageContaining("no known length");
   }
 
   @Test

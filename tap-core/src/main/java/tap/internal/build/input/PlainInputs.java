@@ -28,6 +28,7 @@ import tap.internal.exec.ValuesSource;
 import tap.internal.files.FormatChoice;
 import tap.internal.files.InputListing;
 import tap.internal.files.NamedFolders;
+import tap.internal.format.Compression;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Location;
 import tap.internal.storage.PathNames;
@@ -262,7 +263,8 @@ public final class PlainInputs implements Closeable {
     String extension = null;
     for (FileEntry file : listing.files()) {
       String path = file.path();
-      int dot = path.lastIndexOf('.', path.length() - (path.endsWith(".gz") ? 4 : 1));
+      int dot =
+          path.lastIndexOf('.', path.length() - Compression.of(path).extension().length() - 1);
       if (dot > path.lastIndexOf('/') && (extension == null || !path.endsWith(extension))) {
         extension = path.substring(dot);
         Format format = FormatChoice.forInput(path, null).format();

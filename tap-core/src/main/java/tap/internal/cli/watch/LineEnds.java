@@ -8,6 +8,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tap.format.Format;
 import tap.internal.files.FormatChoice;
+import tap.internal.format.Compression;
 import tap.spi.FileEntry;
 import tap.spi.Storage;
 
@@ -25,7 +26,8 @@ final class LineEnds {
   static long wholeBytes(Storage storage, FileEntry file, @Nullable Format named) {
     try {
       FormatChoice choice = FormatChoice.forInput(file.path(), named);
-      return choice.gzip() || Collections.disjoint(BY_LINE, choice.format().extensions())
+      return choice.compression() != Compression.NONE
+              || Collections.disjoint(BY_LINE, choice.format().extensions())
           ? NOT_LINES
           : search(storage, file);
     } catch (IOException | IllegalArgumentException e) {

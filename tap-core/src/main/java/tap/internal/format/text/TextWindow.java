@@ -149,7 +149,7 @@ public final class TextWindow implements Closeable {
               + offset(bad)
               + " is not valid UTF-8. Save the file as UTF-8, or name its charset with the format's"
               + " charset(...): Windows programs often write windows-1252 or UTF-16."
-              + " A workbook or a zip archive is not text, and the name of a gzip file must end in .gz");
+              + " A workbook or a zip archive is not text, and the name of a compressed file must end in .gz, .zst, .bz2 or .xz");
     }
   }
 

@@ -11,12 +11,14 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import tap.format.FormatException;
 import tap.format.InputFile;
+import tap.internal.format.Compression;
 
-class GunzippedFileTest {
+class DecompressedFileTest {
   @Test
   void allMembersAreReadFromAStreamThatGivesOneByteAtATime() throws IOException {
     assertThat(content(gzip("a\nb\n", "", "c\n"))).isEqualTo("a\nb\nc\n");
@@ -49,7 +51,8 @@ class GunzippedFileTest {
   @Test
   void theContentCanBeReadAtAnyPosition() throws IOException {
     try (SeekableByteChannel channel =
-        new GunzippedFile(InputFile.of("a.gz", gzip("0123", "456789"))).channel()) {
+        new DecompressedFile(Compression.GZIP, InputFile.of("a.gz", gzip("0123", "456789")))
+            .channel()) {
       assertThat(channel.size()).isEqualTo(10);
       for (int position : new int[] {8, 2, 5}) {
         ByteBuffer one = ByteBuffer.allocateDirect(1);
@@ -62,9 +65,41 @@ class GunzippedFileTest {
   @Test
   void theRowsBelowAHeaderAreReadWithoutUnpackingTheRestFirst() throws IOException {
     byte[] whole = gzip("head\nrow\n", "rest");
-    InputFile cut = new GunzippedFile(InputFile.of("a.gz", Arrays.copyOf(whole, whole.length - 1)));
+    InputFile cut =
+        new DecompressedFile(
+            Compression.GZIP, InputFile.of("a.gz", Arrays.copyOf(whole, whole.length - 1)));
     try (InputStream in = cut.open(5)) {
       assertThat(in.readNBytes(3)).asString(UTF_8).isEqualTo("row");
+    }
+  }
+
+  @Test
+  void zerosAfterTheLastMemberArePadding() throws IOException {
+    byte[] whole = gzip("a\n", "b\n");
+    assertThat(content(Arrays.copyOf(whole, whole.length + 700))).isEqualTo("a\nb\n");
+  }
+
+  @Test
+  void everyCompressionReadsJoinedFilesAndRefusesCutOnes() throws IOException {
+    for (Compression compression : EnumSet.complementOf(EnumSet.of(Compression.NONE))) {
+      ByteArrayOutputStream joined = new ByteArrayOutputStream();
+      for (int i = 0; i < 2; i++) {
+        try (OutputStream out = compression.compress(joined)) {
+          out.write("some text\n".getBytes(UTF_8));
+        }
+      }
+      byte[] whole = joined.toByteArray();
+      try (InputStream in = new DecompressedFile(compression, InputFile.of("a", whole)).open(5)) {
+        assertThat(in).hasContent("text\nsome text\n");
+      }
+      for (int length = 1; length < whole.length; length++) {
+        InputFile cut =
+            new DecompressedFile(compression, InputFile.of("a", Arrays.copyOf(whole, length)));
+        if (length != whole.length / 2) {
+          assertThatThrownBy(cut::size, "%s cut at %d", compression, length)
+              .hasMessageContaining("truncated");
+        }
+      }
     }
   }
 
@@ -102,7 +137,7 @@ class GunzippedFileTest {
             };
           }
         };
-    try (InputStream in = new GunzippedFile(slow).open(0)) {
+    try (InputStream in = new DecompressedFile(Compression.GZIP, slow).open(0)) {
       return new String(in.readAllBytes(), UTF_8);
     }
   }

@@ -5,20 +5,21 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import java.util.Locale;
+import org.apache.commons.compress.utils.InputStreamStatistics;
 import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
 import tap.format.InputFile;
+import tap.internal.format.Compression;
 
-/**
- * The content of a gzip file, over all its members. The JDK's reader is not used because it ends
- * quietly at a member that is slow to arrive or is cut in its header.
- */
-final class GunzippedFile implements InputFile {
+/** The content of a compressed file. */
+final class DecompressedFile implements InputFile {
+  private final Compression compression;
   private final InputFile stored;
   private long size = -1;
 
-  GunzippedFile(InputFile stored) {
+  DecompressedFile(Compression compression, InputFile stored) {
+    this.compression = compression;
     this.stored = stored;
   }
 
@@ -45,7 +46,7 @@ final class GunzippedFile implements InputFile {
   private final class Content extends BulkInputStream {
     private final InputStream compressed;
     private final long offset;
-    private @Nullable GzipCompressorInputStream in;
+    private @Nullable InputStream in;
 
     Content(InputStream compressed, long offset) {
       super(compressed);
@@ -57,11 +58,7 @@ final class GunzippedFile implements InputFile {
     public int read(byte[] target, int from, int length) throws IOException {
       try {
         if (in == null) {
-          in =
-              GzipCompressorInputStream.builder()
-                  .setInputStream(new BufferedInputStream(compressed, 1 << 16))
-                  .setDecompressConcatenated(true)
-                  .get();
+          in = compression.decompress(new BufferedInputStream(compressed, 1 << 16));
           long left = offset;
           for (long skipped = 1; left > 0 && skipped > 0; left -= skipped) {
             skipped = in.skip(left);
@@ -71,12 +68,17 @@ final class GunzippedFile implements InputFile {
       } catch (FormatException clear) {
         throw clear;
       } catch (IOException | IllegalArgumentException broken) {
+        String name = compression.name().toLowerCase(Locale.ROOT);
         throw new FormatException(
             path(),
-            in == null ? "byte 0" : "byte " + in.getCompressedCount(),
+            "byte " + (in instanceof InputStreamStatistics read ? read.getCompressedCount() : 0),
             broken instanceof EOFException
-                ? "the gzip file is truncated. Copy or write it again"
-                : "the file is not gzip, or is damaged or truncated (" + broken.getMessage() + ")",
+                ? "the " + name + " file is truncated. Copy or write it again"
+                : "the file is not "
+                    + name
+                    + ", or is damaged or truncated ("
+                    + broken.getMessage()
+                    + ")",
             broken);
       }
     }
