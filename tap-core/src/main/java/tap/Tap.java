@@ -105,8 +105,26 @@ public final class Tap implements AutoCloseable {
   }
 
   /**
-   * Names further package trees that are the user's own code in a fat jar, besides that of the main
-   * class. Such code is tracked method by method; a library only as a whole.
+   * Vouches for the libraries in some package trees: what they return follows from their arguments
+   * and their jars. Tap then counts each as a whole and does not follow its code, so its use of the
+   * clock, of files or of static fields reruns nothing.
+   */
+  public Tap vouchFor(String... packages) {
+    List<String> all = new ArrayList<>(driver.settings.build().vouched());
+    for (String name : packages) {
+      if (name.isEmpty() || name.endsWith(".") || name.contains("*") || name.contains(":")) {
+        throw new IllegalArgumentException(
+            "vouchFor takes a package, such as com.vendor.geo, and not \"" + name + "\"");
+      }
+      all.add(name);
+    }
+    driver.settings.vouched(all);
+    return this;
+  }
+
+  /**
+   * Names package trees as the user's own, besides those of the main class's organisation. They are
+   * followed method by method even if they look like a well-known library.
    */
   public Tap userPackages(String... packages) {
     List<String> all = new ArrayList<>(driver.settings.build().userPackages());

@@ -8,20 +8,16 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.atomic.LongAdder;
 import org.junit.jupiter.api.Test;
+import tap.internal.fingerprint.analysis.ProcessState;
 
 /** Static fields that tasks change, over several runs in one JVM. */
 class StaticStateTest extends PipelineFixture {
@@ -30,7 +26,10 @@ class StaticStateTest extends PipelineFixture {
   private static final List<String> SEEN = new ArrayList<>();
   private static final Names NAMES = new Names();
   private static final Names LEFT = new Names();
-  private static final List<String> PASSED = new ArrayList<>();
+  private static final AtomicLong ROWS = new AtomicLong();
+  private static final Map<String, String> BY_VALUE = new ConcurrentHashMap<>();
+  private static String current;
+  private static String outputFile;
   private static final List<String> MIXED = new ArrayList<>();
   private static final Iterator<Integer> NUMBERS = List.of(1, 2).iterator();
   private static String lazyFile;
@@ -98,11 +97,27 @@ class StaticStateTest extends PipelineFixture {
     tap.run();
     file("in/b.txt", "b\n");
     tap.run();
-    assertThat(written()).containsExactly("1a", "2b");
+    assertThat(written()).containsExactly("2a", "3b");
   }
 
   @Test
-  void aFieldFilledFromASideInputIsFilledAgainWhenThatChanges() {
+  void twoPipelinesInOneJvmGoOnCounting() {
+    for (String name : List.of("first.txt", "second.txt")) {
+      Phase numbering =
+          new Phase()
+              .reads(Pipe.from(String.class, List.of("a", "b")))
+              .set("name", name)
+              .<String, String>map((line, to) -> to.write("" + ROWS.incrementAndGet()));
+      tap().threads(1).produces(output(String.class, numbering).at(path(name))).run();
+    }
+    assertThat(rows(Pipe.of(String.class).at(path("first.txt")))).containsExactly("1", "2");
+    assertThat(rows(Pipe.of(String.class).at(path("second.txt")))).containsExactly("3", "4");
+    assertThat(ROWS).hasValue(4);
+    assertThat(ProcessState.whyOutdated()).get().asString().contains("StaticStateTest.ROWS");
+  }
+
+  @Test
+  void aFieldFilledFromASideInputRefusesTheRerunOnlyOnceThatChanges() {
     Pipe<String> side = Pipe.of(String.class).at(file("side.txt", "old\n"));
     phase(
             (line, context) -> {
@@ -114,116 +129,105 @@ class StaticStateTest extends PipelineFixture {
         .dependsOn(side);
     Tap tap = tap().produces(out);
     tap.run();
-    assertThat(table).isEqualTo("old");
+    assertThat(tap.run().ran()).isEmpty();
+    file("in/b.txt", "b\n");
+    tap.run();
 
     file("side.txt", "newer\n");
-    tap.run();
-    assertThat(written()).containsExactly("newer");
-    assertThat(tap.run().ran()).isEmpty();
+    assertThatThrownBy(tap::run).hasMessageContainingAll("StaticStateTest.table", "side.txt");
+    assertThat(written()).containsExactly("old", "old");
+    assertThat(table).isEqualTo("old");
+
     table = null;
-    assertThat(tap.run().ran()).isEmpty();
+    tap.run();
+    assertThat(written()).containsExactly("newer", "newer");
   }
 
-  /** Keeps the first value that it is given, in every way that it can, and counts its calls. */
+  /** Keeps the first value that it is given, in one of several ways. */
   static final class Hoard {
     static final Hoard ONE = new Hoard();
-    static final List<String> ESCAPES = new ArrayList<>();
-    static final Map<String, String> BEHIND = new HashMap<>();
-    static final Map<String, String> VIEW = Collections.unmodifiableMap(BEHIND);
+    static final List<String> LIST = new ArrayList<>();
+    static final Map<String, String> MAP = new HashMap<>();
     static final String[] CELL = new String[1];
-    static final int[] COUNTS = new int[1];
     static final AtomicReference<String> BOX = new AtomicReference<>();
-    static final StringBuilder TEXT = new StringBuilder();
-    static final Random DICE = new Random(7);
-    static final BitSet BITS = new BitSet();
-    static final LongAdder SUM = new LongAdder();
-    static final AtomicLongArray SLOTS = new AtomicLongArray(1);
-    static final Optional<List<String>> INNER = Optional.of(new ArrayList<>());
-    static boolean loaded;
     String own;
 
-    static String all(String value) {
-      if (!loaded) {
-        loaded = true;
-        Collections.addAll(ESCAPES, value);
-        BEHIND.computeIfAbsent("k", key -> value);
-        BOX.compareAndSet(null, value);
-        TEXT.append(value);
+    static String inList(String value) {
+      if (LIST.isEmpty()) {
+        LIST.add(value);
       }
-      CELL[0] = CELL[0] == null ? value : CELL[0];
-      ONE.own = ONE.own == null ? value : ONE.own;
-      BITS.set(BITS.length());
-      SUM.add(SLOTS.accumulateAndGet(0, 1, Long::sum));
-      INNER.get().add(value);
-      return String.join("", ESCAPES)
-          + (VIEW.get("k") + BOX.get() + TEXT + CELL[0] + ONE.own + String.join("", INNER.get()))
-          + (" " + ++COUNTS[0] + BITS.length() + SUM.sum() + " " + DICE.nextInt());
+      return LIST.get(0);
+    }
+
+    String inField(String value) {
+      own = own == null ? value : own;
+      return own;
     }
   }
 
-  @Test
-  void eachPhaseAndEachRerunFindsTheFieldsAsTheProgramSetThemUp() {
-    String rest = " 111 " + new Random(7).nextInt();
-    MapFunction<String, String> mapper = (line, to) -> to.write(Hoard.all(to.get("value")));
-    for (List<String> values : List.of(List.of("x", "y"), List.of("z", "y"), List.of("z", "x"))) {
-      Tap tap = tap();
-      for (int i = 0; i < values.size(); i++) {
-        Phase phase = new Phase().named("p" + i).reads(Pipe.from(String.class, List.of("a")));
-        phase.map(mapper).set("value", values.get(i));
-        tap.produces(output(String.class, phase).at(path(i + ".txt")));
-      }
-      tap.run();
-      for (int i = 0; i < values.size(); i++) {
-        assertThat(rows(Pipe.of(String.class).at(path(i + ".txt"))))
-            .containsExactly(values.get(i).repeat(7) + rest);
-      }
+  private Tap twoPhases(String name, MapFunction<String, String> mapper) {
+    Tap tap = tap();
+    for (String value : List.of("x", "y")) {
+      Phase phase = new Phase().named(value).reads(Pipe.from(String.class, List.of("a")));
+      phase.map(mapper).set("value", value);
+      tap.produces(output(String.class, phase).at(path(name + value + ".txt")));
     }
+    return tap;
   }
 
   @Test
-  void dataLeftForAnotherPhaseIsNotAddedToThatOfTheLastRun() {
-    Pipe<String> in = Pipe.from(String.class, List.of("a", "b"));
-    Phase writer = new Phase().reads(in).<String, String>map((line, to) -> PASSED.add(line));
-    Phase reader =
-        new Phase()
-            .reads(Pipe.from(String.class, List.of("c")), output(String.class, writer))
-            .<String, String>map((line, to) -> to.write(PASSED.toString()));
-    Tap tap = tap().threads(1).produces(output(String.class, reader).at(path("out.txt")));
-    for (int run = 0; run < 2; run++) {
-      tap.run();
-      assertThat(written()).containsExactly("[a, b]");
-    }
+  void aPhaseIsRefusedAFieldThatHoldsAnotherPhasesParameter() {
+    Map<String, MapFunction<String, String>> mappers =
+        Map.of(
+            "LIST",
+            (line, to) -> to.write(Hoard.inList(to.get("value"))),
+            "ONE",
+            (line, to) -> to.write(Hoard.ONE.inField(to.get("value"))),
+            "MAP",
+            (line, to) -> to.write(Hoard.MAP.computeIfAbsent("k", key -> to.get("value"))),
+            "CELL",
+            (line, to) -> {
+              Hoard.CELL[0] = Hoard.CELL[0] == null ? to.get("value") : Hoard.CELL[0];
+              to.write(Hoard.CELL[0]);
+            },
+            "BOX",
+            (line, to) -> {
+              Hoard.BOX.compareAndSet(null, to.get("value"));
+              to.write(Hoard.BOX.get());
+            });
+    mappers.forEach(
+        (field, mapper) ->
+            assertThatThrownBy(twoPhases(field, mapper)::run, field)
+                .hasMessageContainingAll("Hoard." + field, "the parameter value", "setup()"));
   }
 
   @Test
-  void aListThatBothTasksAndTheProgramAddedToFailsThePhaseAndKeepsItsOutput() {
+  void phasesShareACacheByParameterAndAFieldThatEachSetsAnew() {
+    twoPhases(
+            "out",
+            (line, to) -> {
+              current = to.get("value");
+              to.write(BY_VALUE.computeIfAbsent(to.get("value"), key -> key + "!") + current);
+            })
+        .run();
+    assertThat(rows(Pipe.of(String.class).at(path("outx.txt")))).containsExactly("x!x");
+    assertThat(rows(Pipe.of(String.class).at(path("outy.txt")))).containsExactly("y!y");
+  }
+
+  @Test
+  void aSecondRunFindsAFieldAsTasksAndTheProgramLeftIt() {
     phase(
         (line, context) -> {
           MIXED.add(line);
-          context.write(MIXED.toString());
+          context.write(MIXED + " " + NUMBERS.next());
         });
     Tap tap = tap().produces(out);
     tap.run();
-    MIXED.add("by the program");
-
-    assertThatThrownBy(tap::run).hasMessageContainingAll("StaticStateTest.MIXED", "setup()");
-    assertThat(written()).containsExactly("[a]");
-    MIXED.clear();
-    MIXED.add("z");
-    tap.run();
-    assertThat(written()).containsExactly("[z, a]");
-  }
-
-  @Test
-  void anIteratorThatTasksHaveUsedFailsTheRerun() {
-    phase((line, context) -> context.write(line + NUMBERS.next()));
-    Tap tap = tap().produces(out);
-    tap.run();
     assertThat(tap.run().ran()).isEmpty();
+    MIXED.add("z");
 
-    file("in/a.txt", "bb\n");
-    assertThatThrownBy(tap::run).hasMessageContaining("StaticStateTest.NUMBERS");
-    assertThat(written()).containsExactly("a1");
+    tap.run();
+    assertThat(written()).containsExactly("[a, z, a] 2");
   }
 
   private static String read(String path) {
@@ -247,12 +251,15 @@ class StaticStateTest extends PipelineFixture {
   }
 
   @Test
-  void aDeclaredFileIsReadAgainUnlessTheProgramFilledTheFieldFirst() {
+  void aLazyFieldRefusesTheRerunOnceItsFileChangesWhoeverFilledIt() {
     lazyFile = file("lazy.txt", "1");
-    phase((line, context) -> context.write(Lazy.text() + Lazy.OF_THREAD.get())).dependsOn(lazyFile);
+    phase((line, context) -> context.write(Lazy.text() + Lazy.OF_THREAD.get()));
     Tap tap = tap().produces(out);
     tap.run();
     file("lazy.txt", "22");
+    assertThatThrownBy(tap::run).hasMessageContainingAll("Lazy.text", "lazy.txt");
+
+    Lazy.text = null;
     tap.run();
     assertThat(written()).containsExactly("2222");
 
@@ -260,6 +267,51 @@ class StaticStateTest extends PipelineFixture {
     tap.run();
     file("lazy.txt", "333");
     assertThatThrownBy(tap::run).hasMessageContainingAll("Lazy.text", "lazy.txt");
+  }
+
+  static final class OfOutput {
+    static final String TEXT = read(outputFile);
+  }
+
+  private Pipe<String> firstOutput() {
+    Pipe<String> first = Pipe.of(String.class).at(path("first.txt"));
+    new Phase().named("first").reads(Pipe.from(String.class, List.of("a"))).writes(first);
+    return first;
+  }
+
+  @Test
+  void aStaticInitialiserMayNotReadAnotherPhasesOutput() {
+    outputFile = path("first.txt");
+    phase((line, context) -> context.write(OfOutput.TEXT)).dependsOn(outputFile);
+
+    assertThatThrownBy(tap().produces(firstOutput(), out)::run)
+        .hasMessageContainingAll("OfOutput.TEXT", "first.txt", "setup()");
+  }
+
+  @Test
+  void aPhaseThatReadsAnothersOutputByItsPathMustComeAfterIt() {
+    String first = path("first.txt");
+    Phase reader = phase((line, context) -> context.write(read(first).strip()));
+    Tap tap = tap().produces(firstOutput(), out);
+    assertThatThrownBy(tap::run).hasMessageContainingAll("p reads", "first writes", "dependsOn");
+
+    reader.dependsOn(first);
+    tap.run();
+    assertThat(written()).containsExactly("a");
+  }
+
+  @Test
+  void aTracedFileIsADependencyThatAVersionDoesNotHide() {
+    String rate = file("rate.cfg", "20");
+    phase((line, context) -> context.write(read(rate))).version("1");
+    Tap tap = tap().produces(out);
+    tap.run();
+    assertThat(tap.run().ran()).isEmpty();
+
+    file("rate.cfg", "25");
+    file("in/b.txt", "b\n");
+    tap.run();
+    assertThat(written()).containsExactly("25", "25");
   }
 
   static final class Holder {

@@ -3,12 +3,9 @@ package tap.internal.build;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tap.internal.build.manifest.Build;
-import tap.internal.build.resolve.FileInput;
 import tap.internal.build.resolve.Reason;
 import tap.internal.build.resolve.Resolver;
 import tap.internal.build.resolve.Verdict;
@@ -52,11 +49,6 @@ final class Decider {
     Verdict verdict =
         new Resolver(node.definition, pipeline.inputs(node), node.places, node.inspections)
             .decide(pipeline.remembered(node));
-    Map<String, String> declared = new HashMap<>();
-    for (FileInput file : pipeline.declared(node)) {
-      declared.put(file.files().listing().path(), file.files().stamp());
-    }
-    node.definition.code().state().sawFiles(declared);
     if (!ranBefore && context.settings().forces(node.stage)) {
       return new Decision(true, FORCED, null, false);
     }

@@ -31,7 +31,7 @@ final class KeptWork {
         || context.settings().dryRun()
         || !context.engines().provider().keepsWork()
         || !context.work().isLocal()
-        || node.definition.code().state().remembers()
+        || node.definition.code().remembers()
         || node.definition.undeclared().isPresent()) {
       return null;
     }

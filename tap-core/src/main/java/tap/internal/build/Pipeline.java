@@ -142,7 +142,7 @@ final class Pipeline {
     for (Node producer : node.producers) {
       for (OutputLocation place :
           producer.staged == null ? List.<OutputLocation>of() : producer.places) {
-        for (String path : node.stage.files()) {
+        for (String path : node.definition.files()) {
           String opened =
               context.settings().storages().of(path).real(InputListing.globBase(path)) + "/";
           if (opened.startsWith(place.path() + "/") || place.path().startsWith(opened)) {
@@ -282,12 +282,12 @@ final class Pipeline {
 
   /** Returns the paths that a node's code opens itself. Ask only once its producers are settled. */
   List<FileInput> declared(Node node) throws IOException {
-    boolean mayBeProduced = false;
+    boolean mayBeProduced = !node.definition.code().files().isEmpty();
     for (Step step : node.stage.steps()) {
       mayBeProduced |= !step.after().isEmpty();
     }
     List<FileInput> declared = new ArrayList<>();
-    for (String path : node.stage.files()) {
+    for (String path : node.definition.files()) {
       declared.add(plain.declared(path, mayBeProduced ? node.stage.name() : ""));
     }
     return declared;

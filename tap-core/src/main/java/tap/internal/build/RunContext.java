@@ -20,6 +20,7 @@ import tap.internal.exec.StageResult;
 import tap.internal.exec.Workspace;
 import tap.internal.exec.lowering.StageRunner;
 import tap.internal.files.PartFiles;
+import tap.internal.fingerprint.code.Program;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Plan;
 import tap.internal.plan.Stage;
@@ -41,7 +42,8 @@ final class RunContext {
     this.settings = settings;
     this.events = new Events(listener);
     this.work = new WorkFolder(plan, settings.workDir(), settings.storages());
-    this.digests = new Digests(plan, settings.properties(), settings.userPackages(), work);
+    Program program = new Program(plan.mainClass(), settings.userPackages(), settings.vouched());
+    this.digests = new Digests(plan, settings.properties(), program, work);
     this.locks = new Locks(plan.name(), settings.storages(), events);
     this.scratch = new Scratch(work);
     this.sinks = new Sinks(plan, settings.period(), work, digests);

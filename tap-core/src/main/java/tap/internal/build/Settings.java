@@ -32,6 +32,7 @@ public final class Settings implements Cloneable {
   private boolean reading;
   private long keepBytes = 2L << 30;
   private List<String> userPackages = List.of();
+  private List<String> vouched = List.of();
 
   private Settings() {}
 
@@ -154,7 +155,12 @@ public final class Settings implements Cloneable {
     return keepBytes;
   }
 
-  /** The packages that hold the user's code in a jar that also holds libraries. */
+  /** The packages of the libraries that the user vouches for. */
+  public List<String> vouched() {
+    return vouched;
+  }
+
+  /** The packages that are the user's own, besides those of the main class's organisation. */
   public List<String> userPackages() {
     return userPackages;
   }
@@ -257,6 +263,11 @@ public final class Settings implements Cloneable {
 
     public Builder keepBytes(long keepBytes) {
       draft.keepBytes = keepBytes;
+      return this;
+    }
+
+    public Builder vouched(List<String> packages) {
+      draft.vouched = List.copyOf(packages);
       return this;
     }
 

@@ -30,8 +30,7 @@ import tap.internal.commit.Staging;
 import tap.internal.exec.Keeping;
 import tap.internal.exec.StageResult;
 import tap.internal.files.PartFiles;
-import tap.internal.fingerprint.StageStatics;
-import tap.internal.fingerprint.StaticValue;
+import tap.internal.fingerprint.analysis.StaticGuard;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Stage;
 import tap.internal.storage.Storages;
@@ -156,15 +155,12 @@ final class StageBuild {
   }
 
   private List<Manifest> stage(StageInputs read) throws IOException, InterruptedException {
-    StageStatics statics = node.definition.code().state();
+    StaticGuard statics =
+        context.digests().guard(node.definition, read.sideVersions(), context.settings().period());
     try {
-      String obstacle = statics.enter();
-      if (obstacle != null) {
-        throw new IOException(obstacle);
-      }
       counted = execute(read);
     } finally {
-      statics.leave();
+      statics.close();
     }
     List<InputState> states = read.finish();
     Set<String> asked = new TreeSet<>(counted.settingsRead());
@@ -226,7 +222,7 @@ final class StageBuild {
       return execute(read, keeping);
     } catch (IOException | RuntimeException failure) {
       // The first attempt may have left its mark on static fields.
-      if (!KeptWork.giveWay(context, failure) || node.definition.code().state().remembers()) {
+      if (!KeptWork.giveWay(context, failure) || node.definition.code().remembers()) {
         throw failure;
       }
       for (StagedOutput output : outputs) {
@@ -244,8 +240,8 @@ final class StageBuild {
       parts.put(output.dataset(), output.parts());
     }
     Map<Field, @Nullable Object> statics = new LinkedHashMap<>();
-    for (StaticValue value : node.definition.code().statics()) {
-      statics.put(value.field(), value.current());
+    for (Field field : node.definition.code().fieldsRead()) {
+      statics.put(field, StaticGuard.valueOf(field));
     }
     try {
       return context.execute(

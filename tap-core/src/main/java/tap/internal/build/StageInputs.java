@@ -16,6 +16,7 @@ import tap.internal.build.resolve.VersionedInput;
 import tap.internal.files.InputListing;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Location;
+import tap.internal.plan.Step;
 
 /** What a running stage reads, and afterwards what to remember of it. */
 final class StageInputs {
@@ -24,6 +25,7 @@ final class StageInputs {
   private final Sources reader;
   private final List<Input> inputs;
   private final Map<Dataset, Source<?>> sources = new HashMap<>();
+  private final Map<String, String> sideVersions = new HashMap<>();
   private long bytes;
 
   StageInputs(Pipeline pipeline, Node node) throws IOException {
@@ -44,9 +46,20 @@ final class StageInputs {
         }
       }
     }
+    for (Step step : node.stage.steps()) {
+      for (Dataset side : step.sides()) {
+        StringBuilder version = new StringBuilder();
+        for (Input input : pipeline.inputsOf(side)) {
+          version.append(input instanceof FileInput files ? files.files().stamp() : "");
+          version.append(input instanceof VersionedInput other ? other.state().version() : "");
+        }
+        sideVersions.put(side.name(), version.toString());
+      }
+    }
     for (FileInput declared : pipeline.declared(node)) {
       InputListing listing = declared.files().listing();
-      if (listing.files().isEmpty()) {
+      if (listing.files().isEmpty()
+          && !node.definition.code().files().containsKey(listing.path())) {
         events.notice(phase + " depends on " + listing.path() + ", where there is no file");
       }
     }
@@ -54,6 +67,11 @@ final class StageInputs {
 
   Map<Dataset, Source<?>> sources() {
     return sources;
+  }
+
+  /** Returns the version of each side input, by its name. */
+  Map<String, String> sideVersions() {
+    return sideVersions;
   }
 
   /** Returns the size of the inputs that are files. */

@@ -1,9 +1,13 @@
 package tap.internal.fingerprint;
 
+import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import java.util.TreeSet;
+import tap.internal.fingerprint.StaticField.Trait;
 
 /**
  * What one stage's code depends on.
@@ -12,17 +16,61 @@ import java.util.TreeSet;
  * @param parts explain: digests by name, such as {@code code of Helper.f}, sorted. Names may change
  *     while {@code digest} does not, as when a jar is renamed
  * @param undeclared what no digest can follow
- * @param statics the static fields that the code reads
- * @param state what its tasks keep in them
+ * @param files the paths that the code reads and the stage does not declare, each with what to
+ *     report if it cannot be tracked
+ * @param statics the static fields that the code uses
  */
 public record Fingerprint(
     String digest,
     Map<String, String> parts,
     List<Undeclared> undeclared,
-    List<StaticValue> statics,
-    StageStatics state) {
+    Map<String, Undeclared> files,
+    List<StaticField> statics) {
 
-  static final String VALUES = "a captured value";
+  /** The name of the part that stands for the objects that the stage was declared with. */
+  public static final String VALUES = "a captured value";
+
+  /** Whether a static field is more than a cache, so that a row may depend on earlier records. */
+  public boolean remembers() {
+    for (StaticField each : statics) {
+      if (each.is(Trait.READ) && each.is(Trait.CHANGED) && each.is(Trait.RECALLED)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The static fields whose values a task in another JVM must see. */
+  public List<Field> fieldsRead() {
+    List<Field> fields = new ArrayList<>();
+    for (StaticField each : statics) {
+      if (each.is(Trait.BY_VALUE)) {
+        fields.add(each.field());
+      }
+    }
+    return fields;
+  }
+
+  /** Returns this with one more thing that no digest can follow. */
+  public Fingerprint with(Undeclared found) {
+    List<Undeclared> all = new ArrayList<>(undeclared);
+    all.add(found);
+    return new Fingerprint(digest, parts, List.copyOf(all), files, statics);
+  }
+
+  /** Returns this with a part added or replaced. */
+  public Fingerprint with(String name, String part) {
+    Map<String, String> all = new TreeMap<>(parts);
+    all.put(name, part);
+    return new Fingerprint(Hash.of(digest, part), all, undeclared, files, statics);
+  }
+
+  /** Returns this with one of its {@link #files} turned into an undeclared dependency. */
+  public Fingerprint notTracking(String path) {
+    Map<String, Undeclared> rest = new TreeMap<>(files);
+    Undeclared found = Objects.requireNonNull(rest.remove(path));
+    return new Fingerprint(digest, parts, undeclared, rest, statics).with(found);
+  }
 
   /**
    * Says what differs from the parts of an earlier fingerprint with another digest, as sentences

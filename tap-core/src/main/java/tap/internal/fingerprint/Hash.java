@@ -4,14 +4,24 @@ import java.util.HexFormat;
 import java.util.List;
 
 /**
- * A running 128-bit hash that guards against accidental collisions, not crafted ones. The JDK's
- * digests take about as long to start as a whole fingerprint should.
+ * SipHash-2-4 with a 128-bit result, over a sequence of 64-bit words. The key is fixed, so it
+ * guards against accidental collisions only. The JDK's digests take about as long to start as a
+ * whole fingerprint should.
  */
 public final class Hash {
-  private long high = 0x243F6A8885A308D3L;
-  private long low = 0x13198A2E03707344L;
+  private static final long KEY_0 = 0x0706050403020100L;
+  private static final long KEY_1 = 0x0F0E0D0C0B0A0908L;
 
-  Hash() {}
+  private long v0 = KEY_0 ^ 0x736F6D6570736575L;
+  private long v1 = KEY_1 ^ 0x646F72616E646F6DL ^ 0xEE;
+  private long v2 = KEY_0 ^ 0x6C7967656E657261L;
+  private long v3 = KEY_1 ^ 0x7465646279746573L;
+  private int words;
+
+  /** The sum of the members that were added in no order. */
+  private long firstSum;
+
+  private long secondSum;
 
   /** Names a list of texts in 32 hex digits. */
   public static String of(List<String> texts) {
@@ -30,13 +40,15 @@ public final class Hash {
     return new Hash().add(bytes).hex();
   }
 
-  Hash add(long value) {
-    high = mix(high ^ value) + low;
-    low = mix(low + high);
+  public Hash add(long word) {
+    v3 ^= word;
+    rounds(2);
+    v0 ^= word;
+    words++;
     return this;
   }
 
-  Hash add(String text) {
+  public Hash add(String text) {
     char[] chars = text.toCharArray();
     add(chars.length);
     long word = 0;
@@ -49,7 +61,7 @@ public final class Hash {
     return add(word);
   }
 
-  Hash add(byte[] bytes) {
+  public Hash add(byte[] bytes) {
     add(bytes.length);
     long word = 0;
     for (int i = 0; i < bytes.length; i++) {
@@ -61,31 +73,60 @@ public final class Hash {
     return add(word);
   }
 
-  Hash add(Hash other) {
-    return add(other.high).add(other.low);
+  public Hash add(Hash other) {
+    long[] result = other.result();
+    return add(result[0]).add(result[1]);
   }
 
   /** Adds a member of a set: a series of these calls gives the same hash in any order. */
-  Hash addUnordered(Hash member) {
-    high += member.high;
-    low += member.low;
+  public Hash addUnordered(Hash member) {
+    long[] result = member.result();
+    firstSum += result[0];
+    secondSum += result[1];
     return this;
   }
 
-  long shortForm() {
-    return low;
+  public long shortForm() {
+    return result()[0];
   }
 
-  /** The state is mixed and then added to itself, so the steps cannot be run back to a secret. */
-  String hex() {
-    Hash mixed = new Hash().addUnordered(this).add(1).add(2).add(3).add(4).addUnordered(this);
-    return HexFormat.of().toHexDigits(mixed.high).concat(HexFormat.of().toHexDigits(mixed.low));
+  public String hex() {
+    long[] result = result();
+    HexFormat hex = HexFormat.of();
+    return hex.toHexDigits(Long.reverseBytes(result[0]))
+        .concat(hex.toHexDigits(Long.reverseBytes(result[1])));
   }
 
-  /** The finaliser of SplitMix64. */
-  static long mix(long value) {
-    long z = (value ^ (value >>> 30)) * 0xBF58476D1CE4E5B9L;
-    z = (z ^ (z >>> 27)) * 0x94D049BB133111EBL;
-    return z ^ (z >>> 31);
+  private long[] result() {
+    Hash end = new Hash();
+    end.v0 = v0;
+    end.v1 = v1;
+    end.v2 = v2;
+    end.v3 = v3;
+    end.words = words;
+    if (firstSum != 0 || secondSum != 0) {
+      end.add(firstSum).add(secondSum);
+    }
+    end.add((long) end.words << 59);
+    end.v2 ^= 0xEE;
+    long first = end.rounds(4);
+    end.v1 ^= 0xDD;
+    return new long[] {first, end.rounds(4)};
+  }
+
+  private long rounds(int count) {
+    for (int i = 0; i < count; i++) {
+      v0 += v1;
+      v1 = (v1 << 13 | v1 >>> 51) ^ v0;
+      v0 = v0 << 32 | v0 >>> 32;
+      v2 += v3;
+      v3 = (v3 << 16 | v3 >>> 48) ^ v2;
+      v0 += v3;
+      v3 = (v3 << 21 | v3 >>> 43) ^ v0;
+      v2 += v1;
+      v1 = (v1 << 17 | v1 >>> 47) ^ v2;
+      v2 = v2 << 32 | v2 >>> 32;
+    }
+    return v0 ^ v1 ^ v2 ^ v3;
   }
 }

@@ -1,10 +1,7 @@
 /**
- * Digests of the code and values that a phase depends on. {@link
- * tap.internal.fingerprint.Fingerprinter} is the way in.
- *
- * <p>All of this runs in every up-to-date check, in a cold JVM. The usual path therefore avoids
- * lambdas, streams, regular expressions and the generated methods of records, each of which costs
- * milliseconds on first use.
+ * What a phase's code depends on, as values. {@code analysis.Fingerprinter} takes a fingerprint
+ * with the help of three packages: {@code code} reads bytecode, {@code values} digests objects, and
+ * {@code outside} knows the calls that reach files, the clock or the network.
  */
 @NullMarked
 package tap.internal.fingerprint;

@@ -54,6 +54,15 @@ public enum CodeOwner {
   /** The owner of a class. A test may share a package with Tap, but not its jar or folder. */
   public static CodeOwner of(Class<?> type) {
     CodeOwner byName = byName(type.getName());
+    // Jars use the names javax and com.sun too, and the JDK has packages under org.
+    ClassLoader loader = type.getClassLoader();
+    if (loader == null || loader.equals(ClassLoader.getPlatformClassLoader())) {
+      return JDK;
+    } else if (byName == JDK) {
+      return type.getModule().isNamed() && type.getModule().getName().startsWith("jdk.")
+          ? JDK
+          : LIBRARY;
+    }
     return byName == TAP && !liesInTap(type) ? USER : byName;
   }
 

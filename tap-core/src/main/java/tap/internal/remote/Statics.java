@@ -20,7 +20,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tap.Pipe;
-import tap.internal.fingerprint.Fingerprinter;
+import tap.internal.fingerprint.analysis.Fingerprinter;
 
 /**
  * The client's static state, for tasks in other processes: the default time zone and locale, and
@@ -42,7 +42,7 @@ public record Statics(String mainClass, List<Carried> fields, TimeZone zone, Lis
 
   public static Statics of(Map<Field, @Nullable Object> statics, Class<?> mainClass)
       throws IOException {
-    Fingerprinter digests = new Fingerprinter(mainClass, List.of(), null);
+    Fingerprinter digests = new Fingerprinter(mainClass);
     List<Carried> fields = new ArrayList<>();
     for (Map.Entry<Field, @Nullable Object> entry : statics.entrySet()) {
       Field field = entry.getKey();
@@ -90,8 +90,7 @@ public record Statics(String mainClass, List<Carried> fields, TimeZone zone, Lis
   }
 
   private void setFields(ClassLoader loader) throws IOException, ReflectiveOperationException {
-    Fingerprinter digests =
-        new Fingerprinter(Class.forName(mainClass, false, loader), List.of(), null);
+    Fingerprinter digests = new Fingerprinter(Class.forName(mainClass, false, loader));
     Map<Field, Carried> found = new LinkedHashMap<>();
     for (Carried carried : fields) {
       Field field = Class.forName(carried.owner, true, loader).getDeclaredField(carried.name);
@@ -102,7 +101,7 @@ public record Statics(String mainClass, List<Carried> fields, TimeZone zone, Lis
       Field field = entry.getKey();
       Carried carried = entry.getValue();
       if (carried.value != null
-          && (carried.digest == null || !digests.holds(field, carried.digest))) {
+          && (carried.digest == null || !carried.digest.equals(digests.digestOf(field)))) {
         Object value = Serial.read(carried.value, loader, UnaryOperator.identity());
         if (carried.isFinal) {
           refill(field.get(null), value);
@@ -113,7 +112,7 @@ public record Statics(String mainClass, List<Carried> fields, TimeZone zone, Lis
     }
     for (Map.Entry<Field, Carried> entry : found.entrySet()) {
       String digest = entry.getValue().digest;
-      if (digest != null && !digests.holds(entry.getKey(), digest)) {
+      if (digest != null && !digest.equals(digests.digestOf(entry.getKey()))) {
         throw refusal(entry.getKey());
       }
     }

@@ -8,17 +8,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import tap.internal.fingerprint.analysis.Fingerprinter;
 
 /** Each row is a stage that declares a.txt, dir and g/*.txt, and what is found in it. */
 class DeclaredFilesTest {
-  private static final DeclaredFiles DECLARED =
-      new DeclaredFiles(
-          List.of("a.txt", "dir", "g/*.txt"),
-          Map.of("a", List.of("a.txt"), "b", List.of("b.txt"), "both", List.of("a.txt,dir/x")));
-
+  private static final List<String> DECLARED = List.of("a.txt", "dir", "g/*.txt");
+  private static final Map<String, List<String>> PARAMETERS =
+      Map.of("a", List.of("a.txt"), "b", List.of("b.txt"), "both", List.of("a.txt,dir/x"));
   private static final String MEMBERS =
       """
       static final Path A = Path.of("a.txt");
@@ -75,7 +75,7 @@ class DeclaredFilesTest {
       x -> { String p = name(); p = p + ".idx"; return read(p); } => Files.readString (a.txt.idx)
       x -> { String p = name(); try { p = "b.txt"; read(name()); p = name(); } catch (Exception e) { read(p); } return x; } => Files.readString (b.txt)
       x -> Files.copy(A, Path.of("b.txt")) => Files.copy (b.txt)
-      x -> size(A.resolveSibling("b.txt")) => File.length (a.txt/../b.txt)
+      x -> size(A.resolveSibling("b.txt")) => File.length (b.txt)
       x -> size(Path.of("dir").resolve("/b.txt")) => File.length (/b.txt)
       x -> read("g/one.csv") => Files.readString (g/one.csv)
       x -> read("dirty.txt") => Files.readString (dirty.txt)
@@ -83,6 +83,12 @@ class DeclaredFilesTest {
       each(List.of("a.txt", "b.txt")) => Files.readString (b.txt)
       new Mapper("b.txt")::apply => Files.readAllLines (b.txt)
       x -> new com.fasterxml.jackson.core.JsonFactory().createParser(new File("b.txt")) => JsonFactory.createParser (b.txt)
+      x -> read("img/" + x) => Files.readString (img)
+      x -> read(System.getProperty("tap.unset", "b.txt")) => Files.readString (b.txt)
+      x -> new java.net.URL("file:b.txt").openStream() => URL.openStream (b.txt)
+      x -> new org.xml.sax.InputSource("b.txt") => new InputSource (b.txt)
+      x -> java.sql.DriverManager.getConnection("jdbc:h2:./dir/db;IFEXISTS=TRUE") => nothing
+      x -> java.sql.DriverManager.getConnection("jdbc:sqlite:b.db") => DriverManager.getConnection
       x -> read("a.txt") + read(x) => untraced
       x -> read("dir" + x) => untraced
       x -> read(name().replace('a', 'b')) => untraced
@@ -111,11 +117,11 @@ class DeclaredFilesTest {
       Class<?> main = loader.loadClass("app.Main");
       List<Roots> roots = new ArrayList<>();
       for (Object stage : (List<?>) UserCode.call(main, "root")) {
-        roots.add(new Roots(List.of(stage), UnaryOperator.identity(), DECLARED));
+        roots.add(new Roots(List.of(stage), UnaryOperator.identity(), DECLARED, PARAMETERS));
       }
-      for (Fingerprint found : new Fingerprinter(main, List.of(), null).ofAll(roots)) {
+      for (Fingerprint found : new Fingerprinter(main).ofAll(roots)) {
         String first =
-            found.undeclared().stream()
+            Stream.concat(found.undeclared().stream(), found.files().values().stream())
                 .map(
                     each -> each.kind() == Undeclared.Kind.UNTRACED_FILE ? "untraced" : each.what())
                 .findFirst()

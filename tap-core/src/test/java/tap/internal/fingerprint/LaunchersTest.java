@@ -22,29 +22,36 @@ import jdk.jshell.SnippetEvent;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.analysis.Analyzer;
 import tap.internal.fingerprint.Undeclared.Kind;
+import tap.internal.fingerprint.analysis.Fingerprinter;
 
 /** Fat jars, and the other ways in which a program gets loaded. */
 class LaunchersTest {
   /** Prints the digest, the undeclared calls, and then a line for each part. */
   private static final String REPORT =
       """
-      public static String report(String... userPackages) {
-        var roots = new tap.internal.fingerprint.Roots(List.of(root()), object -> object);
-        var found = new tap.internal.fingerprint.Fingerprinter(Main.class, List.of(userPackages), null)
+      public static String report(String... vouched) throws Exception {
+        var roots = new tap.internal.fingerprint.Roots(List.of(root()), object -> object, List.of(), Map.of());
+        var program = new tap.internal.fingerprint.code.Program(Main.class, List.of(), List.of(vouched));
+        var found = new tap.internal.fingerprint.analysis.Fingerprinter(program, null)
             .ofAll(List.of(roots)).get(0);
         String text = found.digest() + "\\n" + found.undeclared().stream().map(u -> u.what()).toList();
         for (var part : found.parts().entrySet()) { text += "\\n" + part; }
         return text;
       }
-      public static void main(String[] args) { System.out.print(report()); }
+      public static void main(String[] args) throws Exception { System.out.print(report()); }
       """;
 
   @TempDir Path folder;
 
   private static List<Path> tap() throws Exception {
     return List.of(
-        UserCode.locationOf(Fingerprinter.class), UserCode.locationOf(ClassReader.class));
+        UserCode.locationOf(Fingerprinter.class),
+        UserCode.locationOf(ClassReader.class),
+        UserCode.locationOf(ClassNode.class),
+        UserCode.locationOf(Analyzer.class));
   }
 
   /** The names of the parts in which two reports differ. */
@@ -60,20 +67,23 @@ class LaunchersTest {
   }
 
   @Test
-  void inAFatJarTheUsersCodeIsTheMainClassesTree() throws Exception {
+  void aFatJarIsFollowedAsItsPartsWouldBe() throws Exception {
     Path all = Files.createDirectory(folder.resolve("hadoop-unjar1"));
     copy(tap().get(0), "tap/internal/fingerprint", all);
-    copy(tap().get(1), "org", all);
+    copy(tap().get(0), "tap/internal/jvm", all);
+    for (Path asm : tap().subList(1, 4)) {
+      copy(asm, "org", all);
+    }
     String body = "static Fn root() { return x -> app.util.Code.f() + org.used.Code.f(); }";
     write(all, "org.unused", "1");
-    write(all, "org.used", "System.nanoTime()");
+    write(all, "org.used", "System.currentTimeMillis()");
     write(all, "app.util", "1");
     UserCode.buildInto(all, Map.of("app/Main.java", UserCode.main(body + REPORT)), List.of());
     Path jar = UserCode.jar(folder.resolve("1.jar"), all);
     String before = report(List.of(), jar);
 
-    assertThat(before.lines()).element(1).isEqualTo("[]");
-    assertThat(report(List.of("org.used"), jar).lines()).element(1).isEqualTo("[System.nanoTime]");
+    assertThat(before.lines()).element(1).isEqualTo("[System.currentTimeMillis]");
+    assertThat(report(List.of("org.used"), jar).lines()).element(1).isEqualTo("[]");
     assertThat(report(List.of(), all)).as("unpacked").isEqualTo(before);
     assertThat(
             java(
@@ -90,10 +100,11 @@ class LaunchersTest {
     assertThat(differences(before, repack(all))).isEmpty();
     write(all, "app.util", "2");
     assertThat(differences(before, repack(all))).containsExactly("code of Code.f");
-    write(all, "org.used", "2");
+    write(all, "app.util", "1");
     write(all, "tap.query", "1");
-    assertThat(differences(before, repack(all)))
-        .containsExactly("Tap", "code of Code.f", "library org.used");
+    assertThat(differences(before, repack(all))).isEmpty();
+    write(all, "org.used", "2");
+    assertThat(differences(before, repack(all))).containsExactly("code of Code.f");
   }
 
   /** Loads a program as Hadoop's RunJar does: from the unpacked folder, then from the jar. */
@@ -135,9 +146,9 @@ class LaunchersTest {
     return report(List.of(), UserCode.jar(Files.createTempFile(folder, "app", ".jar"), all));
   }
 
-  private static String report(List<String> userPackages, Path... classPath) throws Exception {
+  private static String report(List<String> vouched, Path... classPath) throws Exception {
     try (URLClassLoader loader = UserCode.loader(ClassLoader.getPlatformClassLoader(), classPath)) {
-      Object packages = userPackages.toArray(new String[0]);
+      Object packages = vouched.toArray(new String[0]);
       return (String)
           loader.loadClass("app.Main").getMethod("report", String[].class).invoke(null, packages);
     }
@@ -187,12 +198,13 @@ class LaunchersTest {
     try (JShell shell = JShell.builder().executionEngine("local").build()) {
       shell.addToClasspath(tap().get(0).toString());
       shell.eval("import tap.internal.fingerprint.*;");
-      shell.eval("import java.util.List;");
+      shell.eval("import java.util.*;");
+      shell.eval("import tap.internal.fingerprint.analysis.*;");
       shell.eval("class Mapper {}");
       List<SnippetEvent> result =
           shell.eval(
-              "new Fingerprinter(Mapper.class, List.of(), null).ofAll(List.of(new Roots("
-                  + "List.of(Mapper.class), x -> x))).get(0).undeclared().get(0).kind()");
+              "new Fingerprinter(Mapper.class).ofAll(List.of(new Roots("
+                  + "List.of(Mapper.class), x -> x, List.of(), Map.of()))).get(0).undeclared().get(0).kind()");
 
       assertThat(result).map(SnippetEvent::value).containsExactly("UNREADABLE_CODE");
     }

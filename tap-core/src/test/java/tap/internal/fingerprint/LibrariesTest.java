@@ -23,6 +23,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tap.internal.fingerprint.analysis.Fingerprinter;
+import tap.internal.fingerprint.code.Program;
 
 /** Jars, resources and services. */
 class LibrariesTest {
@@ -48,20 +50,72 @@ class LibrariesTest {
   }
 
   @Test
-  void countsTheLibrariesCalledDirectlyOrNotAndNeverSearchesThem() throws Exception {
-    Path b = library("b", "System.nanoTime()");
+  void followsTheMethodsThatAreCalledInAnyJar() throws Exception {
+    Path b = library("b", "1");
     Path a = library("a", "b.Lib.f()", b);
-    Path unused = library("c", "1");
     Path app = program(CALLS_A, Map.of(), a);
-    Fingerprint before = UserCode.of(app, a, b, unused);
-    Path rebuiltAndRenamed = Files.move(library("a", "b.Lib.f()", b), folder.resolve("a-2.jar"));
+    Fingerprint before = UserCode.of(app, a, b, library("c", "1"));
 
-    assertThat(reasons(before, UserCode.of(app, rebuiltAndRenamed, b, library("c", "2"))))
-        .isEmpty();
-    assertThat(reasons(before, UserCode.of(app, library("a", "b.Lib.f() + 1", b), b)))
-        .containsExactly("library a.jar changed");
+    Path withUnusedMethod = library("a", "b.Lib.f(); } static long g() { return 2", b);
+    assertThat(reasons(before, UserCode.of(app, withUnusedMethod, b, library("c", "2")))).isEmpty();
     assertThat(reasons(before, UserCode.of(app, a, library("b", "2"))))
-        .containsExactly("library b.jar changed");
+        .containsExactly("code of Lib.f changed");
+    assertThat(UserCode.of(app, a, library("b", "System.currentTimeMillis()")).undeclared())
+        .map(Undeclared::message)
+        .containsExactly(
+            "a lambda in Main.root (line 2) uses Lib.f, where Lib.f (line 1) reads the clock with"
+                + " System.currentTimeMillis; if that cannot change a row, say so with"
+                + " tap.vouchFor(\"a\"), or give the phase a version(...)");
+  }
+
+  @Test
+  void aLibraryThatIsVouchedForCountsWholeWithWhatItCalls() throws Exception {
+    Path b = library("b", "System.currentTimeMillis()");
+    Path a = library("a", "b.Lib.f()", b);
+    Path app = program(CALLS_A, Map.of(), a);
+    Fingerprint before = vouchingForA(app, a, b, library("c", "1"));
+
+    Path rebuiltAndRenamed = Files.move(library("a", "b.Lib.f()", b), folder.resolve("a-2.jar"));
+    assertThat(reasons(before, vouchingForA(app, rebuiltAndRenamed, b, library("c", "2"))))
+        .isEmpty();
+    assertThat(reasons(before, vouchingForA(app, library("a", "b.Lib.f() + 1", b), b)))
+        .containsExactly("library a changed");
+    assertThat(reasons(before, vouchingForA(app, a, library("b", "2"))))
+        .containsExactly("library b changed");
+  }
+
+  private static Fingerprint vouchingForA(Path... classPath) throws Exception {
+    try (URLClassLoader loader = UserCode.loader(null, classPath)) {
+      Class<?> main = loader.loadClass("app.Main");
+      return new Fingerprinter(new Program(main, List.of(), List.of("a")), null)
+          .ofAll(List.of(UserCode.roots(UserCode.call(main, "root"))))
+          .get(0);
+    }
+  }
+
+  @Test
+  void pastTheBoundThePhaseRerunsAndAllCodeCounts() throws Exception {
+    Map<String, String> sources = new HashMap<>();
+    for (int type = 0; type < 21; type++) {
+      StringBuilder methods = new StringBuilder();
+      for (int i = 0; i < 1000; i++) {
+        methods.append("static long f%d() { return f%d(); }".formatted(i, i + 1));
+      }
+      sources.put(
+          "big/C" + type + ".java",
+          "package big; public class C%d { public static long f() { return f0(); } %s static long f1000() { return %s; }}"
+              .formatted(type, methods, type < 20 ? "C" + (type + 1) + ".f()" : "1"));
+    }
+    Path big = UserCode.build(folder, sources, List.of());
+    Path app = program("static Fn root() { return x -> big.C0.f(); }", Map.of(), big);
+    Fingerprint found = UserCode.of(app, big);
+
+    assertThat(found.undeclared())
+        .map(Undeclared::message)
+        .singleElement()
+        .asString()
+        .contains("uses C0.f", "over 20000 methods", "vouchFor(\"big\")");
+    assertThat(found.parts()).containsKey("some code on the class path").hasSizeLessThan(300);
   }
 
   @Test
@@ -75,7 +129,7 @@ class LibrariesTest {
     Files.write(a, Files.readAllBytes(other));
     Files.setLastModifiedTime(a, time);
 
-    assertThat(reasons(before, UserCode.of(app, a))).containsExactly("library a.jar changed");
+    assertThat(reasons(before, UserCode.of(app, a))).containsExactly("code of Lib.f changed");
   }
 
   @Test
@@ -83,25 +137,32 @@ class LibrariesTest {
     Path a = library("a", "1");
     Path app = program(CALLS_A, Map.of(), a);
     Path cache = folder.resolve("work/cache");
+    Thread.sleep(60); // What has only just been written is not cached.
     String digest = withCache(cache, false, app, a);
     assertThat(cache.getParent()).doesNotExist();
 
     assertThat(withCache(cache, true, app, a)).isEqualTo(digest);
-    Path file = cache.resolve("libraries");
+    Path file = cache.resolve("analysis");
     String saved = Files.readString(file);
     assertThat(withCache(cache, true, app, a)).isEqualTo(digest);
 
-    Files.writeString(file, saved.replace("*\0", "*\0damage"));
+    Files.writeString(file, saved.replace(digest, "damage"));
     assertThat(withCache(cache, true, app, a)).isEqualTo(digest);
     assertThat(file).hasContent(saved);
     assertThat(withCache(file.resolve("under a file"), true, app, a)).isEqualTo(digest);
+
+    // A class that now comes first on the class path hides the one that was analysed.
+    String hiding = "package a; public class Lib { public static long f() { return 2; }}";
+    UserCode.buildInto(app, Map.of("a/Lib.java", hiding), List.of());
+    assertThat(withCache(cache, true, app, a)).isNotEqualTo(digest);
   }
 
   private static String withCache(Path cache, boolean save, Path... classPath) throws Exception {
     try (URLClassLoader loader = UserCode.loader(null, classPath)) {
       Class<?> main = loader.loadClass("app.Main");
-      Fingerprinter fingerprinter = new Fingerprinter(main, List.of(), cache);
-      Roots roots = new Roots(List.of(UserCode.call(main, "root")), UnaryOperator.identity());
+      Fingerprinter fingerprinter =
+          new Fingerprinter(new Program(main, List.of(), List.of()), cache);
+      Roots roots = UserCode.roots(UserCode.call(main, "root"));
       String digest = fingerprinter.ofAll(List.of(roots)).get(0).digest();
       if (save) {
         fingerprinter.saveCache();
@@ -118,11 +179,13 @@ class LibrariesTest {
             Map.of(
                 "util/Now.java",
                 "package util; public class Now { public static long get() {"
-                    + " return System.nanoTime(); }}"));
+                    + " return System.currentTimeMillis(); }}"));
     Fingerprint packed = UserCode.of(UserCode.jar(folder.resolve("my app+1.jar"), classes));
 
     assertThat(packed.digest()).isEqualTo(UserCode.of(classes).digest());
-    assertThat(packed.undeclared()).map(Undeclared::what).containsExactly("System.nanoTime");
+    assertThat(packed.undeclared())
+        .map(Undeclared::what)
+        .containsExactly("System.currentTimeMillis");
   }
 
   @Test
@@ -140,7 +203,7 @@ class LibrariesTest {
     assertThat(reasons(namedBefore, UserCode.of(UserCode.jar(folder.resolve("n.jar"), named))))
         .isEmpty();
     assertThat(reasons(computedBefore, UserCode.of(computed)))
-        .containsExactly("a resource in " + computed.getFileName() + " changed");
+        .containsExactly("a resource on the class path changed");
 
     Files.writeString(named.resolve("app/stop.txt"), "b");
     assertThat(reasons(namedBefore, UserCode.of(named)))
@@ -188,14 +251,16 @@ class LibrariesTest {
   }
 
   @Test
-  void aMapperThatLogsAndBindsJsonIsSkippedEvenAfterItHasRun() {
+  void aMapperThatLogsAndBindsJsonIsSkippedEvenAfterItHasRun() throws Exception {
     Fingerprint before = UserCode.ofEach(getClass(), List.of(Parser.class)).get(0);
 
     assertThat(new Parser().apply("line")).isEqualTo("{\"answer\":42}");
     assertThat(reasons(before, UserCode.ofEach(getClass(), List.of(Parser.class)).get(0)))
         .isEmpty();
-    assertThat(before.parts()).containsKeys("Tap", "code of LibrariesTest.Bean.getAnswer");
-    assertThat(before.parts().keySet()).anyMatch(name -> name.contains("jackson-annotations"));
+    assertThat(before.parts())
+        .containsKeys("library com.fasterxml.jackson", "code of LibrariesTest.Bean.getAnswer");
+    assertThat(before.parts().keySet())
+        .noneMatch(name -> name.contains("slf4j") || name.equals("Tap"));
   }
 
   /** Has the static fields of a class that Avro generates. */
@@ -221,11 +286,11 @@ class LibrariesTest {
   }
 
   @Test
-  void aGeneratedClassesSchemaAndCodecsCountByTheirCode() {
+  void aGeneratedClassesSchemaAndCodecsCountByTheirCode() throws Exception {
     Fingerprint found = UserCode.ofEach(getClass(), List.of(Checksum.class)).get(0);
 
     assertThat(found.undeclared()).isEmpty();
-    assertThat(found.statics()).isEmpty();
+    assertThat(found.fieldsRead()).isEmpty();
     assertThat(found.parts())
         .containsKey("the code that builds static field LibrariesTest.Checksum.SCHEMA");
   }

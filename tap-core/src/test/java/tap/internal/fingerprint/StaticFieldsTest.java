@@ -3,6 +3,7 @@ package tap.internal.fingerprint;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import java.lang.reflect.Field;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.UnaryOperator;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -19,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import tap.internal.fingerprint.Undeclared.Kind;
+import tap.internal.fingerprint.analysis.Fingerprinter;
 
 class StaticFieldsTest {
   @TempDir Path folder;
@@ -72,11 +73,6 @@ class StaticFieldsTest {
               format = new java.text.SimpleDateFormat("«yyyy¦MM»");
               return x -> format.parse(x);
             }"""),
-        arguments(
-            "the code that builds static field Main.LOG changed",
-            """
-            static final java.util.logging.Logger LOG = java.util.logging.Logger.getLogger("«a¦b»");
-            static Fn root() { return x -> LOG.getName(); }"""),
         arguments(
             "the code that builds static field Main.BUFFER changed",
             """
@@ -178,7 +174,10 @@ class StaticFieldsTest {
       CALLS.incrementAndGet();
       TRACE.add("ran");
       runs++;
-      LOG.fine("size " + CACHE.size());
+      LOG.fine("runs " + runs);
+      if (CACHE.size() > 100) {
+        throw new IllegalStateException("full");
+      }
     }
   }
 
@@ -186,29 +185,23 @@ class StaticFieldsTest {
   void listsWhatIsReadWithItsValueAndIgnoresWhatIsOnlyWritten() throws Exception {
     Fingerprint before = ofMapper();
     new Mapper().run();
-    Fingerprinter task = new Fingerprinter(getClass(), List.of(), null);
+    Fingerprinter task = new Fingerprinter(getClass());
 
     assertThat(UserCode.reasons(before, ofMapper())).isEmpty();
-    assertThat(before.statics()).hasSize(1);
-    StaticValue cache = before.statics().get(0);
-    assertThat(cache.field()).isEqualTo(Mapper.class.getDeclaredField("CACHE"));
-    String digest = task.digestOf(cache.field());
-    assertThat(cache.current()).isSameAs(Mapper.CACHE);
-    assertThat(task.holds(cache.field(), digest)).isTrue();
+    Field cache = Mapper.class.getDeclaredField("CACHE");
+    assertThat(before.fieldsRead()).containsExactly(cache);
+    String digest = task.digestOf(cache);
     String asConnector = task.ofConnector(new Mapper());
 
     Mapper.CACHE.put("filled by a task", 1);
 
     assertThat(UserCode.reasons(before, ofMapper()))
         .containsExactly("static field StaticFieldsTest.Mapper.CACHE changed");
-    assertThat(task.holds(cache.field(), digest)).isFalse();
-    assertThat(new Fingerprinter(getClass(), List.of(), null).ofConnector(new Mapper()))
-        .isEqualTo(asConnector);
+    assertThat(task.digestOf(cache)).isNotEqualTo(digest);
+    assertThat(new Fingerprinter(getClass()).ofConnector(new Mapper())).isEqualTo(asConnector);
   }
 
-  private Fingerprint ofMapper() {
-    return new Fingerprinter(getClass(), List.of(), null)
-        .ofAll(List.of(new Roots(List.of(Mapper.class), UnaryOperator.identity())))
-        .get(0);
+  private Fingerprint ofMapper() throws Exception {
+    return UserCode.ofEach(getClass(), List.of(Mapper.class)).get(0);
   }
 }

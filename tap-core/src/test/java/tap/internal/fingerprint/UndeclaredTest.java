@@ -27,7 +27,16 @@ class UndeclaredTest {
       static final Clock WALL = Clock.systemUTC();
       static final Clock FIXED = Clock.fixed(Instant.EPOCH, ZoneOffset.UTC);
       static class Sub extends File { Sub() { super("a"); } }
-      static Object helper() { return System.nanoTime(); }
+      static Object helper() { return System.currentTimeMillis(); }
+      static long began = System.currentTimeMillis();
+      static final AtomicLong SPENT = new AtomicLong();
+      static void report(long millis) { System.err.println("took " + millis + " ms"); }
+      static int age() {
+        Calendar born = Calendar.getInstance();
+        born.setTime(new Date(0));
+        return Calendar.getInstance().get(Calendar.YEAR) - born.get(Calendar.YEAR);
+      }
+      static javax.xml.parsers.DocumentBuilder xml() { return null; }
       static Object day(Date date) {
         Calendar calendar = Calendar.getInstance();
         calendar.setTime(date);
@@ -42,7 +51,14 @@ class UndeclaredTest {
     check(
         """
         System.currentTimeMillis() => CLOCK System.currentTimeMillis
-        helper() => CLOCK System.nanoTime
+        helper() => CLOCK System.currentTimeMillis
+        age() => CLOCK Calendar.getInstance
+        x + System.nanoTime() => CLOCK System.nanoTime
+        new Random(System.nanoTime()).nextInt() => CLOCK System.nanoTime
+        System.currentTimeMillis() > 1 ? x : null => CLOCK System.currentTimeMillis
+        { long now = System.currentTimeMillis(); report(now); return now; } => CLOCK System.currentTimeMillis
+        { StringBuilder b = new StringBuilder(); b.append(Instant.now()); return b; } => CLOCK Instant.now
+        { int n = 0; if (Math.random() < 0.1) { LOG.info(x); n = 1; } return n; } => RANDOMNESS Math.random
         (Supplier<Instant>) Instant::now => CLOCK Instant.now
         LocalDate.now(ZoneOffset.UTC) => CLOCK LocalDate.now
         new Date() => CLOCK new Date
@@ -61,11 +77,18 @@ class UndeclaredTest {
         new java.net.Socket(x, 1) => NETWORK new Socket
         new java.net.URL(x).openStream() => NETWORK URL.openStream
         java.net.http.HttpClient.newHttpClient() => NETWORK HttpClient.newHttpClient
-        Files.readString(Path.of(x)) => FILE Files.readString
-        new FileReader(x) => FILE new FileReader
-        new Scanner(new File(x)) => FILE new Scanner
-        FileSystems.getDefault().provider().newInputStream(null) => FILE FileSystemProvider.newInputStream
-        new Sub().exists() => FILE File.exists
+        xml().parse("https://example.invalid/a.xml") => NETWORK DocumentBuilder.parse
+        javax.imageio.ImageIO.read(new java.net.URL(x)) => NETWORK ImageIO.read
+        java.sql.DriverManager.getConnection("jdbc:h2:tcp://localhost/a") => DATABASE DriverManager.getConnection
+        java.sql.DriverManager.getConnection("jdbc:h2:mem:a") => DATABASE DriverManager.getConnection
+        ((javax.sql.DataSource) null).getConnection() => DATABASE DataSource.getConnection
+        Files.writeString(Path.of("side.txt"), x) => FILE_WRITE Files.writeString (side.txt)
+        Files.readString(Path.of(x)) => UNTRACED_FILE Files.readString
+        new FileReader(x) => UNTRACED_FILE new FileReader
+        new Scanner(new File(x)) => UNTRACED_FILE new Scanner
+        xml().parse(x) => UNTRACED_FILE DocumentBuilder.parse
+        FileSystems.getDefault().provider().newInputStream(Path.of(x)) => UNTRACED_FILE FileSystemProvider.newInputStream
+        new Sub().exists() => UNTRACED_FILE Main.Sub.exists
         """,
         UndeclaredTest::calls);
   }
@@ -81,6 +104,15 @@ class UndeclaredTest {
         new Random(x.hashCode()).nextInt() + SEEDED.nextInt() => nothing
         Instant.now(FIXED) => nothing
         new Date(1) => nothing
+        { long t = System.nanoTime(); return System.nanoTime() - t > 1000 ? x : x; } => nothing
+        { long t = System.currentTimeMillis(); report(System.currentTimeMillis() - t); return x; } => nothing
+        { LOG.info(String.format("%s %d", Instant.now(), Runtime.getRuntime().freeMemory())); return x; } => nothing
+        { if (System.currentTimeMillis() - began > 1000) { LOG.info("slow " + x); } return x; } => nothing
+        { SPENT.addAndGet(System.currentTimeMillis() - began); return x; } => nothing
+        { LOG.fine(() -> "at " + new Date()); return x; } => nothing
+        System.getenv("TAP_RATE") + System.getProperty("tap.rate", "1") => nothing
+        Files.writeString(Files.createTempFile("a", "b"), x) => nothing
+        Files.readString(Path.of(Main.class.getResource("Main.class").toURI())) => nothing
         new File(x).getName() + Path.of(x).getFileName() => nothing
         java.net.URI.create(x).getHost() + new java.net.URL(x).getPath() => nothing
         Main.class.getResource("Main.class").openStream() => nothing
@@ -138,16 +170,30 @@ class UndeclaredTest {
   }
 
   @Test
+  void aSystemPropertyThatTheCodeNamesCountsByItsValue() throws Exception {
+    Path classes = compile(List.of("Integer.getInteger(\"tap.test.rate\")"));
+    Fingerprint before = fingerprints(classes).get(0);
+    System.setProperty("tap.test.rate", "30");
+    try {
+      assertThat(UserCode.reasons(before, fingerprints(classes).get(0)))
+          .containsExactly("the system property tap.test.rate changed");
+    } finally {
+      System.clearProperty("tap.test.rate");
+    }
+  }
+
+  @Test
   void theReasonNamesThePlaceTheCallAndTheCure() throws Exception {
     String body =
         """
-        static Object stopWords() throws Exception { return Files.readAllLines(Path.of("stop")); }
-        static Fn root() { return x -> stopWords(); }""";
+        static Object stopWords(String x) throws Exception { return Files.readAllLines(Path.of(x)); }
+        static Fn root() { return x -> stopWords(x); }""";
 
     assertThat(UserCode.ofBody(folder, body).undeclared())
         .map(Undeclared::message)
         .containsExactly(
-            "Main.stopWords (line 2) uses a file with Files.readAllLines; declare the file with"
+            "Main.stopWords (line 2) uses a path that Tap cannot trace with Files.readAllLines;"
+                + " build it from a constant, a parameter or a folder declared with"
                 + " dependsOn(path), or give the phase a version(...)");
   }
 

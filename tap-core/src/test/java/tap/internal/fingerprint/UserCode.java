@@ -22,6 +22,7 @@ import java.util.zip.ZipOutputStream;
 import javax.tools.JavaCompiler;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
+import tap.internal.fingerprint.analysis.Fingerprinter;
 
 /**
  * Compiles and fingerprints small programs. A program is the body of {@code app.Main}, whose method
@@ -139,12 +140,16 @@ final class UserCode {
     return ofEach(main, List.of(call(main, "root"))).get(0);
   }
 
-  static List<Fingerprint> ofEach(Class<?> main, List<?> roots) {
+  static List<Fingerprint> ofEach(Class<?> main, List<?> roots) throws IOException {
     List<Roots> stages = new ArrayList<>();
     for (Object root : roots) {
-      stages.add(new Roots(List.of(root), UnaryOperator.identity()));
+      stages.add(roots(root));
     }
-    return new Fingerprinter(main, List.of(), null).ofAll(stages);
+    return new Fingerprinter(main).ofAll(stages);
+  }
+
+  static Roots roots(Object root) {
+    return new Roots(List.of(root), UnaryOperator.identity(), List.of(), Map.of());
   }
 
   static Object call(Class<?> main, String name) throws Exception {

@@ -24,9 +24,10 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import tap.internal.fingerprint.analysis.Fingerprinter;
 
 class ValuesTest {
-  private final Fingerprinter fingerprinter = new Fingerprinter(getClass(), List.of(), null);
+  private final Fingerprinter fingerprinter = new Fingerprinter(getClass());
 
   /** Hashed by identity, so that sets of these have a new order each time. */
   static final class Page {
@@ -111,6 +112,14 @@ class ValuesTest {
     assertThat(differentValues()).map(fingerprinter::digest).containsExactlyElementsOf(digests);
   }
 
+  /** Two vectors of the algorithm's reference implementation: no bytes, and the bytes 0 to 7. */
+  @Test
+  void theHashIsSipHash() {
+    assertThat(new Hash().hex()).isEqualTo("a3817f04ba25a8e66df67214c7550293");
+    assertThat(new Hash().add(0x0706050403020100L).hex())
+        .isEqualTo("3b62a9ba6258f5610f83e264f31497b4");
+  }
+
   @Test
   void theOrderOfAHashTableDoesNotCount() {
     Map<Integer, String> small = new HashMap<>(2);
@@ -172,14 +181,14 @@ class ValuesTest {
   }
 
   @Test
-  void aStandInTakesTheObjectsPlace() {
+  void aStandInTakesTheObjectsPlace() throws Exception {
     UnaryOperator<Object> standIn = object -> object instanceof Page ? "page" : object;
     List<Fingerprint> stages =
         fingerprinter.ofAll(
             List.of(
-                new Roots(List.of(Optional.of(new Page(1))), standIn),
-                new Roots(List.of(Optional.of(new Page(2))), standIn),
-                new Roots(List.of(Optional.of(new Page(2))), UnaryOperator.identity())));
+                new Roots(List.of(Optional.of(new Page(1))), standIn, List.of(), Map.of()),
+                new Roots(List.of(Optional.of(new Page(2))), standIn, List.of(), Map.of()),
+                UserCode.roots(Optional.of(new Page(2)))));
 
     assertThat(stages.get(0).digest())
         .isEqualTo(stages.get(1).digest())

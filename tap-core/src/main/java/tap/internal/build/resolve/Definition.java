@@ -1,5 +1,7 @@
 package tap.internal.build.resolve;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -94,6 +96,13 @@ public record Definition(
       }
     }
     return new Reason(Kind.DECLARATION_CHANGED, text.toString());
+  }
+
+  /** Returns the paths that the code opens itself: those declared, then those found in it. */
+  public List<String> files() {
+    List<String> files = new ArrayList<>(stage.files());
+    files.addAll(code.files().keySet());
+    return files;
   }
 
   /** Returns why the phase must run every time, if it must. */

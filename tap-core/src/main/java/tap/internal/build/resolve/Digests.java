@@ -10,10 +10,12 @@ import org.jspecify.annotations.Nullable;
 import tap.internal.build.work.OutputLocations;
 import tap.internal.build.work.WorkFolder;
 import tap.internal.files.FormatChoice;
-import tap.internal.fingerprint.DeclaredFiles;
 import tap.internal.fingerprint.Fingerprint;
-import tap.internal.fingerprint.Fingerprinter;
 import tap.internal.fingerprint.Roots;
+import tap.internal.fingerprint.StaticField;
+import tap.internal.fingerprint.analysis.Fingerprinter;
+import tap.internal.fingerprint.analysis.StaticGuard;
+import tap.internal.fingerprint.code.Program;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.ImplicitSetting;
 import tap.internal.plan.Location;
@@ -26,13 +28,12 @@ import tap.internal.storage.LocalStorage;
 public final class Digests {
   private final Plan plan;
   private final Map<String, String> settings;
-  private final List<String> userPackages;
+  private final Program program;
   private final WorkFolder work;
   private @Nullable Fingerprinter fingerprinter;
 
-  public Digests(
-      Plan plan, Map<String, String> settings, List<String> userPackages, WorkFolder work) {
-    this.userPackages = userPackages;
+  public Digests(Plan plan, Map<String, String> settings, Program program, WorkFolder work) {
+    this.program = program;
     this.plan = plan;
     this.settings = settings;
     this.work = work;
@@ -41,10 +42,7 @@ public final class Digests {
   private Fingerprinter fingerprinter() throws IOException {
     if (fingerprinter == null) {
       fingerprinter =
-          new Fingerprinter(
-              plan.mainClass(),
-              userPackages,
-              work.isLocal() ? LocalStorage.toPath(work.cache()) : null);
+          new Fingerprinter(program, work.isLocal() ? LocalStorage.toPath(work.cache()) : null);
     }
     return fingerprinter;
   }
@@ -53,34 +51,52 @@ public final class Digests {
   public synchronized List<Definition> definitions() throws IOException {
     List<Roots> roots = new ArrayList<>();
     for (Stage stage : plan.stages()) {
-      roots.add(new Roots(stage.code(), stage::standIn, declaredFiles(stage)));
+      roots.add(new Roots(stage.code(), stage::standIn, stage.files(), parameters(stage)));
     }
     List<Fingerprint> code = fingerprinter().ofAll(roots);
     Map<String, String> properties = new TreeMap<>();
     for (Map.Entry<String, String> property : settings.entrySet()) {
       properties.put(property.getKey(), value(property.getValue()));
     }
+    TracedFiles traced = new TracedFiles(plan, work.path());
     List<Definition> definitions = new ArrayList<>();
     for (int i = 0; i < code.size(); i++) {
       Stage stage = plan.stages().get(i);
       Map<String, String> known = new TreeMap<>(properties);
       known.put(ImplicitSetting.INPUT_PATHS.key(), value(inputPaths(stage)));
-      definitions.add(new Definition(stage, code.get(i), declaration(stage), known));
+      definitions.add(
+          new Definition(stage, traced.check(stage, code.get(i)), declaration(stage), known));
     }
     return definitions;
   }
 
-  private DeclaredFiles declaredFiles(Stage stage) {
-    if (stage.files().isEmpty()) {
-      return DeclaredFiles.NONE;
-    }
+  /** The values that a stage's code may get for each key. */
+  private Map<String, List<String>> parameters(Stage stage) {
     Map<String, List<String>> values = new HashMap<>();
     for (Step step : stage.steps()) {
-      step.parameters()
-          .forEach((key, value) -> values.computeIfAbsent(key, k -> new ArrayList<>()).add(value));
+      for (Map.Entry<String, String> parameter : step.parameters().entrySet()) {
+        List<String> all = values.getOrDefault(parameter.getKey(), new ArrayList<>());
+        all.add(parameter.getValue());
+        values.put(parameter.getKey(), all);
+      }
     }
-    settings.forEach((key, value) -> values.putIfAbsent(key, List.of(value)));
-    return new DeclaredFiles(stage.files(), values);
+    for (Map.Entry<String, String> setting : settings.entrySet()) {
+      values.putIfAbsent(setting.getKey(), List.of(setting.getValue()));
+    }
+    return values;
+  }
+
+  /**
+   * Lets a stage's tasks at the static fields that they fill. Close the result when they have
+   * ended.
+   *
+   * @param sideInputs the version of each side input, by its name
+   */
+  public StaticGuard guard(Definition definition, Map<String, String> sideInputs, String period)
+      throws IOException, InterruptedException {
+    Map<String, String> parameters = new HashMap<>(Map.of(StaticField.PERIOD, period));
+    parameters(definition.stage()).forEach((key, values) -> parameters.put(key, values.toString()));
+    return fingerprinter().guard(definition.code(), sideInputs, parameters);
   }
 
   private String inputPaths(Stage stage) {

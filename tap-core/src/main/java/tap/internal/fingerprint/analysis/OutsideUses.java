@@ -1,0 +1,230 @@
+package tap.internal.fingerprint.analysis;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.tree.MethodInsnNode;
+import tap.internal.fingerprint.Hash;
+import tap.internal.fingerprint.Undeclared;
+import tap.internal.fingerprint.Undeclared.Kind;
+import tap.internal.fingerprint.code.Library;
+import tap.internal.fingerprint.code.Library.Role;
+import tap.internal.fingerprint.code.Names;
+import tap.internal.fingerprint.code.Site;
+import tap.internal.fingerprint.outside.Databases;
+import tap.internal.fingerprint.outside.DeclaredFiles;
+import tap.internal.fingerprint.outside.JvmDefaults;
+import tap.internal.fingerprint.outside.LogFlow;
+import tap.internal.fingerprint.outside.OutsideCalls;
+import tap.internal.fingerprint.outside.PathFlow;
+import tap.internal.fingerprint.outside.PathText;
+
+/**
+ * Judges the calls with which a stage reaches outside, once all of its code is known. What can be
+ * named becomes a dependency, what only goes to logs is dropped, and the rest is undeclared.
+ */
+final class OutsideUses {
+  /** A call that may open more paths than this is taken to open any. */
+  private static final int MOST_PATHS = 50;
+
+  private static final Set<String> BY_NAME =
+      Names.of("getenv getProperty getInteger getLong getBoolean");
+  private static final Set<String> WITH_EFFECTS = Names.of("exec start startPipeline");
+
+  private final Reach reach;
+  private final Map<Site, Kind> uses = new LinkedHashMap<>();
+  private final Set<String> libraryHandedFiles = new HashSet<>();
+  private boolean knowsDatabase;
+
+  OutsideUses(Reach reach) {
+    this.reach = reach;
+  }
+
+  /** Takes a call to, or a static field of, the JDK or a library that counts whole. */
+  void add(Site use, Class<?> owner) {
+    Library library = reach.program.library(owner);
+    Kind kind = OutsideCalls.kindOf(use, owner, library);
+    if (owner.getName().endsWith(".ConfigFactory")
+        && use.descriptor().startsWith("()")
+        && kind != null) {
+      countResult("the configuration of " + use.what(), owner, use.name());
+    } else if (kind != null) {
+      uses.put(use, kind);
+    }
+    if (use.instruction instanceof MethodInsnNode && !reach.program.hasRole(owner, Role.SILENT)) {
+      JvmDefaults.usedBy(use, owner, library == null).forEach(this::count);
+    }
+    if (library != null && library.name().endsWith("joda.time")) {
+      Class<?> zone = reach.program.resolve(library.name() + ".DateTimeZone", owner);
+      countResult(JvmDefaults.ZONE, Objects.requireNonNull(zone), "getDefault");
+    }
+  }
+
+  private void countResult(String name, Class<?> type, String method) {
+    reach.parts.add(name, new Hash().add(reach.observations.resultOf(type, method)));
+  }
+
+  /** Counts a JVM default, an environment variable or a system property by its value. */
+  void count(String question) {
+    if (reach.isStage || question.equals(JvmDefaults.ZONE) || question.equals(JvmDefaults.LOCALE)) {
+      reach.parts.add(question, new Hash().add(reach.observations.ask(question)));
+    }
+  }
+
+  /** The kind of a call that {@link #add} took; null if it depends only on its arguments. */
+  @Nullable Kind kindOf(Site call) {
+    return uses.get(call);
+  }
+
+  boolean usesFiles() {
+    return uses.containsValue(Kind.FILE);
+  }
+
+  void judge() {
+    PathFlow flow = reach.paths(reach.graph);
+    List<Site> connections = new ArrayList<>();
+    uses.forEach(
+        (use, kind) -> {
+          Undeclared found = reach.undeclared(kind, use.what(), use);
+          if (kind == Kind.FILE || (kind == Kind.NETWORK && opensUrl(use))) {
+            files(use, kind, flow);
+          } else if (kind == Kind.DATABASE && OutsideCalls.jdbcUrl(use) >= 0) {
+            flow.trace(use, OutsideCalls.jdbcUrl(use)).forEach(url -> database(url, found));
+          } else if (kind == Kind.DATABASE && use.name().equals("getConnection")) {
+            connections.add(use);
+          } else if (!isOnlyReported(use, kind) && !countsByName(use, flow)) {
+            reach.parts.add(found);
+            if (kind == Kind.CONTAINER || kind == Kind.REFLECTION) {
+              reach.libraries.countAllCode();
+            }
+          }
+        });
+    // A data source is judged by its URL, where it was made or in the value that holds it.
+    for (Site use : knowsDatabase ? List.<Site>of() : connections) {
+      reach.parts.add(reach.undeclared(Kind.DATABASE, use.what(), use));
+    }
+  }
+
+  private static boolean opensUrl(Site use) {
+    return !OutsideCalls.locations(use).isEmpty();
+  }
+
+  private boolean isOnlyReported(Site use, Kind kind) {
+    boolean onlyAnswers =
+        Set.of(Kind.CLOCK, Kind.ENVIRONMENT, Kind.PROPERTY, Kind.RANDOMNESS, Kind.METRIC)
+            .contains(kind);
+    return onlyAnswers
+        && !WITH_EFFECTS.contains(use.name())
+        && LogFlow.isOnlyReported(use, reach.graph, reach.reflection::exposes);
+  }
+
+  private boolean countsByName(Site use, PathFlow flow) {
+    if (!use.owner().startsWith("java/lang/") || !BY_NAME.contains(use.name())) {
+      return false;
+    }
+    Set<String> names = flow.trace(use, 0);
+    if (names.stream().anyMatch(PathText::isOpen)) {
+      return false;
+    }
+    String prefix = use.name().equals("getenv") ? Observations.ENVIRONMENT : Observations.PROPERTY;
+    names.forEach(name -> count(prefix + name));
+    return true;
+  }
+
+  /** Takes the JDBC URL of a connection that the stage uses. */
+  void database(String url, Undeclared otherwise) {
+    knowsDatabase = true;
+    List<String> files = Databases.filesOf(url);
+    if (files.isEmpty()) {
+      reach.parts.add(otherwise);
+    }
+    for (String file : files) {
+      if (!declared().cover(file)) {
+        reach.parts.addFile(PathText.tidy(file), otherwise);
+      }
+    }
+  }
+
+  private DeclaredFiles declared() {
+    return new DeclaredFiles(reach.observations.roots.declared());
+  }
+
+  private void files(Site use, Kind kind, PathFlow flow) {
+    List<Integer> operands = OutsideCalls.locations(use);
+    if (operands.isEmpty()) {
+      untraced(use, kind, flow);
+    }
+    for (int i = 0; i < operands.size(); i++) {
+      Set<String> texts = flow.trace(use, operands.get(i));
+      for (String text :
+          texts.size() > MOST_PATHS && isUndeclared(texts) ? PathText.UNKNOWN : texts) {
+        String path = PathText.local(text);
+        if (PathText.isAccounted(text) || (path != null && declared().cover(path))) {
+          continue;
+        }
+        String known = path == null ? "" : PathText.tidy(PathText.knownPart(path));
+        String what = use.what() + " (" + known + ")";
+        if (path == null) {
+          reach.parts.add(reach.undeclared(Kind.NETWORK, use.what(), use));
+        } else if (known.isEmpty()) {
+          untraced(use, kind, flow);
+        } else if (OutsideCalls.writes(use, i)) {
+          reach.parts.add(reach.undeclared(Kind.FILE_WRITE, what, use));
+        } else {
+          reach.parts.addFile(known, reach.undeclared(Kind.FILE, what, use));
+        }
+      }
+    }
+  }
+
+  private boolean isUndeclared(Set<String> texts) {
+    return !texts.stream().allMatch(declared()::cover);
+  }
+
+  /** A path that is lost inside a library is taken to be the one that the library was given. */
+  private void untraced(Site use, Kind kind, PathFlow flow) {
+    Site entry = reach.entryTo(use);
+    String library = entry == null ? "" : reach.undeclared(kind, "", use).library();
+    if (entry != null && kind == Kind.FILE && !libraryHandedFiles.contains(library)) {
+      for (Site call : reach.graph.sites()) {
+        Class<?> called =
+            reach.program.isOwn(call.from()) && call.instruction instanceof MethodInsnNode
+                ? reach.program.resolve(call.owner(), call.from())
+                : null;
+        if (called != null && Names.libraryOf(called).equals(library) && opensUrl(call)) {
+          libraryHandedFiles.add(library);
+          files(call, Kind.FILE, flow);
+        }
+      }
+    }
+    if (!libraryHandedFiles.contains(library) || kind != Kind.FILE) {
+      reach.parts.add(
+          reach.undeclared(kind == Kind.FILE ? Kind.UNTRACED_FILE : kind, use.what(), use));
+    }
+  }
+
+  /** The local paths that a call may read. An empty one stands for any that cannot be traced. */
+  static Set<String> pathsRead(Site call, PathFlow flow) {
+    Set<String> paths = new TreeSet<>();
+    int url = OutsideCalls.jdbcUrl(call);
+    for (String text : url < 0 ? Set.<String>of() : flow.trace(call, url)) {
+      paths.addAll(Databases.filesOf(text));
+    }
+    List<Integer> operands = OutsideCalls.locations(call);
+    for (int i = 0; i < operands.size(); i++) {
+      for (String text : flow.trace(call, operands.get(i))) {
+        String path = PathText.local(text);
+        if (path != null && !PathText.isAccounted(text) && !OutsideCalls.writes(call, i)) {
+          paths.add(PathText.isOpen(path) ? "" : PathText.tidy(path));
+        }
+      }
+    }
+    return paths.size() > MOST_PATHS ? Set.of("") : paths;
+  }
+}

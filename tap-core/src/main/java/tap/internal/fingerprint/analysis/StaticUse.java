@@ -1,0 +1,207 @@
+package tap.internal.fingerprint.analysis;
+
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import tap.internal.fingerprint.StaticField.Trait;
+import tap.internal.fingerprint.code.CallGraph;
+import tap.internal.fingerprint.code.DataFlow;
+import tap.internal.fingerprint.code.MethodCode;
+import tap.internal.fingerprint.code.Names;
+import tap.internal.fingerprint.code.Site;
+import tap.internal.fingerprint.outside.OutsideCalls;
+
+/** What some code does to a static field, and to the objects that it gets from there. */
+final class StaticUse {
+  private static final int MOST_SITES = 2_000;
+
+  private static final Set<String> COUNTING =
+      Names.of(
+          "increment decrement incrementAndGet decrementAndGet getAndIncrement getAndDecrement"
+              + " addAndGet getAndAdd");
+  private static final Set<String> STORING =
+      Names.of(
+          "add put set clear remove append merge offer push compute replace retainAll poll pop sort"
+              + " getAndSet getAndUpdate compareAndSet updateAndGet accumulate load");
+  private static final Set<String> CONFIGURING =
+      Names.of("set put add register configure enable disable invalidate");
+  private static final Set<String> SURVEYING =
+      Names.of("contains containsKey size length iterator stream forEach keySet values entrySet");
+  private static final Set<String> FILLING = Names.of("addAll fill sort shuffle reverse setAll");
+
+  /** The traits that follow from the writes. */
+  final Set<Trait> traits = new TreeSet<>();
+
+  /** The instructions that assign the field or put something in its object. */
+  final List<Site> stores = new ArrayList<>();
+
+  private final CallGraph graph;
+  private final Set<Site> seen = new HashSet<>();
+
+  /** The methods that were entered with the object, and whether they give back a part of it. */
+  private final Map<MethodCode, Boolean> entered = new HashMap<>();
+
+  StaticUse(CallGraph graph, List<Site> accesses) {
+    this.graph = graph;
+    for (Site access : accesses) {
+      if (access.isFieldStore()) {
+        assigns(access, true);
+        if (!setsUp(access.method)) {
+          traits.add(Trait.RECALLED);
+        }
+      } else if (access.descriptor().length() > 1) {
+        follow(access, true);
+      }
+    }
+    if (isNullTested(accesses) && accesses.stream().anyMatch(Site::isFieldStore)) {
+      traits.add(Trait.LAZY);
+    }
+  }
+
+  /** Whether a method that assigns a static field has no record in hand to carry over. */
+  private static boolean setsUp(MethodCode method) {
+    return method.node.desc.startsWith("()") || method.node.desc.startsWith("(Ltap/TapContext;)");
+  }
+
+  private static boolean isNullTested(List<Site> accesses) {
+    for (Site access : accesses) {
+      for (DataFlow.Use use : access.uses()) {
+        int test = use.site().opcode();
+        if (test == Opcodes.IFNULL || test == Opcodes.IFNONNULL) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private void assigns(Site store, boolean onPurpose) {
+    write(store, onPurpose);
+    for (Site value : store.operand(store.operandCount() - 1)) {
+      if (value.opcode() >= Opcodes.IADD && value.opcode() <= Opcodes.DSUB && addsToField(value)) {
+        count(onPurpose);
+      }
+    }
+  }
+
+  private static boolean addsToField(Site sum) {
+    return sum.operand(0).stream()
+        .anyMatch(
+            term ->
+                term.instruction instanceof FieldInsnNode
+                    || (term.opcode() >= Opcodes.IALOAD && term.opcode() <= Opcodes.SALOAD));
+  }
+
+  private void count(boolean onPurpose) {
+    traits.addAll(
+        List.of(Trait.COUNTER, Trait.RECALLED, onPurpose ? Trait.WRITTEN : Trait.CHANGED));
+  }
+
+  private void write(Site store, boolean onPurpose) {
+    stores.add(store);
+    traits.add(Trait.CHANGED);
+    if (onPurpose) {
+      traits.add(Trait.WRITTEN);
+    }
+  }
+
+  /**
+   * Follows the field's object or a part of it.
+   *
+   * @param onPurpose false inside a method that was called for its result
+   */
+  private void follow(Site object, boolean onPurpose) {
+    if (seen.size() > MOST_SITES || !seen.add(object)) {
+      return;
+    }
+    for (DataFlow.Use use : object.uses()) {
+      Site user = use.site();
+      MethodCode lambda = user.lambda();
+      if (use.operand() == 0 && (user.isArrayStore() || user.opcode() == Opcodes.PUTFIELD)) {
+        assigns(user, onPurpose);
+      } else if (use.operand() == 0
+          && (user.opcode() == Opcodes.GETFIELD || user.opcode() == Opcodes.AALOAD)) {
+        follow(user, onPurpose);
+      } else if (user.opcode() == Opcodes.PUTFIELD) {
+        Field alias = graph.fieldOf(user);
+        (alias == null ? List.<Site>of() : graph.accesses(alias))
+            .forEach(read -> follow(read, onPurpose));
+      } else if (user.opcode() == Opcodes.ARETURN) {
+        if (entered.replace(user.method, true) == null) {
+          graph.callers(user.method).forEach(call -> follow(call, onPurpose));
+        }
+      } else if (lambda != null) {
+        lambda.flow().parameter(use.operand()).forEach(given -> follow(given, onPurpose));
+      } else if (user.instruction instanceof MethodInsnNode) {
+        call(user, use.operand(), onPurpose);
+      }
+    }
+  }
+
+  private void call(Site call, int operand, boolean onPurpose) {
+    boolean statement = call.uses().isEmpty();
+    String name = call.name();
+    List<MethodCode> targets = graph.targets(call);
+    for (MethodCode target : targets) {
+      entered.putIfAbsent(target, false);
+      target.flow().parameter(operand).forEach(given -> follow(given, onPurpose && statement));
+      if (entered.getOrDefault(target, false)) {
+        follow(call, onPurpose);
+      }
+    }
+    if (graph.declaredTarget(call) != null
+        || operand > 0
+        || call.owner().endsWith("ThreadLocal")
+        || OutsideCalls.onlyReports(call, graph.program)) {
+      return;
+    }
+    String owner = call.owner();
+    boolean container =
+        (owner.startsWith("java/util/") && !owner.endsWith("Calendar"))
+            || owner.startsWith("java/lang/StringBu")
+            || owner.contains("/collect")
+            || owner.contains("/fastutil/");
+    if (!call.hasReceiver()) {
+      if (container && statement && FILLING.contains(name)) {
+        write(call, onPurpose);
+      }
+    } else if (container && (COUNTING.contains(name) || name.startsWith("next"))) {
+      write(call, onPurpose);
+      count(onPurpose);
+    } else if (container ? Names.startsWithAny(name, STORING) : configures(call, statement)) {
+      write(call, onPurpose);
+      if (!statement && !isMemo(call)) {
+        traits.add(Trait.RECALLED);
+      }
+    } else if (container && SURVEYING.contains(name)) {
+      traits.add(Trait.RECALLED);
+      return;
+    }
+    if (Names.startsWithAny(name, Set.of("get", "compute", "orElse", "as"))) {
+      follow(call, onPurpose);
+    }
+  }
+
+  /** Whether a call changes a library's object, as a setter or in a chain of them. */
+  private static boolean configures(Site call, boolean statement) {
+    boolean chained = call.descriptor().endsWith(")L" + call.owner() + ";");
+    return isMemo(call)
+        || ((statement || chained)
+            && Names.startsWithAny(call.name(), CONFIGURING)
+            && !Names.startsWithAny(call.owner(), Set.of("java/math/", "java/time/")));
+  }
+
+  /** Whether a call asks a cache for a key, with the code that works out a missing value. */
+  static boolean isMemo(Site call) {
+    return call.name().equals("computeIfAbsent")
+        || (call.owner().endsWith("Cache") && call.name().equals("get") && call.operandCount() > 2);
+  }
+}

@@ -1,0 +1,229 @@
+package tap.internal.fingerprint.outside;
+
+import java.lang.invoke.SerializedLambda;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import tap.internal.fingerprint.code.CallGraph;
+import tap.internal.fingerprint.code.DataFlow;
+import tap.internal.fingerprint.code.MethodCode;
+import tap.internal.fingerprint.code.Names;
+import tap.internal.fingerprint.code.Site;
+import tap.internal.fingerprint.values.Value;
+
+/**
+ * Traces a path or a name back through fields, calls and lambdas to the constants, captured values
+ * and parameters that it is made of. The answer is a {@link PathText} set.
+ */
+public final class PathFlow {
+  /** What the running program holds, as far as a trace needs to know. */
+  public interface Facts {
+    Set<String> staticField(Field field);
+
+    /** The values that the stage may get for a parameter. */
+    Set<String> parameter(String key);
+
+    /** The value of an environment variable or a system property; none if it is not set. */
+    Set<String> setting(boolean environment, String name);
+
+    /** The captured values, and those of the static fields that were read. */
+    List<Value> values();
+
+    /** Whether Tap or a library may fill the fields of a class's objects with data. */
+    boolean isFilledWithData(Class<?> type);
+  }
+
+  /** A loop that still adds texts after this many turns is taken to make any. */
+  private static final int MOST_ROUNDS = 6;
+
+  private static final int MOST_DEPTH = 200;
+  private static final int MOST_SITES = 5_000;
+
+  private final CallGraph graph;
+  private final Facts facts;
+  private final PathCalls calls;
+  private final Map<Site, Set<String>> known = new HashMap<>();
+  private final Set<Site> visited = new HashSet<>();
+  private boolean grew;
+  private int depth;
+
+  public PathFlow(CallGraph graph, Facts facts) {
+    this.graph = graph;
+    this.facts = facts;
+    calls = new PathCalls(this, facts);
+  }
+
+  /** The texts that an operand of an instruction may be. */
+  public Set<String> trace(Site site, int operand) {
+    known.clear();
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+      visited.clear();
+      grew = false;
+      Set<String> texts = operand(site, operand);
+      if (!grew) {
+        return texts;
+      }
+    }
+    return PathText.UNKNOWN;
+  }
+
+  Set<String> operand(Site site, int index) {
+    List<Set<String>> all = new ArrayList<>();
+    for (Site giver : site.operand(index)) {
+      all.add(given(giver));
+    }
+    return all.isEmpty() ? PathText.UNKNOWN : PathText.union(all);
+  }
+
+  private Set<String> given(Site site) {
+    Set<String> before = known.getOrDefault(site, Set.of());
+    if (!visited.add(site)) {
+      return before;
+    }
+    boolean tooFar = ++depth > MOST_DEPTH || visited.size() > MOST_SITES;
+    Set<String> texts = PathText.union(List.of(before, tooFar ? PathText.UNKNOWN : evaluate(site)));
+    depth--;
+    grew |= !texts.equals(before);
+    known.put(site, texts);
+    return texts;
+  }
+
+  private Set<String> evaluate(Site site) {
+    if (site.isParameter()) {
+      return parameter(site.method, -1 - site.position);
+    } else if (site.instruction instanceof LdcInsnNode load) {
+      return PathText.of(load.cst instanceof Type type ? type.getClassName() : load.cst);
+    } else if (site.instruction instanceof MethodInsnNode) {
+      return calls.result(site);
+    }
+    Site constructor = site.opcode() == Opcodes.NEW ? site.constructor() : null;
+    return switch (site.opcode()) {
+      case Opcodes.ACONST_NULL -> Set.of();
+      case Opcodes.AALOAD -> operand(site, 0);
+      case Opcodes.GETFIELD, Opcodes.GETSTATIC -> field(site);
+      case Opcodes.NEW -> constructor == null ? PathText.UNKNOWN : calls.result(constructor);
+      case Opcodes.ANEWARRAY ->
+          elements(site).isEmpty() ? PathText.UNKNOWN : PathText.union(elements(site));
+      case Opcodes.INVOKEDYNAMIC -> calls.concatenation(site);
+      default -> PathText.UNKNOWN;
+    };
+  }
+
+  /** What is stored in a new array, in order. */
+  List<Set<String>> elements(Site newArray) {
+    List<Set<String>> elements = new ArrayList<>();
+    for (DataFlow.Use use : newArray.uses()) {
+      if (use.site().isArrayStore() && use.operand() == 0) {
+        elements.add(operand(use.site(), 2));
+      }
+    }
+    return elements;
+  }
+
+  private Set<String> parameter(MethodCode method, int index) {
+    if (index == 0 && !method.is(Opcodes.ACC_STATIC)) {
+      return PathText.UNKNOWN;
+    }
+    List<Set<String>> all = new ArrayList<>();
+    for (Site call : graph.callers(method)) {
+      all.add(operand(call, index));
+    }
+    for (Site maker : graph.makers(method)) {
+      int captured = maker.operandCount();
+      all.add(
+          index < captured ? operand(maker, index) : calls.givenToLambda(maker, index - captured));
+    }
+    for (Value value : facts.values()) {
+      for (Value.Lambda lambda : value.lambdas) {
+        SerializedLambda form = lambda.form();
+        if (lambda.host() == method.owner.type
+            && method
+                .signature()
+                .equals(form.getImplMethodName() + form.getImplMethodSignature())) {
+          boolean captured = index < form.getCapturedArgCount();
+          all.add(captured ? PathText.of(form.getCapturedArg(index)) : PathText.UNKNOWN);
+        }
+      }
+    }
+    // A setter is reached because a library might call it; the field's own value is known.
+    return all.isEmpty() && !method.name.startsWith("set") ? PathText.UNKNOWN : PathText.union(all);
+  }
+
+  /** What the followed methods that a call may run return. */
+  Set<String> returnedBy(Site call) {
+    return returned(graph.targets(call));
+  }
+
+  Set<String> returned(List<MethodCode> bodies) {
+    List<Set<String>> all = new ArrayList<>();
+    for (MethodCode body : bodies) {
+      for (Site site : body.sites()) {
+        if (site.opcode() == Opcodes.ARETURN || site.opcode() == Opcodes.IRETURN) {
+          all.add(operand(site, 0));
+        }
+      }
+    }
+    return all.isEmpty() ? PathText.UNKNOWN : PathText.union(all);
+  }
+
+  private Set<String> field(Site access) {
+    Field field = graph.fieldOf(access);
+    if (field == null || !field.trySetAccessible()) {
+      return PathText.UNKNOWN;
+    }
+    List<Set<String>> all = new ArrayList<>();
+    if (access.opcode() == Opcodes.GETSTATIC) {
+      all.add(facts.staticField(field));
+    } else if (facts.isFilledWithData(field.getDeclaringClass())) {
+      return PathText.UNKNOWN;
+    } else {
+      addHeld(field, all);
+    }
+    boolean filledLater = false;
+    for (Site other : graph.accesses(field)) {
+      if (other.isFieldStore()) {
+        all.add(operand(other, other.operandCount() - 1));
+      }
+      for (DataFlow.Use use : other.uses()) {
+        filledLater |= use.operand() == 0 && !other.method.isInitialiser() && fills(use.site());
+      }
+    }
+    Set<String> texts = PathText.union(all);
+    // A collection that is empty now is there to be filled.
+    boolean container = Names.startsWithAny(access.descriptor(), Set.of("Ljava/util", "["));
+    return all.isEmpty() || (container && (filledLater || texts.isEmpty()))
+        ? PathText.UNKNOWN
+        : texts;
+  }
+
+  private static boolean fills(Site user) {
+    return user.isArrayStore()
+        || Names.startsWithAny(
+            user.name(), Set.of("add", "put", "set", "compute", "load", "merge"));
+  }
+
+  private void addHeld(Field field, List<Set<String>> all) {
+    for (Value value : facts.values()) {
+      for (Object object : value.objects) {
+        try {
+          if (field.getDeclaringClass().isInstance(object) && all.size() <= PathText.MOST_TEXTS) {
+            all.add(
+                all.size() == PathText.MOST_TEXTS
+                    ? PathText.UNKNOWN
+                    : PathText.of(field.get(object)));
+          }
+        } catch (IllegalAccessException e) {
+          all.add(PathText.UNKNOWN);
+        }
+      }
+    }
+  }
+}
