@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SeekableByteChannel;
 import org.jspecify.annotations.Nullable;
-import tap.internal.storage.ReadOnlyChannel;
+import tap.internal.format.ReadOnlyChannel;
 
 /** Random access to a file that offers only streams: a jump opens a new one. */
 final class ReopeningChannel extends ReadOnlyChannel {

@@ -4,8 +4,8 @@ import java.lang.reflect.UndeclaredThrowableException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tap.internal.type.FunctionTypes;
 import tap.internal.type.ScalarCasts;
-import tap.type.FunctionTypes;
 import tap.type.RecordType;
 
 /** Calls a {@link Lambda}, with numbers converted to the classes of its parameters. */

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Set;
 import tap.Aggregate;
 import tap.TapException;
-import tap.type.FunctionTypes;
+import tap.internal.type.FunctionTypes;
 import tap.type.Key;
 import tap.type.KeyFunction;
 import tap.type.Pair;

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
+import tap.internal.type.FunctionTypes;
 
 /** A grouping key or a sort order: fields, functions or the whole record, each ascending or not. */
 public final class Key<T, K> implements Serializable {

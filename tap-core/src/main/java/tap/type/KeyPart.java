@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
+import tap.internal.type.FunctionTypes;
 
 /** One field, function or whole record in a {@link BoundKey}. */
 public final class KeyPart<T> implements Serializable {

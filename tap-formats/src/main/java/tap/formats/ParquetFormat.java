@@ -119,7 +119,7 @@ public final class ParquetFormat extends AvroBasedFormat<ParquetFormat> {
   }
 
   private ParquetOptions options() {
-    return new ParquetOptions(codec, rowGroupBytes, decimals, nanoseconds, this);
+    return new ParquetOptions(codec, rowGroupBytes, decimals, nanoseconds, avroOptions());
   }
 
   @Override

@@ -2,17 +2,13 @@ package tap.format.avro;
 
 import java.io.IOException;
 import java.util.List;
-import org.apache.avro.Schema;
 import tap.format.Format;
-import tap.format.FormatException;
 import tap.format.InputFile;
 import tap.internal.avro.AvroOptions;
-import tap.internal.avro.DatumDecoder;
-import tap.internal.avro.DatumEncoder;
 import tap.type.RecordType;
 
 /**
- * A format whose records pass through Avro's binary encoding, and so may be of any type and are
+ * The options that the Avro and Parquet formats share. Their records may be of any type, and are
  * read by Avro's resolution rules. Each option gives a changed copy.
  *
  * @param <F> the subclass itself
@@ -67,20 +63,9 @@ public abstract class AvroBasedFormat<F extends AvroBasedFormat<F>> implements F
   @Override
   public abstract RecordType<?> typeOf(List<InputFile> files) throws IOException;
 
-  /** Encodes single records under {@link RecordType#schema}. */
-  public final <T> AvroDatums.Encoder<T> encoder(RecordType<T> type) {
-    return new AvroDatums.Encoder<>(new DatumEncoder(type, options));
-  }
-
-  /**
-   * Decodes single records of a schema as a type.
-   *
-   * @param path the file, for messages
-   * @throws FormatException if the schema does not resolve to the type
-   */
-  public final <T> AvroDatums.Decoder<T> decoder(String path, Schema written, RecordType<T> type)
-      throws FormatException {
-    return new AvroDatums.Decoder<>(new DatumDecoder(path, written, type, options));
+  /** The options, for the readers and writers of Tap's own subclasses. */
+  protected final AvroOptions avroOptions() {
+    return options;
   }
 
   /** A copy, in which an option of the subclass may be set. */

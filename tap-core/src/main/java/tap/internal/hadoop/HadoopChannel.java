@@ -6,7 +6,7 @@ import java.nio.channels.SeekableByteChannel;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import tap.internal.storage.ReadOnlyChannel;
+import tap.internal.format.ReadOnlyChannel;
 
 /** A file of a Hadoop file system, open for reading. */
 final class HadoopChannel extends ReadOnlyChannel {

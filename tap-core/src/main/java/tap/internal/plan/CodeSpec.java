@@ -10,8 +10,8 @@ import tap.BaseMapper;
 import tap.BaseReducer;
 import tap.MapFunction;
 import tap.internal.generics.TypeArguments;
+import tap.internal.type.FunctionTypes;
 import tap.spi.CallSite;
-import tap.type.FunctionTypes;
 import tap.type.RecordType;
 import tap.type.TypeException;
 

@@ -2,8 +2,8 @@ package tap.internal.plan;
 
 import org.jspecify.annotations.Nullable;
 import tap.Partitioning;
+import tap.internal.type.FunctionTypes;
 import tap.type.BoundKey;
-import tap.type.FunctionTypes;
 import tap.type.Key;
 import tap.type.RecordType;
 import tap.type.TypeException;

@@ -3,8 +3,8 @@ package tap.internal.build.resolve;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
+import tap.internal.format.ReadOnlyChannel;
 import tap.internal.storage.BlockDigest;
-import tap.internal.storage.ReadOnlyChannel;
 
 /** A read-only channel that shows a digest what is read through it. */
 final class DigestingChannel extends ReadOnlyChannel {

@@ -53,8 +53,8 @@ public final class DelimitedOptions implements Serializable, Cloneable {
     return guard && ownFiles ? FormulaGuard.remove(cell) : cell;
   }
 
-  Dialect dialect(char between, boolean spaced) {
-    return new Dialect(between, quoting, spaced && between != ' ', escape);
+  TableDialect dialect(char between, boolean spaced) {
+    return new TableDialect(between, quoting, spaced && between != ' ', escape);
   }
 
   public DelimitedOptions copy() {

@@ -25,7 +25,7 @@ final class FileTop {
     this.options = options;
     String own = String.valueOf(options.delimiter);
     this.delimiters = options.delimiterNamed ? own : own + USUAL_DELIMITERS.replace(own, "");
-    try (RowScanner lines = new RowScanner(file, 0, Dialect.LINES, options.text)) {
+    try (RowScanner lines = new RowScanner(file, 0, TableDialect.LINES, options.text)) {
       for (int skipped = 0; skipped < options.skipLines && lines.next(); skipped++) {
         offset = lines.nextOffset();
       }
@@ -45,7 +45,7 @@ final class FileTop {
   private void skipNotes() throws IOException {
     List<String> texts = new ArrayList<>();
     List<Long> ends = new ArrayList<>();
-    try (RowScanner lines = new RowScanner(file, offset, Dialect.LINES, options.text)) {
+    try (RowScanner lines = new RowScanner(file, offset, TableDialect.LINES, options.text)) {
       while (ends.size() < MOST_NOTES
           && lines.next()
           && (lines.isBlank() || lines.raw().startsWith("#"))) {
@@ -161,7 +161,7 @@ final class FileTop {
       filled += name.isEmpty() ? 0 : 1;
       spaced &= cell == 0 || row.bytes()[row.start(cell) - (row.isQuoted(cell) ? 2 : 1)] == ' ';
     }
-    Dialect dialect = options.dialect(delimiter, spaced || options.trim);
+    TableDialect dialect = options.dialect(delimiter, spaced || options.trim);
     return new HeaderRow(
         dialect, names, filled, unquoted.toString(), row.raw(), start, row.nextOffset());
   }

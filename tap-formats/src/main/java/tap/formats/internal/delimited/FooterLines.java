@@ -30,7 +30,7 @@ public final class FooterLines {
       throws IOException {
     ArrayDeque<Long> starts = new ArrayDeque<>();
     long found = from;
-    try (RowScanner lines = new RowScanner(file, from, Dialect.LINES, options.text)) {
+    try (RowScanner lines = new RowScanner(file, from, TableDialect.LINES, options.text)) {
       for (long start = from; lines.next(); start = lines.nextOffset()) {
         starts.addLast(start);
         if (starts.size() > options.footerLines) {

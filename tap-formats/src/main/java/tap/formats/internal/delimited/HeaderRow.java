@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
  * @param end the offset after it
  */
 public record HeaderRow(
-    Dialect dialect,
+    TableDialect dialect,
     List<String> names,
     int filled,
     String bare,

@@ -34,7 +34,7 @@ public final class RowBoundary {
   private static final int FIRST_LOOK_BACK = 1 << 16;
 
   private final InputFile file;
-  private final Dialect dialect;
+  private final TableDialect dialect;
   private final TextOptions options;
   private final byte[] chunk = new byte[1 << 16];
 
@@ -43,7 +43,7 @@ public final class RowBoundary {
 
   private long[] spare = new long[STATES];
 
-  public RowBoundary(InputFile file, Dialect dialect, TextOptions options) {
+  public RowBoundary(InputFile file, TableDialect dialect, TextOptions options) {
     this.file = file;
     this.dialect = dialect;
     this.options = options;

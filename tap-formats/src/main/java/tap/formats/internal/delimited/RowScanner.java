@@ -28,7 +28,7 @@ public final class RowScanner implements Closeable {
 
   private final TextWindow window;
   private final TextOptions options;
-  private final Dialect dialect;
+  private final TableDialect dialect;
   private final byte delimiter;
   private final long delimiters;
   private byte[] bytes;
@@ -43,7 +43,7 @@ public final class RowScanner implements Closeable {
   private int next;
 
   /** Scans from {@code offset}, which is the start of a row. */
-  public RowScanner(InputFile file, long offset, Dialect dialect, TextOptions options)
+  public RowScanner(InputFile file, long offset, TableDialect dialect, TextOptions options)
       throws IOException {
     this.window = new TextWindow(file, offset, options);
     this.options = options;

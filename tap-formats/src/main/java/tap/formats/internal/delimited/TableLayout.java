@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param titleLines the lines with text that were found above the header
  */
 public record TableLayout(
-    Dialect dialect,
+    TableDialect dialect,
     @Nullable HeaderRow header,
     long firstRow,
     int width,

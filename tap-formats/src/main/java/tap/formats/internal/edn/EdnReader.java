@@ -7,8 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
-import tap.formats.internal.nested.CursorReader;
 import tap.formats.internal.nested.Nesting;
+import tap.formats.internal.nested.ScanningReader;
 import tap.formats.internal.nested.ValueCursor;
 import tap.formats.internal.nested.ValueNode;
 import tap.formats.internal.nested.ValueNode.Form;
@@ -18,7 +18,7 @@ import tap.internal.format.BadValue;
  * Parses EDN. Keywords, symbols and characters become text, and an unknown tag gives the value that
  * it tags. A syntax error ends the file, as nothing marks where the next value starts.
  */
-public final class EdnReader extends CursorReader {
+public final class EdnReader extends ScanningReader {
   private boolean mayUnwrap;
   private int outerClose = END;
 

@@ -5,8 +5,8 @@ import static tap.formats.internal.nested.ValueCursor.END;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
-import tap.formats.internal.nested.CursorReader;
 import tap.formats.internal.nested.Nesting;
+import tap.formats.internal.nested.ScanningReader;
 import tap.formats.internal.nested.ValueCursor;
 import tap.formats.internal.nested.ValueNode;
 import tap.internal.format.BadValue;
@@ -15,7 +15,7 @@ import tap.internal.format.BadValue;
  * The elements of one top-level array, or values that follow each other over any lines. Only the
  * end of each value is found here, so that one at a time is in memory; Jackson parses it.
  */
-class JsonStreamReader extends CursorReader {
+class JsonStreamReader extends ScanningReader {
   private final boolean array;
   boolean started;
   private boolean ended;

@@ -1,14 +1,16 @@
 package tap.formats.internal.parquet;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
 import tap.format.InputFile;
 import tap.format.ReadContext;
-import tap.format.avro.AvroBasedFormat;
-import tap.format.avro.AvroDatums;
 import tap.formats.internal.parquet.ParquetField.Form;
+import tap.internal.avro.AvroOptions;
+import tap.internal.avro.DatumDecoder;
 import tap.internal.avro.TextColumn;
 import tap.internal.avro.TrustedClasses;
 import tap.internal.avro.ValueReaders;
@@ -196,13 +198,13 @@ final class FieldReaders {
 
   /** A column of values in Avro's encoding, for what Parquet's own types cannot hold. */
   private FieldReader encoded(ParquetField field, RecordType<?> type) {
-    AvroBasedFormat<?> avro = options.avro();
+    AvroOptions avro = options.avro();
     for (String name : TrustedClasses.packagesOf(recordType)) {
-      avro = avro.trustPackage(name);
+      avro = avro.trusting(name);
     }
-    AvroDatums.Decoder<?> decoder;
+    DatumDecoder decoder;
     try {
-      decoder = avro.decoder(file.path(), ParquetSchemas.members(field).get(0), type);
+      decoder = new DatumDecoder(file.path(), ParquetSchemas.members(field).get(0), type, avro);
     } catch (FormatException e) {
       throw new TypeException(e.reason(), e);
     }
@@ -213,11 +215,12 @@ final class FieldReaders {
         value -> {
           byte[] bytes = (byte[]) value;
           try {
-            decoder.decode(bytes, bytes.length, () -> "", ReadContext.STRICT);
+            decoder.reset(bytes, bytes.length);
+            decoder.decode(() -> "", ReadContext.STRICT);
           } catch (FormatException e) {
             throw new TypeException(e.reason(), e);
           }
-          return decoder.record();
+          return requireNonNull(decoder.value());
         });
   }
 

@@ -13,7 +13,7 @@ import java.util.TreeMap;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
-import tap.format.avro.AvroDatums;
+import tap.internal.avro.DatumEncoder;
 import tap.internal.type.Values;
 import tap.internal.type.avro.AvroNames;
 import tap.internal.type.avro.AvroUnion;
@@ -259,9 +259,9 @@ final class FieldWriters {
     hints.put(Hints.key(Hints.ENCODED, place.path()), schema.toString());
     ChunkWriter column =
         column(place, PhysicalType.BYTE_ARRAY, 0, LogicalType.of(LogicalType.NONE), false);
-    AvroDatums.Encoder<Object> encoder = options.avro().encoder(type.erased());
+    DatumEncoder encoder = new DatumEncoder(type, options.avro());
     return (value, repetition) -> {
-      byte[] bytes = encoder.encode(value);
+      byte[] bytes = encoder.encode(value).toByteArray();
       column.add(repetition, Arrays.copyOfRange(bytes, skipped, bytes.length));
     };
   }

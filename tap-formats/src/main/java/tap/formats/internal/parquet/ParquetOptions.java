@@ -3,7 +3,7 @@ package tap.formats.internal.parquet;
 import java.io.Serializable;
 import java.util.Map;
 import java.util.Set;
-import tap.format.avro.AvroBasedFormat;
+import tap.internal.avro.AvroOptions;
 
 /**
  * The settings of the Parquet format. A field is known by its dotted name, and the empty name
@@ -18,7 +18,7 @@ public record ParquetOptions(
     int rowGroupBytes,
     Map<String, DecimalSize> decimals,
     Set<String> nanoseconds,
-    AvroBasedFormat<?> avro) {
+    AvroOptions avro) {
 
   /** The precision and scale of a column of decimals. A precision of 0 stands for text. */
   public record DecimalSize(int precision, int scale) implements Serializable {}

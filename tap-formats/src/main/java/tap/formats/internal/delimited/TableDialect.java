@@ -7,9 +7,9 @@ package tap.formats.internal.delimited;
  * @param spaced whether spaces before a cell are padding, as in {@code a, b, "c"}
  * @param escape the character that makes the next one text; NUL if there is none
  */
-public record Dialect(char delimiter, boolean quoting, boolean spaced, char escape) {
+public record TableDialect(char delimiter, boolean quoting, boolean spaced, char escape) {
   /** Whole lines, in which nothing but a line break has a meaning. */
-  static final Dialect LINES = new Dialect('\t', false, false, '\0');
+  static final TableDialect LINES = new TableDialect('\t', false, false, '\0');
 
   /** Whether cells that have no quotes have escapes, as in the dumps of databases. */
   boolean escapesBareText() {

@@ -4,13 +4,13 @@ import java.io.IOException;
 import tap.format.FormatException;
 
 /** Values that may span lines, read byte by byte up to one of the file's {@link ValueCuts}. */
-public abstract class CursorReader implements NodeReader {
+public abstract class ScanningReader implements NodeReader {
   protected final ValueCursor cursor;
   protected final Nesting nesting;
   private final long end;
   private final String syntax;
 
-  protected CursorReader(ValueCursor cursor, long end, Nesting nesting, String syntax) {
+  protected ScanningReader(ValueCursor cursor, long end, Nesting nesting, String syntax) {
     this.cursor = cursor;
     this.end = end;
     this.nesting = nesting;

@@ -1,4 +1,4 @@
-package tap.internal.storage;
+package tap.internal.format;
 
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,4 +1,4 @@
-package tap.type;
+package tap.internal.type;
 
 import java.lang.invoke.MethodHandleInfo;
 import java.lang.invoke.MethodType;
@@ -6,7 +6,13 @@ import java.lang.invoke.SerializedLambda;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tap.internal.codec.gen.Getters;
-import tap.internal.type.Lambdas;
+import tap.type.BoundKey;
+import tap.type.Field;
+import tap.type.Key;
+import tap.type.Kind;
+import tap.type.RecordType;
+import tap.type.Row;
+import tap.type.TypeException;
 
 /**
  * The classes that a serializable lambda or method reference takes and gives, as the compiler
@@ -66,7 +72,7 @@ public final class FunctionTypes {
   }
 
   /** The field that a function gives, if it is a reference to a plain getter of the record. */
-  static Optional<Field> fieldOf(Object function, RecordType<?> type) {
+  public static Optional<Field> fieldOf(Object function, RecordType<?> type) {
     SerializedLambda lambda = Lambdas.describe(function);
     if (lambda == null
         || !type.isPlainClass()
