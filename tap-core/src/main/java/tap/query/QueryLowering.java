@@ -2,6 +2,7 @@ package tap.query;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -10,6 +11,7 @@ import tap.Pipe;
 import tap.query.Term.Constant;
 import tap.query.Term.Variable;
 import tap.relational.Relation;
+import tap.type.Field;
 import tap.type.Row;
 
 /**
@@ -58,8 +60,41 @@ final class QueryLowering {
       return join(join, columns);
     }
     List<Variable> kept = calls.isEmpty() ? among(base, needed) : keptFor(base, needed);
-    return map(
-        unbound(base, kept), calls, columns, base instanceof PlanNode.Scan ? "read" : "bind");
+    Unbound input = unbound(base, kept);
+    return base instanceof PlanNode.Scan
+        ? map(trap == null ? projected(input, needed) : input, calls, columns, "read")
+        : map(input, calls, columns, "bind");
+  }
+
+  /**
+   * A generator's records without the fields that nothing needs or tests. As a step of the
+   * relations' graph, that choice reaches the format, which then need not read the others.
+   */
+  private Unbound projected(Unbound input, Set<Variable> needed) {
+    Relation<Object> records = erased(input.pipe());
+    List<Field> fields = records.type().fields();
+    List<String> names = new ArrayList<>();
+    List<Term> terms = new ArrayList<>();
+    for (Field field : fields) {
+      Term term = input.columns().get(field.index());
+      boolean unused =
+          term instanceof Variable variable
+              && variable.isNullable()
+              && !needed.contains(variable)
+              && Collections.frequency(input.columns(), variable) == 1;
+      if (!unused) {
+        names.add(field.name());
+        terms.add(term);
+      }
+    }
+    boolean plainNames =
+        names.stream().allMatch(name -> name.chars().allMatch(Character::isJavaIdentifierPart));
+    boolean ofQuery = records.type().equals(DeclaredRows.rowType(fields.size()));
+    if (names.isEmpty() || names.size() == fields.size() || !plainNames || ofQuery) {
+      return input;
+    }
+    return new Unbound(
+        name(records.project(String.join(", ", names)), "(used fields)").pipe(), terms);
   }
 
   /** What a node must give an operation: with a trap, the whole row, in case it is set aside. */

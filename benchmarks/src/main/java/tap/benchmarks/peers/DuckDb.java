@@ -32,6 +32,19 @@ public final class DuckDb {
               FROM (SELECT user, ts - lag(ts) OVER (PARTITION BY user ORDER BY ts) AS gap FROM %s)
               GROUP BY user"""
                   .formatted(events(args[1]));
+          case "rank" ->
+              "SELECT user, ts, rank() OVER (PARTITION BY user ORDER BY ts) AS rank FROM %s"
+                  .formatted(events(args[1]));
+          case "median" ->
+              "SELECT page, median(cents) AS median FROM %s GROUP BY page"
+                  .formatted(events(args[1]));
+          case "asof" ->
+              """
+              SELECT user, ts, coalesce(price, 0) AS price
+              FROM %s e ASOF LEFT JOIN %s p ON e.page = p.page AND e.ts >= p.since"""
+                  .formatted(
+                      events(args[1]),
+                      table(args[2], true, "page: 'VARCHAR', since: 'BIGINT', price: 'BIGINT'"));
           default -> throw new IllegalArgumentException("No workload " + args[0]);
         };
     Path out = Files.createDirectories(Path.of(args[args.length - 1])).resolve("part.tsv");
