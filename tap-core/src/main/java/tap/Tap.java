@@ -208,6 +208,15 @@ public final class Tap implements AutoCloseable {
     return this;
   }
 
+  /**
+   * Makes the run recompute the phases that are up to date, and fail those whose rows differ from
+   * the stored ones. Like a dry run, it builds no stale phase and publishes nothing.
+   */
+  public Tap verify(boolean verify) {
+    driver.settings.verify(verify);
+    return this;
+  }
+
   /** Gives a setting, as {@code -Dkey=value} does, to {@link TapContext#get} and to Hadoop. */
   public Tap set(String key, Object value) {
     Map<String, String> all = new HashMap<>(driver.settings.build().properties());

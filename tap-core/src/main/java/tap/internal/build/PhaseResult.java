@@ -50,6 +50,22 @@ public record PhaseResult(
     NOT_RUN
   }
 
+  /** Returns the same figures with another outcome. */
+  PhaseResult as(Status outcome, Reason why, @Nullable Throwable cause) {
+    return new PhaseResult(
+        name,
+        outcome,
+        why,
+        tally,
+        heaviestKeys,
+        filesRead,
+        filesReused,
+        started,
+        elapsed,
+        false,
+        cause);
+  }
+
   /** Returns the phase's counters. */
   public Map<String, Long> counters() {
     return tally.counters();

@@ -153,6 +153,9 @@ public final class Run {
         context.committer(places.getOrDefault(stage, List.of())).recover();
       }
       context.scratch().sweep();
+    } else if (settings.verify()) {
+      hideIntermediates(all);
+      context.locks().takeAll(all, context.sinks().locks());
     }
     for (int pass = 1; pass <= MOST_PASSES; pass++) {
       List<Node> nodes = new ArrayList<>();

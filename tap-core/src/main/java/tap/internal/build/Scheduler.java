@@ -72,6 +72,9 @@ final class Scheduler {
         collect(ended.take());
         advance();
       }
+      if (context.settings().verify()) {
+        verifyFresh();
+      }
     } finally {
       stopRunning();
       withhold();
@@ -82,6 +85,46 @@ final class Scheduler {
       }
     }
     return !outdated;
+  }
+
+  /** Recomputes each fresh stage from its stored inputs, or from recomputed ones that are lost. */
+  private void verifyFresh() throws IOException, InterruptedException {
+    for (Node node : pipeline.nodes()) {
+      if (node.state != State.FRESH || !hasStoredInputs(node)) {
+        continue;
+      }
+      StageBuild build = new StageBuild(pipeline, node);
+      Worker worker = new Worker(build, false, ended);
+      context.events().started(node.stage.name(), Verification.REASON);
+      running.add(worker);
+      worker.start();
+      running.remove(ended.take());
+      PhaseResult result = Verification.judge(node, build, worker.result());
+      results.put(node.stage, result);
+      if (worker.result().failure() == null
+          && !node.stage.outputs().stream().allMatch(node::holds)) {
+        node.staged = build;
+        node.inspections = build.inspections();
+        node.build = requireNonNull(node.inspections.get(0).manifest()).build();
+      } else {
+        build.abandon();
+      }
+      if (result.failure() == null) {
+        context.events().finished(result);
+      } else {
+        context.events().failed(result);
+      }
+    }
+  }
+
+  private boolean hasStoredInputs(Node node) {
+    for (Dataset input : node.stage.inputs()) {
+      Node producer = pipeline.producer(input);
+      if (producer != null && !producer.holds(input)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** A missing input is reported now, not after the stages before its reader have run. */

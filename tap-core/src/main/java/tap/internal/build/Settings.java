@@ -15,6 +15,7 @@ import tap.internal.storage.Storages;
 /** How to run a plan. */
 public final class Settings implements Cloneable {
   private boolean dryRun;
+  private boolean verify;
   private boolean forceAll;
   private Set<String> forced = Set.of();
   private String engine = "local";
@@ -52,7 +53,12 @@ public final class Settings implements Cloneable {
 
   /** Whether to decide and report, but write nothing. */
   public boolean dryRun() {
-    return dryRun;
+    return dryRun || verify;
+  }
+
+  /** Whether, in a dry run, to recompute the phases that are up to date and compare their rows. */
+  boolean verify() {
+    return verify;
   }
 
   /** Whether to run every phase, stale or not. */
@@ -179,6 +185,11 @@ public final class Settings implements Cloneable {
 
     private Builder(Settings draft) {
       this.draft = draft;
+    }
+
+    public Builder verify(boolean verify) {
+      draft.verify = verify;
+      return this;
     }
 
     public Builder dryRun(boolean dryRun) {

@@ -327,6 +327,11 @@ final class StageBuild {
     return intact;
   }
 
+  /** Returns whether the stage gave the rows that one of its outputs already held. */
+  boolean isUnchanged(int output) {
+    return outputs.get(output).isUnchanged();
+  }
+
   /** Returns where the outputs are. The build may have shown that they belong to no period. */
   List<OutputLocation> places() {
     return places;

@@ -14,6 +14,10 @@ import tap.internal.storage.LocalStorage;
 /** The options that every application takes: how each is spelled, and what it sets. */
 enum StandardOption {
   DRY_RUN("--dry-run", "", "Say which phases would run, and why. Change nothing."),
+  VERIFY(
+      "--verify",
+      "",
+      "Recompute the up-to-date phases, publish nothing, and fail if any rows differ."),
   FORCE("--force", "", "Run all phases, stale or not; with =NAME,NAME only those."),
   WATCH("--watch", "", "Stay up, and update the outputs whenever an input changes."),
   GRAPH("--graph", "", "Print the pipeline as a Mermaid diagram, and do not run it."),
@@ -77,6 +81,7 @@ enum StandardOption {
   void apply(Tap tap, String value) {
     switch (this) {
       case DRY_RUN, GRAPH -> tap.dryRun(true);
+      case VERIFY -> tap.verify(true);
       case FORCE -> tap.force(value.isEmpty() ? new String[0] : value.strip().split(" *, *", -1));
       case DATE, FROM, TO -> tap.date(value);
       case ZONE -> tap.zone(zone(value));

@@ -9,8 +9,11 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** Tells whether the files that kept work was made from still exist, listing each folder once. */
+/** Tells whether the files that kept work was made from still exist. */
 final class InputFolders {
+  // So few are looked for one by one, since their folder may hold those of years.
+  private static final int FEW_FILES = 48;
+
   private final Map<Path, Set<String>> listed = new HashMap<>();
 
   /** Returns the files as {@link Generation#inputs} holds them. */
@@ -28,7 +31,19 @@ final class InputFolders {
 
   boolean holdAll(Path jobFolder, Map<String, Set<String>> inputs) {
     for (Map.Entry<String, Set<String>> folder : inputs.entrySet()) {
-      if (!names(jobFolder.resolve(folder.getKey()).normalize()).containsAll(folder.getValue())) {
+      if (!holds(jobFolder.resolve(folder.getKey()).normalize(), folder.getValue())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean holds(Path folder, Set<String> files) {
+    if (files.size() > FEW_FILES) {
+      return names(folder).containsAll(files);
+    }
+    for (String file : files) {
+      if (!folder.resolve(file).toFile().exists()) {
         return false;
       }
     }
