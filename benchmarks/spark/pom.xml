@@ -29,6 +29,7 @@
   </dependencies>
 
   <build>
+    <finalName>spark-programs</finalName>
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

@@ -39,7 +39,18 @@ public final class Commands {
   /** A main class of the Spark module. */
   public static List<String> spark(String simpleClassName) {
     List<String> options = new ArrayList<>(List.of(PARALLEL));
-    Stream.of(
+    options.addAll(sparkOpens());
+    return java(sparkClassPath(), "tap.benchmarks.spark." + simpleClassName, options);
+  }
+
+  /** The classes of the Spark module, and Spark's jars. */
+  public static String sparkClassPath() {
+    return System.getProperty("spark.class.path", "");
+  }
+
+  /** The options with which Spark's scripts open the JDK to it. */
+  public static List<String> sparkOpens() {
+    return Stream.of(
             "java.lang",
             "java.lang.invoke",
             "java.lang.reflect",
@@ -53,11 +64,13 @@ public final class Commands {
             "sun.nio.ch",
             "sun.nio.cs",
             "sun.util.calendar")
-        .forEach(name -> options.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
-    return java(
-        System.getProperty("spark.class.path", ""),
-        "tap.benchmarks.spark." + simpleClassName,
-        options);
+        .map(name -> "--add-opens=java.base/" + name + "=ALL-UNNAMED")
+        .toList();
+  }
+
+  /** A file in a module's build folder. */
+  public static Path built(String module, String file) {
+    return HOME.resolve(module).resolve("target").resolve(file);
   }
 
   /** The folder of this module's classes, which {@code benchmarks/run} puts first. */

@@ -6,12 +6,12 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileConstants;
 import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
 import tap.format.InputFile;
+import tap.internal.type.avro.SchemaParser;
 
 /** The start of a container file: its schema, codec and sync marker. */
 final class FileHeader {
@@ -119,10 +119,7 @@ final class FileHeader {
       return known.schema;
     }
     try {
-      Schema schema =
-          new Schema.Parser(NameValidator.NO_VALIDATION)
-              .setValidateDefaults(false)
-              .parse(schemaText);
+      Schema schema = SchemaParser.forAnyName().setValidateDefaults(false).parse(schemaText);
       last = new Parsed(schemaText, schema);
       return schema;
     } catch (RuntimeException | StackOverflowError e) {

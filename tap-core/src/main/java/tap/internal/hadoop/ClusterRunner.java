@@ -76,7 +76,13 @@ final class ClusterRunner implements Runner {
       throws IOException {
     UserClassPath classPath = UserClassPath.of(mainClass);
     Statics statics = Statics.of(workspace.statics(), mainClass);
-    statics.rehearse(classPath);
+    try {
+      statics.rehearse(classPath);
+    } catch (IOException refused) {
+      // An object of the cluster's older library differs from the one that a task would make.
+      throw new IOException(
+          (refused.getMessage() + ". " + new HadoopJar().remedy()).strip(), refused);
+    }
 
     List<String> cache = new ArrayList<>(conf.getStringCollection(MRJobConfig.CACHE_FILES));
     List<String> libraries = run().upload(classPath, workspace.scratch());

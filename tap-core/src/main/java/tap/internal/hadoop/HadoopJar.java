@@ -42,7 +42,8 @@ final class HadoopJar implements EngineProvider.Launcher {
 
   /** The jar's loader, if the cluster's libraries hide the jar's. */
   private static @Nullable URLClassLoader hiddenJar() {
-    return HadoopJar.class.getClassLoader() instanceof URLClassLoader loader
+    return startedThisProcess()
+            && HadoopJar.class.getClassLoader() instanceof URLClassLoader loader
             && !loader.getClass().getName().equals(ISOLATING_LOADER)
         ? loader
         : null;

@@ -45,7 +45,8 @@ final class HadoopStorages {
       boolean unknown =
           e instanceof UnsupportedFileSystemException
               || e.getCause() instanceof ClassNotFoundException;
-      String fix = unknown ? ". Put its Hadoop connector on the class path." : "";
+      String library = root.startsWith("s3:") ? "tap:tap-s3" : "its Hadoop connector";
+      String fix = unknown ? ". Put " + library + " on the class path." : "";
       throw new IOException("Cannot open " + root + ": " + e.getMessage() + fix, e);
     }
   }

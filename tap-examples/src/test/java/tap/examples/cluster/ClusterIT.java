@@ -22,12 +22,9 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.function.Executable;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.io.TempDirDeletionStrategy;
 import tap.Pipe;
 import tap.RunReport;
 import tap.Tap;
@@ -35,7 +32,7 @@ import tap.examples.TfIdfExample;
 import tap.examples.cluster.TestCluster.Client;
 
 /** The packaged jar on real HDFS and YARN daemons. */
-class ClusterIT {
+class ClusterIT extends OnCluster {
   private static final Path JAR = TestCluster.JAR;
   private static final Path SAMPLE = JAR.getParent().resolveSibling("sample");
   // All of a job's tasks in one container, which saves starting a JVM for each.
@@ -43,26 +40,9 @@ class ClusterIT {
   private static final String SHORT_LEASE = "-Dtap.lease.seconds=2";
   private static final ExecutorService THREADS = Executors.newFixedThreadPool(4);
 
-  // A container that is being killed may still write here.
-  @TempDir(deletionStrategy = TempDirDeletionStrategy.IgnoreFailures.class)
-  static Path dir;
-
-  private static TestCluster cluster;
-  private static Path userJar;
-
-  @BeforeAll
-  static void start() throws Exception {
-    cluster = new TestCluster(Files.createDirectory(dir.resolve("cluster")));
-    cluster.fs("-mkdir", "-p", ".");
-    userJar = cluster.userJar();
-  }
-
   @AfterAll
-  static void stop() throws IOException {
+  static void stopCases() {
     THREADS.shutdownNow();
-    if (cluster != null) {
-      cluster.close();
-    }
   }
 
   /** A job spends much of its time waiting for heartbeats, so the cases run side by side. */
@@ -72,6 +52,7 @@ class ClusterIT {
         begin("TF-IDF under java -jar", ClusterIT::tfIdf),
         begin("a pipeline in separate containers, with retries", ClusterIT::pipeline),
         begin("wordcount under hadoop jar", ClusterIT::wordCount),
+        begin("a plain main beside the cluster's libraries", ClusterIT::olderLibraries),
         begin("a failure", ClusterIT::failure),
         begin("Ctrl-C", ClusterIT::interrupt),
         begin("copy under hadoop jar, of local files", ClusterIT::copy),
@@ -141,6 +122,7 @@ class ClusterIT {
             "counted saw the cached side input=2",
             "counted saw the setting=2",
             "counted saw a password=0",
+            "counted saw a payload that others can read=0",
             "counted saw the cluster's Avro=0");
     assertThat(printed.lines())
         .filteredOn(line -> line.matches("counted process \\d+=1"))
@@ -149,7 +131,8 @@ class ClusterIT {
         .filteredOn(line -> line.startsWith("avro: "))
         .singleElement()
         .asString()
-        .endsWith("tap-examples.jar");
+        .contains("avro-1.11");
+    assertThat(printed).containsOnlyOnce("main began");
 
     assertThat(cluster.hadoopJar(userJar, true, command).exitsWith(0)).contains("ran []");
     assertThat(cluster.jobs("pipeline"))
@@ -240,8 +223,24 @@ class ClusterIT {
         .containsPattern("in job_\\w+ at \\S+:\\d+/")
         .doesNotContain("at org.apache.hadoop")
         .containsOnlyOnce("class initialized")
-        .containsOnlyOnce("main began");
+        .containsOnlyOnce("main began")
+        .containsPattern("avro: .*tap-examples.jar");
     assertThat(cluster.fs("-ls", "-C", "failing")).containsExactly("failing/numbers.txt");
+  }
+
+  private static void olderLibraries() throws Exception {
+    String printed =
+        cluster
+            .hadoopJar(
+                userJar, true, BesideOlderLibraries.class.getName(), "file://" + dir + "/older")
+            .exitsWith(0);
+
+    assertThat(printed)
+        .containsOnlyOnce("main began")
+        .contains(
+            "avro [Visit[time=1970-01-01T00:00:01.000000002Z]]",
+            "parquet [Visit[time=1970-01-01T00:00:01Z]]",
+            "HADOOP_USE_CLIENT_CLASSLOADER=true");
   }
 
   private static void interrupt() throws Exception {

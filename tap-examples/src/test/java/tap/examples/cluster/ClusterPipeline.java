@@ -74,6 +74,7 @@ public final class ClusterPipeline {
         String shown = Files.readString(Path.of("job.xml"));
         String sent = Files.readString(Path.of("tap-job"), StandardCharsets.ISO_8859_1);
         context.count("read " + Files.readString(Path.of("notes/motto.txt")), 1);
+        context.count("saw a payload that others can read", isPublic(Path.of("tap-job")) ? 1 : 0);
         context.count("saw the setting", shown.contains("good morning") ? 1 : 0);
         context.count(
             "saw a password", shown.contains("sesame") || sent.contains(PASSWORD) ? 1 : 0);
@@ -81,6 +82,11 @@ public final class ClusterPipeline {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** YARN keeps a file that all users may read in a cache that all share. */
+  private static boolean isPublic(Path cached) throws IOException {
+    return !cached.toRealPath().toString().contains("/usercache/");
   }
 
   public static final class Words extends BaseMapper<String, Word> {
@@ -248,6 +254,7 @@ public final class ClusterPipeline {
 
   /** Takes the folder, and a local one in which failures are noted. Prints what was counted. */
   public static void main(String[] args) {
+    System.out.println("main began");
     Tap tap = define(args[0]).set("failures", args[1]);
     System.out.println("avro: " + Schema.class.getProtectionDomain().getCodeSource().getLocation());
     RunReport report = tap.run();

@@ -3,6 +3,7 @@ package tap.examples.cluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.apache.avro.Schema;
 import picocli.CommandLine.Parameters;
 import tap.BaseMapper;
 import tap.Phase;
@@ -49,6 +50,7 @@ public final class Doubling extends TapApp {
 
   public static void main(String[] args) {
     System.out.println("main began");
+    System.out.println("avro: " + Schema.class.getProtectionDomain().getCodeSource().getLocation());
     new Doubling().runAndExit(args);
   }
 }

@@ -15,12 +15,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.io.TempDirDeletionStrategy;
 import tap.BaseMapper;
 import tap.Phase;
 import tap.Pipe;
@@ -32,29 +28,9 @@ import tap.cassandra.CassandraTable;
 
 /** Cases on the real daemons that take too long for every build. */
 @EnabledIfSystemProperty(named = "tap.slow", matches = "true")
-class SlowClusterIT {
+class SlowClusterIT extends OnCluster {
   private static final int PORT = 29042;
   private static final int ROWS = 200;
-
-  @TempDir(deletionStrategy = TempDirDeletionStrategy.IgnoreFailures.class)
-  static Path dir;
-
-  private static TestCluster cluster;
-  private static Path jar;
-
-  @BeforeAll
-  static void start() throws Exception {
-    cluster = new TestCluster(Files.createDirectory(dir.resolve("cluster")));
-    cluster.fs("-mkdir", "-p", ".");
-    jar = cluster.userJar();
-  }
-
-  @AfterAll
-  static void stop() throws IOException {
-    if (cluster != null) {
-      cluster.close();
-    }
-  }
 
   /** Copies lines. The first attempt to meet "slow" has written and counted it, and then hangs. */
   public static final class Straggler extends TapApp {
@@ -96,7 +72,7 @@ class SlowClusterIT {
     String printed =
         cluster
             .hadoopJar(
-                jar,
+                userJar,
                 true,
                 Straggler.class.getName(),
                 "-Dmark=" + dir.resolve("hung"),
@@ -177,7 +153,7 @@ class SlowClusterIT {
   void containersReadATableThatAsksForALogin() throws Exception {
     cluster.startCassandra(PORT);
 
-    String printed = cluster.hadoopJar(jar, true, Table.class.getName()).exitsWith(0);
+    String printed = cluster.hadoopJar(userJar, true, Table.class.getName()).exitsWith(0);
 
     assertThat(printed).contains("saw the password=0").doesNotContain(Table.PASSWORD);
     assertThat(cluster.fs("-cat", "squares.txt"))

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.util.Utils;
@@ -26,6 +27,7 @@ final class ExecutorJob {
   private static final long IDLE_SECONDS = 5;
 
   private static final Map<Long, ExecutorJob> OPEN = new HashMap<>();
+  private static final AtomicBoolean ANY_INSTALLED = new AtomicBoolean();
   private static @Nullable MemoryBudget budget;
 
   final JobPayload payload;
@@ -84,13 +86,25 @@ final class ExecutorJob {
     }
   }
 
-  /** Makes the process ready for the job, unless an earlier task has. */
-  synchronized void install() throws IOException, ReflectiveOperationException {
+  /**
+   * Makes the process ready for the job, unless an earlier task has. Gives false if that fails
+   * where other jobs have run, since they may have left something in a static field for good.
+   */
+  synchronized boolean install() throws IOException, ReflectiveOperationException {
     if (!installed) {
       payload.folder().checkReachable();
-      payload.install();
+      try {
+        payload.install();
+      } catch (IOException refused) {
+        if (ANY_INSTALLED.get()) {
+          return false;
+        }
+        throw refused;
+      }
+      ANY_INSTALLED.set(true);
       installed = true;
     }
+    return true;
   }
 
   void leave() {

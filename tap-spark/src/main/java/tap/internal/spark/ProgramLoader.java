@@ -64,6 +64,11 @@ final class ProgramLoader extends URLClassLoader {
     return LOADERS.computeIfAbsent(jars, ProgramLoader::new);
   }
 
+  /** Has later tasks start afresh, with new classes and so with new static fields. */
+  static void retire(Jars jars, ClassLoader loader) {
+    LOADERS.remove(jars, loader);
+  }
+
   private boolean prefersOwn(String name) {
     return ownLibraries.stream().anyMatch(name::startsWith)
         && SHARED.stream().noneMatch(name::startsWith);

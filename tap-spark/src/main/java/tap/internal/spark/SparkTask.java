@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.TaskKilledException;
@@ -37,7 +38,8 @@ import tap.internal.remote.TaskSizes;
  * that it got, which shows the driver whether all reducers saw the same attempts.
  */
 public final class SparkTask
-    implements Function2<Integer, Iterator<Tuple2<Long, byte[]>>, Iterator<Tuple2<Long, byte[]>>> {
+    implements Function2<
+        Integer, Iterator<Tuple2<Long, byte[]>>, Optional<Iterator<Tuple2<Long, byte[]>>>> {
   private static final long serialVersionUID = 1;
 
   private final Broadcast<byte[]> shipment;
@@ -62,17 +64,20 @@ public final class SparkTask
     this.reduces = reduces;
   }
 
+  /** Gives nothing, and reads no input, if the task needs a new class loader. */
   @Override
-  public Iterator<Tuple2<Long, byte[]>> call(Integer index, Iterator<Tuple2<Long, byte[]>> input)
-      throws IOException {
+  public Optional<Iterator<Tuple2<Long, byte[]>>> call(
+      Integer index, Iterator<Tuple2<Long, byte[]>> input) throws IOException {
     ExecutorJob shared = ExecutorJob.enter(shipment);
     whenDone(shared::leave);
     Thread.currentThread().setContextClassLoader(shared.loader);
     JobPayload payload = shared.payload;
     try {
-      shared.install();
+      if (!shared.install()) {
+        return Optional.empty();
+      }
       Job job = payload.folder().redirect(payload.job(), attempt);
-      return reduces ? reduce(shared, job, index, input) : map(shared, job, index);
+      return Optional.of(reduces ? reduce(shared, job, index, input) : map(shared, job, index));
     } catch (Exception | Error thrown) {
       // Spark knows of a kill or a failed fetch by itself, and then ignores this.
       throw new Failed(RemoteFailure.of(payload.job().name(), thrown));

@@ -1,6 +1,8 @@
 package tap.internal.spark;
 
 import java.util.Iterator;
+import java.util.Objects;
+import java.util.Optional;
 import org.apache.spark.api.java.function.Function2;
 import org.apache.spark.broadcast.Broadcast;
 import org.jspecify.annotations.Nullable;
@@ -16,20 +18,31 @@ record TaskEntry(Broadcast<byte[]> job, boolean reduces, ProgramLoader.@Nullable
     implements Function2<Integer, Iterator<Tuple2<Long, byte[]>>, Iterator<Tuple2<Long, byte[]>>> {
 
   @Override
-  @SuppressWarnings("unchecked")
   public Iterator<Tuple2<Long, byte[]>> call(Integer index, Iterator<Tuple2<Long, byte[]>> input)
       throws Exception {
-    ClassLoader loader = jars == null ? TaskEntry.class.getClassLoader() : ProgramLoader.of(jars);
     ClassLoader sparks = Thread.currentThread().getContextClassLoader();
-    Thread.currentThread().setContextClassLoader(loader);
     try {
-      Object task =
-          Class.forName(SparkTask.class.getName(), true, loader)
-              .getConstructor(Broadcast.class, boolean.class)
-              .newInstance(job, reduces);
-      return ((Function2<Integer, Object, Iterator<Tuple2<Long, byte[]>>>) task).call(index, input);
+      while (true) {
+        ClassLoader loader = jars == null ? getClass().getClassLoader() : ProgramLoader.of(jars);
+        Thread.currentThread().setContextClassLoader(loader);
+        Optional<Iterator<Tuple2<Long, byte[]>>> output = taskIn(loader).call(index, input);
+        if (output.isPresent()) {
+          return output.get();
+        }
+        ProgramLoader.retire(Objects.requireNonNull(jars), loader);
+      }
     } finally {
       Thread.currentThread().setContextClassLoader(sparks);
     }
+  }
+
+  @SuppressWarnings("unchecked")
+  private Function2<Integer, Object, Optional<Iterator<Tuple2<Long, byte[]>>>> taskIn(
+      ClassLoader loader) throws ReflectiveOperationException {
+    return (Function2<Integer, Object, Optional<Iterator<Tuple2<Long, byte[]>>>>)
+        Class.forName(SparkTask.class.getName(), true, loader)
+            .asSubclass(Function2.class)
+            .getConstructor(Broadcast.class, boolean.class)
+            .newInstance(job, reduces);
   }
 }

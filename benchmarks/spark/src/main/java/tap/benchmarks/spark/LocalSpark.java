@@ -11,7 +11,7 @@ final class LocalSpark {
   static SparkConf settings(String name, String out) {
     return new SparkConf()
         .setAppName(name)
-        .setMaster("local[*]")
+        .setIfMissing("spark.master", "local[*]")
         .set("spark.driver.host", "127.0.0.1")
         .set("spark.driver.bindAddress", "127.0.0.1")
         .set("spark.ui.enabled", "false")

@@ -12,6 +12,7 @@ import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.UUID;
 import org.apache.avro.Conversions;
+import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.specific.SpecificData;
@@ -73,9 +74,8 @@ public final class AvroScalars {
       case UUID -> LogicalTypes.uuid().addToSchema(Schema.create(Schema.Type.STRING));
       case LOCAL_DATE -> LogicalTypes.date().addToSchema(Schema.create(Schema.Type.INT));
       case LOCAL_TIME -> LogicalTypes.timeMicros().addToSchema(Schema.create(Schema.Type.LONG));
-      case INSTANT -> LogicalTypes.timestampNanos().addToSchema(Schema.create(Schema.Type.LONG));
-      case LOCAL_DATE_TIME ->
-          LogicalTypes.localTimestampNanos().addToSchema(Schema.create(Schema.Type.LONG));
+      case INSTANT -> nanoseconds("timestamp-nanos");
+      case LOCAL_DATE_TIME -> nanoseconds("local-timestamp-nanos");
       default -> tagged(Schema.Type.STRING, kind);
     };
   }
@@ -115,8 +115,23 @@ public final class AvroScalars {
     };
   }
 
-  private static String logicalName(Schema schema) {
-    return schema.getLogicalType() == null ? "" : schema.getLogicalType().getName();
+  /** By name, since the Avro 1.11 of a Hadoop cluster has no classes for these types. */
+  private static Schema nanoseconds(String name) {
+    Schema plain = Schema.create(Schema.Type.LONG);
+    plain.addProp(LogicalType.LOGICAL_TYPE_PROP, name);
+    LogicalType known = LogicalTypes.fromSchemaIgnoreInvalid(plain);
+    return known == null ? plain : known.addToSchema(Schema.create(Schema.Type.LONG));
+  }
+
+  /** The name of a schema's logical type, or "". That of nanoseconds is known to any Avro. */
+  public static String logicalName(Schema schema) {
+    if (schema.getLogicalType() != null) {
+      return schema.getLogicalType().getName();
+    }
+    String name = schema.getProp(LogicalType.LOGICAL_TYPE_PROP);
+    return name != null && schema.getType() == Schema.Type.LONG && name.endsWith("timestamp-nanos")
+        ? name
+        : "";
   }
 
   private static Kind primitiveKind(Schema schema) {

@@ -14,7 +14,6 @@ import java.util.Objects;
 import java.util.Set;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.LogicalTypes;
-import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericFixed;
 import tap.format.FormatException;
@@ -22,6 +21,7 @@ import tap.format.InputFile;
 import tap.formats.internal.parquet.ParquetField.Form;
 import tap.internal.type.avro.AvroNames;
 import tap.internal.type.avro.SchemaMerge;
+import tap.internal.type.avro.SchemaParser;
 import tap.type.Kind;
 import tap.type.RecordType;
 import tap.type.TypeException;
@@ -240,7 +240,7 @@ public final class ParquetSchemas {
   }
 
   static Schema parse(String json) {
-    return new Schema.Parser(NameValidator.NO_VALIDATION).parse(json);
+    return SchemaParser.forAnyName().parse(json);
   }
 
   static boolean isFixed(RecordType<?> type) {

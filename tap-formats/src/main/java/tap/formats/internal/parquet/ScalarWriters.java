@@ -17,6 +17,7 @@ import tap.formats.internal.parquet.ParquetOptions.DecimalSize;
 import tap.internal.type.ScalarCasts;
 import tap.internal.type.Utf8Text;
 import tap.internal.type.Values;
+import tap.internal.type.avro.AvroScalars;
 import tap.type.Kind;
 import tap.type.RecordType;
 import tap.type.TypeException;
@@ -149,8 +150,8 @@ final class ScalarWriters {
     tunable.add(place.name());
     Set<String> fine = file.options.nanoseconds();
     int digits = fine.contains("") || fine.contains(place.name()) ? 9 : 6;
-    if (schema != null && schema.getLogicalType() != null) {
-      String unit = schema.getLogicalType().getName();
+    String unit = schema == null ? "" : AvroScalars.logicalName(schema);
+    if (!unit.isEmpty()) {
       digits = unit.endsWith("millis") ? 3 : unit.endsWith("micros") ? 6 : 9;
     }
     LogicalType logical = LogicalType.timestamp(digits, kind == Kind.INSTANT);

@@ -2,13 +2,13 @@ package tap.examples.conformance;
 
 import org.junit.jupiter.api.Nested;
 
-/** The conformance suite on Hadoop's local job runner. */
-class HadoopEngineTest {
+/** The conformance suite on Spark's local master. */
+class SparkEngineTest {
   @Nested
   class Phases extends PhaseConformance {
     @Override
     String engine() {
-      return "hadoop";
+      return "spark";
     }
   }
 
@@ -16,7 +16,7 @@ class HadoopEngineTest {
   class Relations extends RelationalConformance {
     @Override
     String engine() {
-      return "hadoop";
+      return "spark";
     }
   }
 
@@ -24,7 +24,7 @@ class HadoopEngineTest {
   class Queries extends QueryConformance {
     @Override
     String engine() {
-      return "hadoop";
+      return "spark";
     }
   }
 
@@ -32,7 +32,15 @@ class HadoopEngineTest {
   class Formats extends FormatConformance {
     @Override
     String engine() {
-      return "hadoop";
+      return "spark";
+    }
+  }
+
+  @Nested
+  class Runs extends RunConformance {
+    @Override
+    String engine() {
+      return "spark";
     }
   }
 }

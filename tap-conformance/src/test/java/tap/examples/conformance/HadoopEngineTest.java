@@ -2,13 +2,13 @@ package tap.examples.conformance;
 
 import org.junit.jupiter.api.Nested;
 
-/** The conformance suite on the embedded engine. */
-class LocalEngineTest {
+/** The conformance suite on Hadoop's local job runner. */
+class HadoopEngineTest {
   @Nested
   class Phases extends PhaseConformance {
     @Override
     String engine() {
-      return "local";
+      return "hadoop";
     }
   }
 
@@ -16,7 +16,7 @@ class LocalEngineTest {
   class Relations extends RelationalConformance {
     @Override
     String engine() {
-      return "local";
+      return "hadoop";
     }
   }
 
@@ -24,7 +24,7 @@ class LocalEngineTest {
   class Queries extends QueryConformance {
     @Override
     String engine() {
-      return "local";
+      return "hadoop";
     }
   }
 
@@ -32,7 +32,15 @@ class LocalEngineTest {
   class Formats extends FormatConformance {
     @Override
     String engine() {
-      return "local";
+      return "hadoop";
+    }
+  }
+
+  @Nested
+  class Runs extends RunConformance {
+    @Override
+    String engine() {
+      return "hadoop";
     }
   }
 }

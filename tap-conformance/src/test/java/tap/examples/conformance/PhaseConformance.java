@@ -292,7 +292,7 @@ abstract class PhaseConformance extends Conformance {
         .isInstanceOf(TapException.class)
         .hasMessageContainingAll(
             "double", "numbers.txt, line 3", "\"three\"", "PhaseConformance.java")
-        .hasMessageNotContaining("org.apache.hadoop")
+        .hasMessageNotContainingAny("org.apache.hadoop", "org.apache.spark", "scala.")
         .hasRootCauseInstanceOf(NumberFormatException.class);
     assertThat(Files.readString(dir.resolve("doubled.txt"))).isEqualTo("2\n4\n");
   }

@@ -12,7 +12,8 @@ import tap.Tap;
 
 /**
  * The base of each part of the suite that every engine must pass. A part is an abstract subclass
- * with the tests, and a nested class in {@code LocalEngineTest} and in {@code HadoopEngineTest}.
+ * with the tests, and a nested class in {@code LocalEngineTest}, {@code HadoopEngineTest} and
+ * {@code SparkEngineTest}.
  */
 abstract class Conformance {
   @TempDir Path dir;
@@ -22,15 +23,22 @@ abstract class Conformance {
 
   /** A quiet pipeline on the engine, which works in this test's folder. */
   Tap tap() {
-    return new Tap(getClass()).engine(engine()).quiet(true).workDir(path("work"));
+    return new Tap(getClass())
+        .engine(engine())
+        .quiet(true)
+        .workDir(path("work"))
+        .set("spark.master", "local[3]")
+        .set("spark.driver.host", "127.0.0.1")
+        .set("spark.ui.enabled", false);
   }
 
-  /** A pipeline that cuts even a tiny input into several splits, partitions and Hadoop tasks. */
+  /** A pipeline that cuts even a tiny input into several splits, partitions and tasks. */
   Tap scattered(long splitBytes) {
     return tap()
         .splitSize(splitBytes)
         .set("mapreduce.input.fileinputformat.split.maxsize", 400_000)
-        .set("mapreduce.job.reduces", 3);
+        .set("mapreduce.job.reduces", 3)
+        .set("tap.spark.task.bytes", 400_000);
   }
 
   String path(String name) {
