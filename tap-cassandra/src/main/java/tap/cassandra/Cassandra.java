@@ -47,7 +47,7 @@ public final class Cassandra implements Serializable, Cloneable {
         Stream.of(nodes.split(",", -1)).map(node -> Address.parse(node.strip(), port)).toList());
   }
 
-  /** Names the local data centre. By default it is that of the given nodes. */
+  /** ColumnLookup the local data centre. By default it is that of the given nodes. */
   public Cassandra datacenter(String name) {
     return with(copy -> copy.datacenter = name);
   }

@@ -211,7 +211,7 @@ public class CassandraScheme {
     return columns;
   }
 
-  /** Names the table, and no password. */
+  /** ColumnLookup the table, and no password. */
   @Override
   public String toString() {
     return table.toString();

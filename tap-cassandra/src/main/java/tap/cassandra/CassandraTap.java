@@ -46,7 +46,7 @@ public final class CassandraTap implements QueryTap {
     TableSchema schema = scheme.schema();
     List<Mapping> mappings = new ArrayList<>();
     for (Mapping mapping : scheme.sinkMappings(schema)) {
-      int index = Names.find(mapping.field(), variables);
+      int index = ColumnLookup.find(mapping.field(), variables);
       if (index < 0) {
         throw new IllegalArgumentException(
             "column %s of %s takes the variable %s, but the query gives %s"

@@ -67,7 +67,8 @@ final class Catalog {
     UUID revision = UUID.nameUUIDFromBytes(definition.getBytes(UTF_8));
     String partitioner = text(rows("SELECT partitioner FROM system.local").get(0), 0);
 
-    String all = TableSchema.marked(revision, "SELECT * FROM " + Names.quoted(keyspace, name));
+    String all =
+        TableSchema.marked(revision, "SELECT * FROM " + ColumnLookup.quoted(keyspace, name));
     ColumnDefinitions visible = ask(() -> session.prepareAsync(all)).getResultSetDefinitions();
     return new TableSchema(keyspace, name, id, revision, columns(visible, columns), partitioner);
   }

@@ -19,7 +19,7 @@ record Column(String name, DataType type, Role role, boolean isOpenCollection) {
   }
 
   String quoted() {
-    return Names.quoted(name);
+    return ColumnLookup.quoted(name);
   }
 
   boolean isKey() {

@@ -123,7 +123,7 @@ final class CqlTypes {
     int[] positions = new int[fields.size()];
     Set<Integer> taken = new HashSet<>();
     for (Field field : fields) {
-      int position = Names.find(field.name(), names);
+      int position = ColumnLookup.find(field.name(), names);
       if (position < 0 || !taken.add(position)) {
         throw new TypeException(
             "%s has no field for %s of %s. Its fields: %s"

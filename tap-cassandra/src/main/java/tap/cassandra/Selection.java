@@ -130,7 +130,8 @@ record Selection<T>(
   }
 
   private static String cql(List<Item> items, String table, List<String> conditions) {
-    String columns = items.stream().map(item -> Names.quoted(item.column())).collect(joining(", "));
+    String columns =
+        items.stream().map(item -> ColumnLookup.quoted(item.column())).collect(joining(", "));
     String cql = "SELECT " + columns + " FROM " + table;
     return conditions.isEmpty()
         ? cql
@@ -160,7 +161,7 @@ record Selection<T>(
                 constraint.values(), lower ? fieldType.order() : fieldType.order().reversed());
         try {
           bound.add((byte[]) Scalars.plain(Encoders.of(fieldType, cql).encode(value)));
-          all.add(Names.quoted(item.column()) + (lower ? " >= ?" : " <= ?"));
+          all.add(ColumnLookup.quoted(item.column()) + (lower ? " >= ?" : " <= ?"));
           return;
         } catch (TypeException notAValueOfTheColumn) {
           // Another constraint may do, and none is needed.

@@ -56,7 +56,7 @@ record TableSchema(
   }
 
   String quoted() {
-    return Names.quoted(keyspace, name);
+    return ColumnLookup.quoted(keyspace, name);
   }
 
   /** The comment keeps the driver's cache from serving a statement for an earlier revision. */
@@ -80,7 +80,7 @@ record TableSchema(
   }
 
   Optional<Column> find(String column) {
-    int index = Names.find(column, Column.names(columns));
+    int index = ColumnLookup.find(column, Column.names(columns));
     return index < 0 ? Optional.empty() : Optional.of(columns.get(index));
   }
 

@@ -4,7 +4,7 @@ import java.util.function.Supplier;
 import tap.Pipe;
 import tap.TapException;
 import tap.internal.type.FunctionTypes;
-import tap.internal.type.ResultShape;
+import tap.internal.type.KeyShape;
 import tap.type.BoundKey;
 import tap.type.Key;
 import tap.type.KeyFunction;
@@ -40,7 +40,7 @@ final class Declared {
   /** The key of a function whose result the compiler knew only as an object. */
   static <T> Key<T, ?> typed(KeyFunction<T, ?> function, RecordType<T> input) {
     KeyFunction<T, Object> erased = Erased.cast(function);
-    ResultShape shape = ResultShape.of(key("groupBy", Key.of(erased), input).parts().get(0));
+    KeyShape shape = KeyShape.of(key("groupBy", Key.of(erased), input).parts().get(0));
     return shape.parts() == null ? Key.of(erased, shape.type().erased()) : Key.of(erased);
   }
 

@@ -22,6 +22,9 @@ import tap.type.TypeException;
  * that names the field, the value and the fix.
  */
 final class FieldMatching {
+  /** A recursive type could be spread without end. */
+  private static final int MAX_SPREAD_DEPTH = 16;
+
   private FieldMatching() {}
 
   /** A value that is still to be placed, and what a message calls it. */
@@ -45,7 +48,7 @@ final class FieldMatching {
     List<FieldSource> sources = new ArrayList<>();
     List<Field> fields = fieldsOf(result);
     for (Field field : fields) {
-      while (!offers.isEmpty() && mustSpread(offers.element().type(), field.type())) {
+      while (!offers.isEmpty() && mustSpread(offers.element(), field.type())) {
         spread(offers);
       }
       if (offers.isEmpty()) {
@@ -64,15 +67,12 @@ final class FieldMatching {
   }
 
   /** Whether a value is a record that fills several fields, one with each of its own. */
-  private static boolean mustSpread(RecordType<?> value, RecordType<?> field) {
+  private static boolean mustSpread(Offer offer, RecordType<?> field) {
+    RecordType<?> value = offer.type();
     return value.kind() == Kind.RECORD
         && (!fits(value, field) || (value.isTuple() && field.kind() == Kind.ANY))
         && (value.isTuple() || field.kind() != Kind.RECORD)
-        && !holdsItself(value);
-  }
-
-  private static boolean holdsItself(RecordType<?> type) {
-    return !type.fields().isEmpty() && type.fields().get(0).type().nonNull().equals(type.nonNull());
+        && offer.source().path().size() < MAX_SPREAD_DEPTH;
   }
 
   private static void spread(Deque<Offer> offers) {

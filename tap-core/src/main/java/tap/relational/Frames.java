@@ -145,14 +145,18 @@ final class Frames {
     }
 
     private @Nullable Instant timeOf(T record) {
-      Object time = spec.time().parts().get(0).get(record);
-      if (time instanceof LocalDate date) {
-        return date.atStartOfDay().toInstant(ZoneOffset.UTC);
-      } else if (time instanceof LocalDateTime local) {
-        return local.toInstant(ZoneOffset.UTC);
-      }
-      return time == null ? null : Instant.from((TemporalAccessor) time);
+      return instant(spec.time().parts().get(0).get(record));
     }
+  }
+
+  /** A value of a {@linkplain #isTime kind of time} as an instant. A local one counts as UTC. */
+  static @Nullable Instant instant(@Nullable Object time) {
+    if (time instanceof LocalDate date) {
+      return date.atStartOfDay().toInstant(ZoneOffset.UTC);
+    } else if (time instanceof LocalDateTime local) {
+      return local.toInstant(ZoneOffset.UTC);
+    }
+    return time == null ? null : Instant.from((TemporalAccessor) time);
   }
 
   /** Whether a range can be measured between values of a kind. */

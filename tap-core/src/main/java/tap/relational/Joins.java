@@ -1,11 +1,13 @@
 package tap.relational;
 
+import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tap.TapException;
 import tap.type.BoundKey;
 import tap.type.Key;
+import tap.type.Kind;
 import tap.type.Pair;
 import tap.type.RecordType;
 import tap.type.Row;
@@ -79,8 +81,8 @@ final class Joins {
       PairFunction<L, R, O> function) {
     String step = AsOfJoin.STEP;
     Pairing<L, R, O> pairing = pairing(step, JoinKind.LEFT, left, right, on, function, null);
-    Side<L> at = Side.of(step, left.type(), leftTime, false);
-    Side<R> since = Side.of(step, right.type(), rightTime, false);
+    Side<L> at = timeOf(left, leftTime);
+    Side<R> since = timeOf(right, rightTime);
     if (!at.bound().canEqual(since.bound())) {
       throw TapException.declaration(
           "%s: the time of %s is %s, but that of %s is %s. Convert one to the other's type"
@@ -94,6 +96,20 @@ final class Joins {
         result,
         List.of(right, left),
         (origin, inputs) -> new RelNode.Merge(origin, inputs, result, sides, order, reducer));
+  }
+
+  /** A side's time. Times with an offset or a zone count by their instants alone. */
+  private static <T> Side<T> timeOf(Relation<T> side, Key<T, ?> time) {
+    BoundKey<T, ?> bound = Declared.key(AsOfJoin.STEP, time, side.type());
+    Kind kind = bound.type().kind();
+    Key<T, ?> compared = time;
+    if (kind == Kind.OFFSET_DATE_TIME || kind == Kind.ZONED_DATE_TIME) {
+      compared =
+          Key.of(
+              record -> Erased.<Instant>cast(Frames.instant(bound.apply(record))),
+              RecordType.of(Instant.class));
+    }
+    return Side.of(AsOfJoin.STEP, side.type(), compared, false);
   }
 
   static <T> Relation<T> upsert(Relation<T> base, Relation<T> changes, Key<T, ?> key) {

@@ -4,7 +4,7 @@ import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tap.TapException;
-import tap.internal.type.ResultShape;
+import tap.internal.type.KeyShape;
 import tap.type.BoundKey;
 import tap.type.Field;
 import tap.type.Key;
@@ -37,8 +37,8 @@ record Side<T>(RecordType<T> type, Key<T, ?> key, BoundKey<T, ?> bound, Nulls nu
     Object own = bound;
     Object others = other.bound;
     for (int i = 0; comparable && i < bound.parts().size(); i++) {
-      ResultShape shape = ResultShape.of(bound.parts().get(i));
-      ResultShape otherShape = ResultShape.of(other.bound.parts().get(i));
+      KeyShape shape = KeyShape.of(bound.parts().get(i));
+      KeyShape otherShape = KeyShape.of(other.bound.parts().get(i));
       if (!shape.canEqual(otherShape)) {
         comparable = false;
         own = shape;

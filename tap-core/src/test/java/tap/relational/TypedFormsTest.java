@@ -23,7 +23,10 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -354,6 +357,42 @@ class TypedFormsTest extends RelationFixture {
     assertThat(
             rows(cheapest.asOfJoin(users, On.keys(Key.none(), Key.none()), Order::day, User::day)))
         .containsExactly(Pair.of(order, new User("a", "NL", 1)));
+  }
+
+  @Test
+  void anAsOfJoinComparesInstantsAndTakesTheLastOfEqualOnes() {
+    record Tick(String key, OffsetDateTime at) {}
+    record Rate(String key, OffsetDateTime since, int rate) {}
+    record Rated(String key, Integer rate) {}
+    OffsetDateTime noon = OffsetDateTime.parse("2026-01-01T12:00Z");
+    Relation<Rate> rates =
+        of(
+            Rate.class,
+            new Rate("a", noon.withOffsetSameInstant(ZoneOffset.ofHours(-2)), 1),
+            new Rate("a", noon.withOffsetSameInstant(ZoneOffset.ofHours(2)), 2),
+            new Rate("b", null, 3));
+    Relation<Tick> ticks =
+        of(Tick.class, new Tick("a", noon), new Tick("a", null), new Tick("b", noon));
+    assertThat(rows(ticks.asOfJoin(rates, On.fields("key"), Tick::at, Rate::since, Rated.class)))
+        .containsExactlyInAnyOrder(new Rated("a", 2), new Rated("a", null), new Rated("b", null));
+  }
+
+  @Test
+  void aRollingRangeOfDatesIncludesBothEndsAndAllTies() {
+    record Day(LocalDate day) {}
+    record Week(LocalDate day, long count) {}
+    List<Day> days =
+        IntStream.of(1, 1, 7, 8, 8, 9, 20)
+            .mapToObj(n -> new Day(LocalDate.of(2026, 3, n)))
+            .toList();
+    assertThat(
+            rows(
+                of(Rewrites.ALL, Day.class, days)
+                    .groupBy(Key.none())
+                    .sortBy("day")
+                    .over(Week.class, rolling(Duration.ofDays(7), count()))))
+        .extracting(Week::count)
+        .containsExactly(2L, 2L, 3L, 5L, 5L, 4L, 1L);
   }
 
   @Test

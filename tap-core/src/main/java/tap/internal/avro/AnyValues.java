@@ -128,7 +128,8 @@ final class AnyValues {
   }
 
   /** The value that a {@code tap.Value} stands for. */
-  static Object value(String name, List<@Nullable Object> parts, boolean buildsClasses, Input in)
+  static Object value(
+      String name, List<@Nullable Object> parts, boolean buildsClasses, BlockInput in)
       throws IOException {
     if (!name.equals(ROW) && !LABELLED.containsKey(name) && !name.startsWith("{")) {
       if (!buildsClasses) {

@@ -26,7 +26,7 @@ public final class DatumDecoder {
   private final Written written;
   private final RecordType<?> type;
   private final @Nullable FlatCodec flat;
-  private final Input in;
+  private final BlockInput in;
   private final Pushdown pushdown;
   private @Nullable ValueReaders resolver;
   private @Nullable ValueReader values;
@@ -66,7 +66,7 @@ public final class DatumDecoder {
     this.type = type;
     this.flat = flat;
     this.pushdown = pushdown;
-    this.in = new Input(options.maxDepth(), new TrustedClasses(type, options));
+    this.in = new BlockInput(options.maxDepth(), new TrustedClasses(type, options));
     this.values = flat == null ? resolve() : null;
   }
 

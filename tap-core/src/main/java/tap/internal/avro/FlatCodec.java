@@ -31,7 +31,7 @@ public abstract class FlatCodec {
       };
 
   /** The next record. */
-  public abstract Object read(Input in) throws IOException;
+  public abstract Object read(BlockInput in) throws IOException;
 
   /** Appends a record of exactly the type's class. */
   public abstract void write(Object record, Output out);
@@ -62,7 +62,7 @@ public abstract class FlatCodec {
     }
     ClassLayout layout = ClassLayout.of(type.javaClass());
     Generator generator = layout.generator(FlatCodec.class);
-    emitRead(type, skipped, layout, generator.method("read", Object.class, Input.class));
+    emitRead(type, skipped, layout, generator.method("read", Object.class, BlockInput.class));
     emitWrite(type, layout, generator.method("write", void.class, Object.class, Output.class));
     return Optional.of((FlatCodec) generator.instantiate());
   }
@@ -73,12 +73,13 @@ public abstract class FlatCodec {
       Kind kind = field.type().kind();
       code.load(Object.class, 1);
       if (!field.type().isNullable()) {
-        code.call(Input.class, "read".concat(suffix(kind)));
+        code.call(BlockInput.class, "read".concat(suffix(kind)));
       } else if (kind == Kind.STRING) {
         code.call(
-            Input.class, skipped.get(field.index()) ? "skipOptionalString" : "readOptionalString");
+            BlockInput.class,
+            skipped.get(field.index()) ? "skipOptionalString" : "readOptionalString");
       } else {
-        code.constant(kind, Kind.class).call(Input.class, "readOptional", Kind.class);
+        code.constant(kind, Kind.class).call(BlockInput.class, "readOptional", Kind.class);
       }
       values[field.index()] = code.store(layout.erased(field.index()));
     }

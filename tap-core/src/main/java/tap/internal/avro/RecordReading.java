@@ -96,7 +96,7 @@ final class RecordReading implements ValueReader {
 
   @Override
   @SuppressWarnings("unchecked")
-  public Object read(Input in) throws IOException {
+  public Object read(BlockInput in) throws IOException {
     if (mismatch != null) {
       throw new BadDatum(mismatch);
     }

@@ -55,7 +55,7 @@ final class ScalarReaders {
       case LONG -> in -> in.readLong();
       case FLOAT -> in -> in.readFloat();
       case DOUBLE -> in -> in.readDouble();
-      case STRING -> Input::readString;
+      case STRING -> BlockInput::readString;
       case BYTES -> in -> in.readFixed(in.readLength());
       default -> in -> in.readFixed(written.getFixedSize());
     };

@@ -5,5 +5,5 @@ import org.jspecify.annotations.Nullable;
 
 /** Decodes the values of one schema as one type. */
 interface ValueReader {
-  @Nullable Object read(Input in) throws IOException;
+  @Nullable Object read(BlockInput in) throws IOException;
 }

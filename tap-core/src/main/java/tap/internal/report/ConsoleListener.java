@@ -29,7 +29,7 @@ public final class ConsoleListener implements RunListener {
   private final BooleanSupplier terminal;
   private final LongSupplier nanos;
   private final Map<String, Long> starts = new LinkedHashMap<>();
-  private final Map<String, Progress> running = new LinkedHashMap<>();
+  private final Map<String, PhaseProgress> running = new LinkedHashMap<>();
   private boolean brief;
   private boolean bars;
   private int barsShown;
@@ -69,7 +69,7 @@ public final class ConsoleListener implements RunListener {
     if (!quiet) {
       bars = terminal.getAsBoolean();
       starts.put(phase, nanos.getAsLong());
-      running.put(phase, new Progress(0, 0, Duration.ZERO));
+      running.put(phase, new PhaseProgress(0, 0, Duration.ZERO));
       show(brief ? "" : prefix + "Running " + phase + ": " + reason.text());
     }
   }
@@ -81,7 +81,7 @@ public final class ConsoleListener implements RunListener {
       return;
     }
     long now = nanos.getAsLong();
-    running.put(phase, new Progress(fraction, bytesRead, Duration.ofNanos(now - start)));
+    running.put(phase, new PhaseProgress(fraction, bytesRead, Duration.ofNanos(now - start)));
     if (bars && now - lastShown >= REDRAW_NANOS) {
       show("");
     } else if (!bars && now - lastShown >= PLAIN_LINE_NANOS) {

@@ -78,8 +78,9 @@ class FlatCodecTest {
       flat.write(record, direct);
       assertThat(direct.bytes.toByteArray()).isEqualTo(general.bytes.toByteArray());
 
-      Input in =
-          new Input(1, new TrustedClasses(ALL, new AvroOptions("null", 1, 1, List.of(), false)));
+      BlockInput in =
+          new BlockInput(
+              1, new TrustedClasses(ALL, new AvroOptions("null", 1, 1, List.of(), false)));
       in.reset(direct.bytes.array(), direct.bytes.size());
       assertThat(flat.read(in)).isEqualTo(record);
       assertThat(in.position()).isEqualTo(direct.bytes.size());

@@ -59,9 +59,9 @@ class ConsoleListenerTest {
 
   @Test
   void noTimeLeftIsGivenUntilThePaceIsKnown() {
-    assertThat(new Progress(0.5, 100, Duration.ofMillis(100))).hasToString("50%, 1.0 kB/s");
-    assertThat(new Progress(0.01, 5000, Duration.ofSeconds(5))).hasToString("1%, 1.0 kB/s");
-    assertThat(new Progress(1, 5000, Duration.ofSeconds(5))).hasToString("100%, 1.0 kB/s");
+    assertThat(new PhaseProgress(0.5, 100, Duration.ofMillis(100))).hasToString("50%, 1.0 kB/s");
+    assertThat(new PhaseProgress(0.01, 5000, Duration.ofSeconds(5))).hasToString("1%, 1.0 kB/s");
+    assertThat(new PhaseProgress(1, 5000, Duration.ofSeconds(5))).hasToString("100%, 1.0 kB/s");
   }
 
   @Test

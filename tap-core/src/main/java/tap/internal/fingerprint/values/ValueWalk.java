@@ -29,8 +29,8 @@ public final class ValueWalk {
   private final @Nullable UnaryOperator<Object> standIn;
   private final boolean stable;
   private final Value value = new Value();
-  private final List<Node> nodes = new ArrayList<>();
-  private final IdentityHashMap<Object, Node> seen = new IdentityHashMap<>();
+  private final List<ValueNode> nodes = new ArrayList<>();
+  private final IdentityHashMap<Object, ValueNode> seen = new IdentityHashMap<>();
   private final Deque<Object> pending = new ArrayDeque<>();
   private final Map<Class<?>, Layout> layouts = new HashMap<>();
   private final Map<Class<?>, Long> names = new HashMap<>();
@@ -64,7 +64,7 @@ public final class ValueWalk {
   }
 
   private Value walk(@Nullable Object root) {
-    Node top = new Node();
+    ValueNode top = new ValueNode();
     nodes.add(top);
     add(top, root);
     for (Object next = pending.poll(); next != null; next = pending.poll()) {
@@ -74,18 +74,18 @@ public final class ValueWalk {
         value.opaque.add(next.getClass().getName());
       }
     }
-    value.hash.add(Node.digest(nodes));
+    value.hash.add(ValueNode.digest(nodes));
     return value;
   }
 
-  private void add(Node parent, @Nullable Object child) {
+  private void add(ValueNode parent, @Nullable Object child) {
     value.size++;
     if (child == null) {
       parent.own.add(0);
     } else if (!JdkValues.addScalar(child, parent.own)) {
-      Node node = seen.get(child);
+      ValueNode node = seen.get(child);
       if (node == null) {
-        node = new Node();
+        node = new ValueNode();
         nodes.add(node);
         seen.put(child, node);
         pending.add(child);
@@ -95,13 +95,14 @@ public final class ValueWalk {
     }
   }
 
-  private void addAll(Node parent, Iterable<?> children) {
+  private void addAll(ValueNode parent, Iterable<?> children) {
     for (Object child : children) {
       add(parent, child);
     }
   }
 
-  private void expand(Node node, Object object) throws ReflectiveOperationException, IOException {
+  private void expand(ValueNode node, Object object)
+      throws ReflectiveOperationException, IOException {
     Class<?> type = object.getClass();
     Object substitute = standIn == null ? object : standIn.apply(object);
     if (substitute != object) {
@@ -152,7 +153,7 @@ public final class ValueWalk {
     return layout;
   }
 
-  private void array(Node node, Object array) {
+  private void array(ValueNode node, Object array) {
     node.own.add(nameOf(array.getClass())).add(Array.getLength(array));
     if (array instanceof byte[] bytes) {
       node.own.add(bytes);
@@ -163,7 +164,7 @@ public final class ValueWalk {
     }
   }
 
-  private void instance(Node node, Object object, Layout layout)
+  private void instance(ValueNode node, Object object, Layout layout)
       throws ReflectiveOperationException, IOException {
     if (layout.inert) {
       return;
@@ -197,8 +198,8 @@ public final class ValueWalk {
     }
   }
 
-  private void contents(Node node, Object container) {
-    Node members = new Node();
+  private void contents(ValueNode node, Object container) {
+    ValueNode members = new ValueNode();
     nodes.add(members);
     node.add(members);
     addAll(node, JdkValues.settingsOf(container));
@@ -208,7 +209,7 @@ public final class ValueWalk {
     }
     for (Object member :
         container instanceof Map<?, ?> map ? map.entrySet() : (Collection<?>) container) {
-      Node holder = ordered ? members : new Node();
+      ValueNode holder = ordered ? members : new ValueNode();
       if (container instanceof Map && member instanceof Map.Entry<?, ?> entry) {
         add(holder, entry.getKey());
         add(holder, entry.getValue());
@@ -232,7 +233,8 @@ public final class ValueWalk {
     return List.of();
   }
 
-  private void lambda(Node node, Object lambda) throws ReflectiveOperationException, IOException {
+  private void lambda(ValueNode node, Object lambda)
+      throws ReflectiveOperationException, IOException {
     Class<?> type = lambda.getClass();
     value.instances.addAll(List.of(type.getInterfaces()));
     if (lambda instanceof Serializable) {
@@ -253,7 +255,7 @@ public final class ValueWalk {
     }
   }
 
-  private void serializedLambda(Node node, SerializedLambda lambda, Class<?> near)
+  private void serializedLambda(ValueNode node, SerializedLambda lambda, Class<?> near)
       throws ClassNotFoundException {
     Class<?> host =
         Class.forName(lambda.getCapturingClass().replace('/', '.'), false, Program.loaderOf(near));

@@ -40,28 +40,28 @@ import tap.type.TypeException;
  *
  * @param parts null unless it is a pair, or a list of a known length
  */
-public record ResultShape(RecordType<?> type, @Nullable List<ResultShape> parts) {
-  private static final ResultShape UNKNOWN = new ResultShape(RecordType.any(), null);
+public record KeyShape(RecordType<?> type, @Nullable List<KeyShape> parts) {
+  private static final KeyShape UNKNOWN = new KeyShape(RecordType.any(), null);
   private static final String PAIR = Type.getInternalName(Pair.class);
 
   /** The shape of a key's part. */
-  public static ResultShape of(KeyPart<?> part) {
+  public static KeyShape of(KeyPart<?> part) {
     boolean erased = part.type().kind() == Kind.ANY || part.type().javaClass() == Pair.class;
-    ResultShape found =
+    KeyShape found =
         erased && part.function().isPresent() ? ofResult(part.function().get()) : UNKNOWN;
     return found.type.kind() == Kind.ANY ? of(part.type()) : found;
   }
 
-  private static ResultShape of(RecordType<?> type) {
+  private static KeyShape of(RecordType<?> type) {
     if (type.javaClass() != Pair.class) {
-      return new ResultShape(type, null);
+      return new KeyShape(type, null);
     }
     List<Field> halves = type.fields();
-    return new ResultShape(type, List.of(of(halves.get(0).type()), of(halves.get(1).type())));
+    return new KeyShape(type, List.of(of(halves.get(0).type()), of(halves.get(1).type())));
   }
 
   /** False if no value of this shape can equal one of the other. */
-  public boolean canEqual(ResultShape other) {
+  public boolean canEqual(KeyShape other) {
     if (type.kind() == Kind.ANY || other.type.kind() == Kind.ANY) {
       return true;
     } else if (parts == null || other.parts == null) {
@@ -86,7 +86,7 @@ public record ResultShape(RecordType<?> type, @Nullable List<ResultShape> parts)
     return text.toString();
   }
 
-  private static ResultShape ofResult(Object function) {
+  private static KeyShape ofResult(Object function) {
     SerializedLambda lambda = Lambdas.describe(function);
     if (lambda == null) {
       return UNKNOWN;
@@ -116,8 +116,7 @@ public record ResultShape(RecordType<?> type, @Nullable List<ResultShape> parts)
   }
 
   /** The declared result of a method, with its type arguments. */
-  private static ResultShape returned(
-      String owner, String name, String descriptor, ClassLoader loader)
+  private static KeyShape returned(String owner, String name, String descriptor, ClassLoader loader)
       throws ClassNotFoundException {
     MethodType signature = MethodType.fromMethodDescriptorString(descriptor, loader);
     if (signature.returnType() == Pair.class) {
@@ -134,7 +133,7 @@ public record ResultShape(RecordType<?> type, @Nullable List<ResultShape> parts)
     return ofClass(signature.wrap().returnType());
   }
 
-  private static ResultShape ofClass(Class<?> type) {
+  private static KeyShape ofClass(Class<?> type) {
     try {
       boolean exact =
           type.isEnum() || Modifier.isFinal(type.getModifiers()) || type == BigDecimal.class;
@@ -160,7 +159,7 @@ public record ResultShape(RecordType<?> type, @Nullable List<ResultShape> parts)
       this.loader = loader;
     }
 
-    ResultShape result() throws ClassNotFoundException {
+    KeyShape result() throws ClassNotFoundException {
       List<AbstractInsnNode> returns = new ArrayList<>();
       for (AbstractInsnNode each : method.instructions) {
         if (each.getOpcode() == Opcodes.ARETURN) {
@@ -174,10 +173,10 @@ public record ResultShape(RecordType<?> type, @Nullable List<ResultShape> parts)
     }
 
     /** The shapes of the values that an instruction finds on top of the stack. */
-    private List<ResultShape> operands(AbstractInsnNode user, int count)
+    private List<KeyShape> operands(AbstractInsnNode user, int count)
         throws ClassNotFoundException {
       Frame<SourceValue> frame = frames[method.instructions.indexOf(user)];
-      List<ResultShape> shapes = new ArrayList<>();
+      List<KeyShape> shapes = new ArrayList<>();
       for (int i = frame.getStackSize() - count; i < frame.getStackSize(); i++) {
         Set<AbstractInsnNode> makers = frame.getStack(i).insns;
         shapes.add(makers.size() == 1 ? madeBy(makers.iterator().next()) : UNKNOWN);
@@ -185,7 +184,7 @@ public record ResultShape(RecordType<?> type, @Nullable List<ResultShape> parts)
       return shapes;
     }
 
-    private ResultShape madeBy(AbstractInsnNode maker) throws ClassNotFoundException {
+    private KeyShape madeBy(AbstractInsnNode maker) throws ClassNotFoundException {
       if (maker instanceof MethodInsnNode call) {
         int arguments = Type.getArgumentCount(call.desc);
         if (call.owner.equals(PAIR) && call.name.equals("of")) {
@@ -193,7 +192,7 @@ public record ResultShape(RecordType<?> type, @Nullable List<ResultShape> parts)
         } else if (call.owner.equals("java/util/List")
             && call.name.equals("of")
             && !call.desc.contains("[")) {
-          return new ResultShape(RecordType.listOf(RecordType.any()), operands(call, arguments));
+          return new KeyShape(RecordType.listOf(RecordType.any()), operands(call, arguments));
         }
         return returned(call.owner, call.name, call.desc, loader);
       } else if (maker instanceof FieldInsnNode field && field.desc.startsWith("L")) {
@@ -207,7 +206,7 @@ public record ResultShape(RecordType<?> type, @Nullable List<ResultShape> parts)
     }
 
     /** The pair that a {@code new}, or the {@code dup} after it, makes. */
-    private ResultShape constructed(AbstractInsnNode maker) throws ClassNotFoundException {
+    private KeyShape constructed(AbstractInsnNode maker) throws ClassNotFoundException {
       AbstractInsnNode dup = maker.getOpcode() == Opcodes.NEW ? maker.getNext() : maker;
       for (AbstractInsnNode each = dup; each != null; each = each.getNext()) {
         if (each instanceof MethodInsnNode call
@@ -222,8 +221,8 @@ public record ResultShape(RecordType<?> type, @Nullable List<ResultShape> parts)
       return UNKNOWN;
     }
 
-    private static ResultShape pair(List<ResultShape> halves) {
-      return new ResultShape(RecordType.pair(RecordType.any(), RecordType.any()), halves);
+    private static KeyShape pair(List<KeyShape> halves) {
+      return new KeyShape(RecordType.pair(RecordType.any(), RecordType.any()), halves);
     }
   }
 }

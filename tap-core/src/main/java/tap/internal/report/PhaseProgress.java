@@ -7,7 +7,7 @@ import java.time.Duration;
  *
  * @param fraction from 0 to 1
  */
-record Progress(double fraction, long bytesRead, Duration elapsed) {
+record PhaseProgress(double fraction, long bytesRead, Duration elapsed) {
   private static final int BAR_WIDTH = 24;
 
   /** Before this much is done, and in its first second, a phase's pace is mostly start-up. */

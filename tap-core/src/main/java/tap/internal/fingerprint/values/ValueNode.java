@@ -12,20 +12,20 @@ import tap.internal.fingerprint.Hash;
  * An object in a graph being digested. The digest depends neither on the order in which objects
  * were found nor, outside cycles, on which equal objects are shared. Nothing here recurses.
  */
-final class Node {
+final class ValueNode {
   /** Objects on a cycle are told apart by what lies this many references away. */
   private static final int MAX_ROUNDS = 64;
 
   /** The object's class and scalars, with a mark in the place of each reference. */
   final Hash own = new Hash();
 
-  private final List<Node> children = new ArrayList<>(0);
-  private final List<Node> parents = new ArrayList<>(1);
+  private final List<ValueNode> children = new ArrayList<>(0);
+  private final List<ValueNode> parents = new ArrayList<>(1);
   private boolean unordered;
   private int unfinishedChildren;
   private Hash digest = own;
 
-  void add(Node child) {
+  void add(ValueNode child) {
     children.add(child);
     child.parents.add(this);
     unfinishedChildren++;
@@ -40,27 +40,27 @@ final class Node {
   }
 
   /** Digests the graph of these nodes, whose first is the root. */
-  static Hash digest(List<Node> nodes) {
-    Deque<Node> ready = new ArrayDeque<>();
-    for (Node node : nodes) {
+  static Hash digest(List<ValueNode> nodes) {
+    Deque<ValueNode> ready = new ArrayDeque<>();
+    for (ValueNode node : nodes) {
       if (node.isLeaf()) {
         ready.add(node);
       }
     }
-    for (Node node = ready.poll(); node != null; node = ready.poll()) {
+    for (ValueNode node = ready.poll(); node != null; node = ready.poll()) {
       node.digest = node.withChildren();
-      for (Node parent : node.parents) {
+      for (ValueNode parent : node.parents) {
         if (--parent.unfinishedChildren == 0) {
           ready.add(parent);
         }
       }
     }
-    Node root = nodes.get(0);
+    ValueNode root = nodes.get(0);
     if (root.unfinishedChildren == 0) {
       return root.digest;
     }
-    List<Node> cyclic = new ArrayList<>();
-    for (Node node : nodes) {
+    List<ValueNode> cyclic = new ArrayList<>();
+    for (ValueNode node : nodes) {
       if (node.unfinishedChildren > 0) {
         cyclic.add(node);
       }
@@ -69,11 +69,11 @@ final class Node {
   }
 
   /** Colour refinement: folds in neighbours' digests until that tells no more nodes apart. */
-  private static Hash refine(List<Node> cyclic) {
+  private static Hash refine(List<ValueNode> cyclic) {
     int distinct = 0;
     for (int round = 0; round < MAX_ROUNDS; round++) {
       List<Hash> next = new ArrayList<>();
-      for (Node node : cyclic) {
+      for (ValueNode node : cyclic) {
         next.add(node.withChildren());
       }
       Set<Long> colours = new HashSet<>();
@@ -87,7 +87,7 @@ final class Node {
       distinct = colours.size();
     }
     Hash all = new Hash();
-    for (Node node : cyclic) {
+    for (ValueNode node : cyclic) {
       all.addUnordered(node.digest);
     }
     return all;
@@ -95,7 +95,7 @@ final class Node {
 
   private Hash withChildren() {
     Hash below = new Hash();
-    for (Node child : children) {
+    for (ValueNode child : children) {
       if (unordered) {
         below.addUnordered(child.digest);
       } else {

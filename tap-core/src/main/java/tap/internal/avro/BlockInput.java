@@ -13,7 +13,7 @@ import tap.internal.type.Utf8Text;
 import tap.type.Kind;
 
 /** The records of one block. No length in them is trusted beyond the size of the block. */
-public final class Input {
+public final class BlockInput {
   private static final VarHandle FLOATS =
       MethodHandles.byteArrayViewVarHandle(float[].class, ByteOrder.LITTLE_ENDIAN);
   private static final VarHandle DOUBLES =
@@ -39,7 +39,7 @@ public final class Input {
   private int depth;
   private long itemsLeft;
 
-  Input(int maxDepth, TrustedClasses trusted) {
+  BlockInput(int maxDepth, TrustedClasses trusted) {
     this.maxDepth = maxDepth;
     this.trusted = trusted;
   }
@@ -51,8 +51,8 @@ public final class Input {
   }
 
   /** The input for a record that is stored as bytes inside this one. */
-  Input nested(byte[] bytes) {
-    Input nested = new Input(maxDepth - depth, trusted);
+  BlockInput nested(byte[] bytes) {
+    BlockInput nested = new BlockInput(maxDepth - depth, trusted);
     nested.reset(bytes, bytes.length);
     nested.startRecord();
     return nested;

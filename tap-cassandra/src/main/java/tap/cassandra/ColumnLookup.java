@@ -8,8 +8,8 @@ import java.util.Locale;
 import java.util.stream.Stream;
 
 /** Finds the column, or the field of a user-defined type, that a name means. */
-final class Names {
-  private Names() {}
+final class ColumnLookup {
+  private ColumnLookup() {}
 
   /**
    * The position of exactly this name, else of the only one that differs in case and punctuation
@@ -19,12 +19,12 @@ final class Names {
     if (names.contains(name)) {
       return names.indexOf(name);
     }
-    List<String> loose = names.stream().map(Names::loosely).toList();
+    List<String> loose = names.stream().map(ColumnLookup::loosely).toList();
     int first = loose.indexOf(loosely(name));
     return first == loose.lastIndexOf(loosely(name)) ? first : -1;
   }
 
-  /** Names in double quotes, with dots between them. */
+  /** ColumnLookup in double quotes, with dots between them. */
   static String quoted(String... path) {
     return Stream.of(path)
         .map(name -> CqlIdentifier.fromInternal(name).asCql(false))
