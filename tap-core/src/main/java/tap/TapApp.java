@@ -1,6 +1,7 @@
 package tap;
 
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import tap.internal.build.EngineRegistry;
 import tap.internal.cli.Invocation;
 import tap.internal.driver.RunFailure;
@@ -34,8 +35,8 @@ public abstract class TapApp {
 
   /**
    * Declares the pipeline, once the arguments have been filled in. A backfill calls this for each
-   * period, and {@code --watch} for each update. Options on the command line win over those set
-   * here.
+   * period, and {@code --watch} for each update; so does a run for the earlier periods that it
+   * reads. Options on the command line win over those set here.
    */
   protected abstract void define(Tap tap) throws Exception;
 
@@ -49,7 +50,7 @@ public abstract class TapApp {
    *     wait
    */
   public final RunReport run(String... args) {
-    return run(tap -> {}, args);
+    return run(null, args, false);
   }
 
   /**
@@ -60,7 +61,7 @@ public abstract class TapApp {
     return run(adjust, args, false);
   }
 
-  private RunReport run(Consumer<Tap> adjust, String[] args, boolean ownsProcess) {
+  private RunReport run(@Nullable Consumer<Tap> adjust, String[] args, boolean ownsProcess) {
     try {
       return new RunReport(Invocation.run(this, this::define, adjust, args, ownsProcess));
     } catch (RunFailure e) {
@@ -72,7 +73,7 @@ public abstract class TapApp {
   public final void runAndExit(String... args) {
     int status = 0;
     try {
-      run(tap -> {}, args, true);
+      run(null, args, true);
     } catch (TapException e) {
       System.err.println(Words.printable(String.valueOf(e.getMessage())));
       status = e.exitCode();

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -100,6 +103,75 @@ class HistoryTest extends DatedFixture {
     }
   }
 
+  private RunReport bound(String date) {
+    Tap tap = new Tap(getClass()).quiet(true).date(date);
+    totals(tap.set("day", tap.period()));
+    return tap.run();
+  }
+
+  @Test
+  void aTapThatIsBoundToItsPeriodNamesTheEarlierOneToRunFirst() {
+    days("100", "20", "3");
+    List.of("2026-12-01", "2026-12-02", "2026-12-03").forEach(this::bound);
+    days("500");
+    assertThatThrownBy(() -> bound("2026-12-03"))
+        .hasMessageContaining("2026-12-01, which is missing or stale");
+    bound("2026-12-01");
+    assertThatThrownBy(() -> bound("2026-12-03"))
+        .hasMessageContaining("2026-12-02, which is missing or stale");
+    bound("2026-12-02");
+    bound("2026-12-03");
+    assertThat(rows("totals")).containsExactly("500", "520", "523");
+  }
+
+  /** Adds a bonus on the third day alone, so a check of any other day cannot see it change. */
+  private static class Bonus extends TapApp {
+    final String folder;
+    final String amount;
+
+    Bonus(Path folder, String amount) {
+      this.folder = folder.toString();
+      this.amount = amount;
+    }
+
+    String amount() throws IOException {
+      return amount;
+    }
+
+    @Override
+    protected void define(Tap tap) throws IOException {
+      String bonus = tap.period().date().getDayOfMonth() == 3 ? amount() : "0";
+      Pipe<String> totals = Pipe.of(String.class).at(folder + "/totals/{yyyy-MM-dd}.txt");
+      tap.produces(
+          sum("total", totals, Pipe.from(String.class, List.of(bonus)), totals.history(-1, -1)));
+    }
+  }
+
+  private static final class BonusFromFile extends Bonus {
+    BonusFromFile(Path folder) {
+      super(folder, "bonus.txt");
+    }
+
+    @Override
+    String amount() throws IOException {
+      return Files.readString(Path.of(folder, amount));
+    }
+  }
+
+  @Test
+  void aChangeToTheDeclarationOfOneOldDayIsSeen() {
+    Path last = dir.resolve("totals/2026-11-10.txt");
+    new Bonus(dir, "1").run("--from=2026-11-01", "--to=2026-11-10", "--quiet");
+    new Bonus(dir, "2").run("--date=2026-11-10", "--quiet");
+    assertThat(last).hasContent("2");
+
+    for (String amount : List.of("3", "4")) {
+      write("bonus.txt", amount);
+      new BonusFromFile(dir).run("--date=2026-11-10", "--quiet");
+      assertThat(last).hasContent(amount);
+    }
+  }
+
   @Test
   void daysWhoseInputsOrForerunnersWereDeletedStand() throws IOException {
     days("1", "2", "3", "4", "5");
@@ -138,6 +210,51 @@ class HistoryTest extends DatedFixture {
     run(lenient, "--last 1");
 
     assertThat(rows("totals")).containsExactly("1", "3", "6", "6", "6");
+  }
+
+  @Test
+  void aLongHistoryIsCheckedWithoutDeclaringEachDayAndStillMissesNothing() throws IOException {
+    List<String> declared = new ArrayList<>();
+    String[] extra = {"0"};
+    Consumer<Tap> counted =
+        tap -> {
+          declared.add("");
+          Pipe<String> totals = lines("totals/{yyyy-MM-dd}.txt");
+          Pipe<String> bonus = Pipe.from(String.class, List.of(extra[0]));
+          tap.produces(
+              sum("total", totals, lines("in/{yyyy-MM-dd}.txt"), totals.history(-1, -1), bonus));
+        };
+    for (int day = 1; day <= 20; day++) {
+      write("in/2026-11-%02d.txt".formatted(day), "1");
+    }
+    run(counted, "--from 2026-11-01 --to 2026-11-19");
+    Path last = dir.resolve("totals/2026-11-20.txt");
+
+    declared.clear();
+    assertThat(run(counted, "--date 2026-11-20").ran()).hasSize(1);
+    assertThat(declared).hasSize(3);
+    assertThat(last).hasContent("20");
+
+    write("in/2026-11-15.txt", "2");
+    assertThat(run(counted, "--date 2026-11-20").ran()).hasSize(6);
+    assertThat(last).hasContent("21");
+
+    write("in/2026-11-02.txt", "3");
+    run(counted, "--date 2026-11-02");
+    run(counted, "--date 2026-11-20");
+    assertThat(last).hasContent("23");
+
+    Files.delete(dir.resolve("totals/2026-11-07.txt"));
+    assertThat(run(counted, "--date 2026-11-20").periods()).containsKey("2026-11-07");
+
+    write("in/2026-10-31.txt", "100");
+    run(counted, "--date 2026-10-31");
+    run(counted, "--date 2026-11-20");
+    assertThat(last).hasContent("123");
+
+    extra[0] = "1";
+    run(counted, "--date 2026-11-20");
+    assertThat(last).hasContent("144");
   }
 
   private Pipe<Sale> sales() {

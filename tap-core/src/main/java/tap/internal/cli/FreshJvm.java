@@ -11,13 +11,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import tap.TapApp;
 import tap.TimePeriod;
 import tap.internal.build.HeldBackException;
 import tap.internal.driver.Ledger;
+import tap.internal.fingerprint.analysis.ProcessState;
 import tap.internal.jvm.ProcessCommand;
 import tap.internal.plan.UsageException;
 import tap.internal.report.RetoldFailure;
@@ -65,7 +65,7 @@ final class FreshJvm {
 
   /** Whether this JVM is outdated, and can be replaced. */
   boolean isDue() {
-    return Optional.empty().isPresent() && canStart();
+    return ProcessState.whyOutdated().isPresent() && canStart();
   }
 
   /**

@@ -43,7 +43,7 @@ public final class Invocation {
   private final TapApp app;
   private final Declaration declaration;
   private final Arguments arguments;
-  private final Consumer<Tap> adjust;
+  private final @Nullable Consumer<Tap> adjust;
   private final FreshJvm freshJvm;
   private @Nullable UnaryOperator<Storage> view;
   private boolean updated;
@@ -56,7 +56,7 @@ public final class Invocation {
       TapApp app,
       Declaration declaration,
       Arguments arguments,
-      Consumer<Tap> adjust,
+      @Nullable Consumer<Tap> adjust,
       FreshJvm freshJvm) {
     this.freshJvm = freshJvm;
     this.declaration = declaration;
@@ -74,7 +74,7 @@ public final class Invocation {
   public static List<RunSummary> run(
       TapApp app,
       Declaration declaration,
-      Consumer<Tap> adjust,
+      @Nullable Consumer<Tap> adjust,
       String[] args,
       boolean ownsProcess) {
     try {
@@ -239,7 +239,8 @@ public final class Invocation {
   }
 
   private Declarations declarations(Driver first) {
-    return Declarations.ofApp(first, period -> define(period.toString()));
+    return Declarations.ofApp(
+        first, period -> define(period.toString()), adjust == null ? app : null);
   }
 
   private List<TimePeriod> backfillPeriods(Driver driver) {
@@ -280,7 +281,9 @@ public final class Invocation {
   }
 
   private void configure(Tap tap, @Nullable String date) {
-    adjust.accept(tap);
+    if (adjust != null) {
+      adjust.accept(tap);
+    }
     arguments.applyTo(tap, !updated);
     if (view != null) {
       Driver.of(tap).view = view;

@@ -11,6 +11,7 @@ import tap.internal.cli.watch.Watch;
 import tap.internal.driver.Driver;
 import tap.internal.driver.Ledger;
 import tap.internal.driver.RunFailure;
+import tap.internal.fingerprint.analysis.ProcessState;
 import tap.internal.plan.Plan;
 import tap.internal.plan.UsageException;
 import tap.internal.report.RunSummary;
@@ -73,7 +74,7 @@ final class Watching implements Watch.Subject {
 
   @Override
   public Set<String> otherFiles() {
-    return Set.of();
+    return ProcessState.files();
   }
 
   @Override

@@ -54,6 +54,11 @@ public final class Periods {
     return output.exists(output.manifest(label));
   }
 
+  /** Returns the path of the manifest of one period of an output, or for "" of the whole. */
+  public static String manifestPath(Storage storage, String path, String label) throws IOException {
+    return whole(storage, path).manifest(label);
+  }
+
   private static OutputLocation whole(Storage storage, String path) throws IOException {
     return OutputLocation.of(storage, path, path, OutputLocation.Shape.PARTITIONED, null);
   }

@@ -69,6 +69,7 @@ public final class Backfill {
       if (periods.size() > 1 && !ledger.stopped) {
         standInForLast();
       }
+      earlier.remember();
       return true;
     } catch (EarlierPeriods.Pause pause) {
       return false;

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 import tap.TimePeriod;
 import tap.internal.build.manifest.Build;
 import tap.internal.build.manifest.FileState;
+import tap.internal.build.manifest.InputState;
 import tap.internal.build.manifest.Manifest;
 import tap.internal.build.manifest.ManifestException;
 import tap.internal.commit.Periods;
@@ -34,15 +35,19 @@ import tap.spi.Storage;
 
 /** What the storage shows of the periods that earlier runs built. It takes no locks. */
 final class BuiltPeriods {
+  /** A run that asks of no more periods than this need not list a long history. */
+  private static final int MOST_PROBES = 16;
+
   private final Map<DatedOutput, Optional<TimePeriod>> firsts = new HashMap<>();
+  private int probes;
 
   /** Whether an output has been built for a period, or for any before it. */
   boolean startedBy(DatedOutput output, TimePeriod period, Storages storages) throws IOException {
-    if (manifest(output, period, storages).isPresent()) {
-      return true;
-    }
     Optional<TimePeriod> first = firsts.get(output);
     if (first == null) {
+      if (probes++ < MOST_PROBES && manifest(output, period, storages).isPresent()) {
+        return true;
+      }
       first = first(output, period, storages.of(output.path(period)));
       firsts.put(output, first);
     }
@@ -62,6 +67,50 @@ final class BuiltPeriods {
       }
     }
     return true;
+  }
+
+  /**
+   * Whether a run's dated outputs are there, and the dated files that they were built from are
+   * unchanged.
+   */
+  boolean isAsBuilt(PlannedRun run) throws IOException {
+    Storages storages = run.settings().storages();
+    Map<String, InputState> read = new HashMap<>();
+    for (DatedOutput output : run.datedOutputs().keySet()) {
+      Manifest manifest = manifest(output, run.period(), storages).orElse(null);
+      if (manifest == null || !holds(output, run.period(), storages)) {
+        return false;
+      }
+      read.putAll(filesRead(manifest));
+    }
+    for (Dataset input : run.inputs()) {
+      if (input.timing().dated() && input.location() instanceof Location.Files files) {
+        for (String path : files.paths()) {
+          InputState state = read.get(path);
+          if (state != null && !isUnchanged(state, storages.of(path), files.periods().isEmpty())) {
+            return false;
+          }
+        }
+      }
+    }
+    return true;
+  }
+
+  /** {@code whole} is false for some periods of a shared folder, which holds other files too. */
+  private static boolean isUnchanged(InputState state, Storage storage, boolean whole)
+      throws IOException {
+    InputListing listing = InputListing.list(storage, state.name(), true);
+    Map<String, FileEntry> now = new HashMap<>();
+    for (FileEntry file : listing.files()) {
+      now.put(listing.name(file), file);
+    }
+    for (FileState file : state.files().files()) {
+      FileEntry entry = now.remove(file.name());
+      if (entry == null || !file.isUntouched(entry)) {
+        return false;
+      }
+    }
+    return now.isEmpty() || !whole;
   }
 
   /** A path of a dated input that has no files now, but had when the run's outputs were built. */
@@ -84,14 +133,23 @@ final class BuiltPeriods {
     for (DatedOutput output : run.datedOutputs().keySet()) {
       Manifest manifest = manifest(output, run.period(), run.settings().storages()).orElse(null);
       if (manifest != null) {
-        List<Build> builds = new ArrayList<>(manifest.upstream());
-        builds.add(manifest.build());
-        read |=
-            !mayBeEmpty
-                || builds.stream()
-                    .flatMap(build -> build.inputs().stream())
-                    .anyMatch(
-                        state -> state.name().equals(path) && !state.files().files().isEmpty());
+        InputState state = filesRead(manifest).get(path);
+        read |= !mayBeEmpty || (state != null && !state.files().files().isEmpty());
+      }
+    }
+    return read;
+  }
+
+  /** The files behind an output and its intermediates, by their paths as declared. */
+  static Map<String, InputState> filesRead(Manifest manifest) {
+    List<Build> builds = new ArrayList<>(manifest.upstream());
+    builds.add(manifest.build());
+    Map<String, InputState> read = new HashMap<>();
+    for (Build build : builds) {
+      for (InputState input : build.inputs()) {
+        if (input.kind() == InputState.Kind.FILES) {
+          read.put(input.name(), input);
+        }
       }
     }
     return read;

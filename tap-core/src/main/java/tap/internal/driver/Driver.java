@@ -93,6 +93,10 @@ public final class Driver {
     settings.engine(EngineRegistry.named(engine).name());
   }
 
+  boolean hasRead() {
+    return wasRead;
+  }
+
   /** Whether the program declared no output, but has read pipes. */
   public boolean onlyReads() {
     return failure == null && outputs.isEmpty() && wasRead;
@@ -284,7 +288,7 @@ public final class Driver {
         .storages(locator.storages())
         .clock(schedule.clock)
         .timePeriod(period)
-        .periodCaptured(schedule.wasAsked());
+        .periodCaptured(schedule.wasAsked() || wasRead);
   }
 
   private @Nullable String workDir(PipeLocator locator) {

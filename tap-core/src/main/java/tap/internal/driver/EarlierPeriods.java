@@ -23,6 +23,7 @@ import tap.internal.plan.DatedOutput;
 import tap.internal.plan.Location;
 import tap.internal.plan.Stage;
 import tap.internal.report.RunSummary;
+import tap.internal.storage.Storages;
 
 /**
  * Makes the earlier periods of a pipeline's own outputs dependencies like any other. Before a
@@ -41,12 +42,14 @@ final class EarlierPeriods {
   private final Ledger ledger;
   private final Backfill.Observer observer;
   private final BuiltPeriods built = new BuiltPeriods();
+  private final CheckedPeriods checked;
   private boolean hasWorked;
 
   EarlierPeriods(Declarations declarations, Ledger ledger, Backfill.Observer observer) {
     this.declarations = declarations;
     this.ledger = ledger;
     this.observer = observer;
+    this.checked = new CheckedPeriods(declarations);
   }
 
   /** Throws {@link Pause} if this JVM has done some work, and must do no more. */
@@ -64,21 +67,41 @@ final class EarlierPeriods {
   void bringUpToDate(PlannedRun reader) {
     NavigableMap<TimePeriod, Set<DatedOutput>> unseen = new TreeMap<>();
     NavigableMap<TimePeriod, Set<DatedOutput>> due = new TreeMap<>();
+    Map<TimePeriod, CheckedPeriods.Entry> untouched = new HashMap<>();
+    Storages storages = reader.settings().storages();
     try {
-      addNeeds(reader, unseen);
+      addNeeds(reader.needs(), unseen, storages);
       while (!unseen.isEmpty()) {
         Map.Entry<TimePeriod, Set<DatedOutput>> next = unseen.pollLastEntry();
-        PlannedRun part = plan(next.getKey(), next.getValue(), reader);
-        if (part != null && !standsWithoutInput(part)) {
+        CheckedPeriods.Entry known = known(next.getKey(), next.getValue(), reader);
+        PlannedRun part = known == null ? plan(next.getKey(), next.getValue(), reader) : null;
+        if (known != null) {
+          untouched.put(next.getKey(), known);
           due.put(next.getKey(), next.getValue());
-          addNeeds(part, unseen);
+          addNeeds(known.needs(), unseen, storages);
+        } else if (part != null && !standsWithoutInput(part)) {
+          due.put(next.getKey(), next.getValue());
+          addNeeds(part.needs(), unseen, storages);
         }
       }
       for (Map.Entry<TimePeriod, Set<DatedOutput>> next : due.entrySet()) {
+        TimePeriod period = next.getKey();
+        CheckedPeriods.Entry known = untouched.get(period);
+        if (known != null && readsOnly(known, untouched.keySet())) {
+          checked.keep(known);
+          for (DatedOutput output : known.covered()) {
+            ledger.settle(output, period, Fate.CURRENT);
+          }
+          continue;
+        }
         pauseIfDue();
-        PlannedRun part = ledger.stopped ? null : plan(next.getKey(), next.getValue(), reader);
-        if (part != null && !standsWithoutHistory(part)) {
-          report(next.getKey(), run(part, true));
+        PlannedRun part = ledger.stopped ? null : plan(period, next.getValue(), reader);
+        RunSummary run = part == null || standsWithoutHistory(part) ? null : update(part);
+        if (run == null || !run.upToDate()) {
+          untouched.remove(period);
+        }
+        if (run != null) {
+          report(period, run);
         }
       }
       pauseIfDue();
@@ -87,17 +110,59 @@ final class EarlierPeriods {
     }
   }
 
-  private void addNeeds(PlannedRun reader, Map<TimePeriod, Set<DatedOutput>> needs)
+  /** Stores what has been checked, for the next run. */
+  void remember() {
+    checked.save();
+  }
+
+  /**
+   * What an earlier run found of a period, if that still holds as far as the period's own files go.
+   */
+  private CheckedPeriods.@Nullable Entry known(
+      TimePeriod period, Set<DatedOutput> outputs, PlannedRun reader) throws IOException {
+    CheckedPeriods.Entry entry =
+        declarations.reachesOtherPeriods() ? checked.find(period, outputs, reader) : null;
+    if (entry == null || checked.isProven(entry)) {
+      return entry;
+    }
+    try {
+      PlannedRun whole = declarations.plan(period);
+      Map<DatedOutput, Dataset> written = new HashMap<>(whole.datedOutputs());
+      written.keySet().retainAll(entry.covered());
+      if (written.size() < entry.covered().size()
+          || !whole.only(written.values()).unforced().isUpToDate()) {
+        return null;
+      }
+    } catch (RunFailure refused) {
+      return null;
+    }
+    checked.prove(entry);
+    return entry;
+  }
+
+  /** Whether all that a period reads of the outputs is among some periods, or before the first. */
+  private boolean readsOnly(CheckedPeriods.Entry entry, Set<TimePeriod> periods) {
+    for (Map.Entry<DatedOutput, List<TimePeriod>> read : entry.needs().entrySet()) {
+      for (TimePeriod period : read.getValue()) {
+        if (!periods.contains(period) && ledger.fate(read.getKey(), period) != null) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private void addNeeds(
+      Map<DatedOutput, List<TimePeriod>> reads,
+      Map<TimePeriod, Set<DatedOutput>> needs,
+      Storages storages)
       throws IOException {
-    for (Dataset input : reader.inputs()) {
-      for (Map.Entry<DatedOutput, List<TimePeriod>> read : input.timing().earlier().entrySet()) {
-        DatedOutput output = read.getKey();
-        for (TimePeriod period : read.getValue()) {
-          if (ledger.fate(output, period) == null
-              && (ledger.startedBy(output, period)
-                  || built.startedBy(output, period, reader.settings().storages()))) {
-            needs.computeIfAbsent(period, unused -> new HashSet<>()).add(output);
-          }
+    for (Map.Entry<DatedOutput, List<TimePeriod>> read : reads.entrySet()) {
+      DatedOutput output = read.getKey();
+      for (TimePeriod period : read.getValue()) {
+        if (ledger.fate(output, period) == null
+            && (ledger.startedBy(output, period) || built.startedBy(output, period, storages))) {
+          needs.computeIfAbsent(period, unused -> new HashSet<>()).add(output);
         }
       }
     }
@@ -111,14 +176,14 @@ final class EarlierPeriods {
       throws IOException {
     PlannedRun whole;
     try {
-      whole = declarations.reachesOtherPeriods() ? declarations.plan(period) : null;
+      whole = declarations.plan(period);
     } catch (RunFailure refusal) {
       report(period, refusal.runs().get(0));
       return null;
     }
     List<Dataset> wanted = new ArrayList<>();
     for (DatedOutput output : outputs) {
-      Dataset dataset = whole == null ? null : whole.datedOutputs().get(output);
+      Dataset dataset = whole.datedOutputs().get(output);
       if (dataset != null) {
         wanted.add(dataset);
       } else {
@@ -129,7 +194,7 @@ final class EarlierPeriods {
             there ? Fate.CURRENT : new Fate(State.FAILED, period + ", which has not been built"));
       }
     }
-    return whole == null || wanted.isEmpty() ? null : whole.only(wanted).unforced();
+    return wanted.isEmpty() ? null : whole.only(wanted).unforced();
   }
 
   /** Settles a period that was built from a dated input that is no longer there. */
@@ -176,6 +241,32 @@ final class EarlierPeriods {
     }
   }
 
+  /**
+   * Runs an earlier period or, if the declaration is of no use for that, only looks at its files.
+   */
+  private @Nullable RunSummary update(PlannedRun part) throws IOException {
+    if (declarations.reachesOtherPeriods()) {
+      return run(part, true);
+    }
+    Fate fate = Fate.CURRENT;
+    for (Dataset input : part.inputs()) {
+      for (Fate read : fates(input)) {
+        fate = read.state() == State.CURRENT ? fate : read;
+      }
+    }
+    if (fate.state() == State.CURRENT && !built.isAsBuilt(part)) {
+      fate =
+          new Fate(
+              State.FAILED,
+              part.period()
+                  + ", which is missing or stale. Run that period and those after it first, or use a TapApp, which can declare them");
+    }
+    for (DatedOutput output : part.datedOutputs().keySet()) {
+      ledger.settle(output, part.period(), fate);
+    }
+    return null;
+  }
+
   private void report(TimePeriod period, RunSummary run) {
     if (!run.upToDate()) {
       ledger.add(period, run);
@@ -187,7 +278,12 @@ final class EarlierPeriods {
   RunSummary run(PlannedRun planned, boolean brief) {
     RunSummary run;
     try {
+      CheckedPeriods.Before before =
+          declarations.reachesOtherPeriods() ? checked.before(planned, ledger) : null;
       run = holdingBack(planned).run(brief);
+      if (before != null && run.succeeded()) {
+        checked.add(before);
+      }
     } catch (IOException | UncheckedIOException e) {
       run = planned.refused(e);
     }

@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Set;
 import tap.TimePeriod;
 import tap.internal.build.Run;
+import tap.internal.build.RunListener;
 import tap.internal.build.RunResult;
 import tap.internal.build.Settings;
 import tap.internal.files.KnownTypes;
@@ -63,6 +64,23 @@ record PlannedRun(Plan plan, Settings settings, KnownTypes types, boolean quiet)
       stage.outputs().forEach(inputs::remove);
     }
     return List.copyOf(inputs);
+  }
+
+  /** The earlier periods that it reads of the pipeline's own outputs. */
+  Map<DatedOutput, List<TimePeriod>> needs() {
+    Map<DatedOutput, List<TimePeriod>> needs = new LinkedHashMap<>();
+    for (Dataset input : inputs()) {
+      for (Map.Entry<DatedOutput, List<TimePeriod>> read : input.timing().earlier().entrySet()) {
+        needs.computeIfAbsent(read.getKey(), unused -> new ArrayList<>()).addAll(read.getValue());
+      }
+    }
+    return needs;
+  }
+
+  /** Whether a dry run finds nothing to do. */
+  boolean isUpToDate() {
+    Settings dry = settings.toBuilder().dryRun(true).build();
+    return summary(Run.execute(plan, dry, RunListener.SILENT)).upToDate();
   }
 
   /** The outputs that keep each period's rows apart. */

@@ -1,0 +1,228 @@
+package tap.internal.driver;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import tap.TimePeriod;
+import tap.internal.build.manifest.FileState;
+import tap.internal.build.manifest.Manifest;
+import tap.internal.commit.Periods;
+import tap.internal.files.InputListing;
+import tap.internal.plan.Dataset;
+import tap.internal.plan.DatedOutput;
+import tap.internal.plan.Location;
+import tap.internal.plan.Stage;
+import tap.internal.plan.Timing;
+import tap.internal.storage.Checksum64;
+import tap.internal.storage.PathNames;
+import tap.internal.storage.Storages;
+import tap.spi.FileEntry;
+import tap.spi.Storage;
+
+/**
+ * Remembers which earlier periods of a table that builds on itself were up to date, so that a long
+ * history is checked by the stamps of its files, without planning each period.
+ *
+ * <p>All entries are written by one run, and so for one program. A later run first checks one of
+ * them in full. If that period is up to date and its manifest is untouched, then the code, the
+ * settings and the undated inputs are still the same, and any other entry holds as long as its own
+ * files are untouched. A declaration that asks for its period may differ from period to period in
+ * any way, so there the code of {@code define} must be unchanged too, and must not reach outside.
+ */
+final class CheckedPeriods {
+  /** A shorter history is as quickly checked in full. */
+  private static final int FEWEST = 8;
+
+  /** Some paths, and a checksum of the sizes, times and inodes of their files. */
+  record Stamp(List<String> paths, long sum) {}
+
+  /**
+   * One period that was up to date.
+   *
+   * @param chain the outputs that build on their own earlier periods
+   * @param covered those, and the dated outputs that they are made from
+   * @param needs the earlier periods that were read for them
+   * @param opened the files that their code opened itself
+   */
+  record Entry(
+      TimePeriod period,
+      Set<DatedOutput> chain,
+      Set<DatedOutput> covered,
+      Map<DatedOutput, List<TimePeriod>> needs,
+      List<String> opened,
+      Stamp inputs,
+      Stamp outputs) {}
+
+  /** What was seen of a period before it ran. */
+  record Before(PlannedRun part, Set<DatedOutput> chain, Stamp inputs) {}
+
+  private final Declarations declarations;
+  private final Map<TimePeriod, Entry> current = new LinkedHashMap<>();
+  private final Map<String, Long> inputSums = new HashMap<>();
+  private @Nullable Map<TimePeriod, Entry> stored;
+  private @Nullable Entry proof;
+  private @Nullable PlannedRun home;
+  private boolean changed;
+
+  CheckedPeriods(Declarations declarations) {
+    this.declarations = declarations;
+  }
+
+  /** The entry for some outputs of a period, if there is one and its files are untouched. */
+  @Nullable Entry find(TimePeriod period, Set<DatedOutput> outputs, PlannedRun reader)
+      throws IOException {
+    if (stored == null) {
+      home = reader;
+      stored = CheckedPeriodsFile.read(reader, declarations);
+    }
+    Entry entry = stored.get(period);
+    Storages storages = reader.settings().storages();
+    return entry != null
+            && outputs.containsAll(entry.chain())
+            && entry.covered().containsAll(outputs)
+            && stamp(entry.inputs().paths(), storages, inputSums).sum() == entry.inputs().sum()
+            && stamp(entry.outputs().paths(), storages, new HashMap<>()).sum()
+                == entry.outputs().sum()
+        ? entry
+        : null;
+  }
+
+  /** Whether an entry like this one has been checked in full. */
+  boolean isProven(Entry entry) {
+    return proof != null
+        && proof.chain().containsAll(entry.chain())
+        && proof.opened().equals(entry.opened());
+  }
+
+  /** Notes that an entry's period has been checked in full, and is up to date. */
+  void prove(Entry entry) {
+    proof = entry;
+  }
+
+  /** Keeps an entry that still holds. */
+  void keep(Entry entry) {
+    current.put(entry.period(), entry);
+  }
+
+  /** Looks at the inputs of a period that is about to run. Null if no entry could stand for it. */
+  @Nullable Before before(PlannedRun run, Ledger ledger) throws IOException {
+    Map<DatedOutput, Dataset> outputs = run.datedOutputs();
+    Map<DatedOutput, Dataset> chain = new HashMap<>();
+    for (DatedOutput read : run.needs().keySet()) {
+      Dataset output = outputs.get(read);
+      if (output != null && run.only(List.of(output)).needs().containsKey(read)) {
+        chain.put(read, output);
+      }
+    }
+    if (chain.isEmpty() || run.settings().dryRun()) {
+      return null;
+    }
+    PlannedRun part = run.only(chain.values());
+    List<String> paths = new ArrayList<>();
+    for (Dataset input : part.inputs()) {
+      Timing timing = input.timing();
+      if (timing.readsAllPeriods()
+          || (input.location() instanceof Location.External && run.settings().periodCaptured())) {
+        return null;
+      }
+      // The periods of its own outputs have entries of their own, but for those before the first.
+      boolean own = !timing.earlier().isEmpty();
+      for (Map.Entry<DatedOutput, List<TimePeriod>> read : timing.earlier().entrySet()) {
+        own &= read.getKey().shared() || ledger.fate(read.getKey(), read.getValue().get(0)) != null;
+      }
+      if (!own && timing.after().isEmpty() && input.location() instanceof Location.Files files) {
+        paths.addAll(files.paths());
+      }
+    }
+    return new Before(
+        part, Set.copyOf(chain.keySet()), stamp(paths, run.settings().storages(), new HashMap<>()));
+  }
+
+  /** Makes the entry of a period whose chain has just been found, or brought, up to date. */
+  void add(Before before) throws IOException {
+    PlannedRun part = before.part();
+    Storages storages = part.settings().storages();
+    Set<String> opened = new TreeSet<>();
+    List<String> written = new ArrayList<>();
+    for (Stage stage : part.plan().stages()) {
+      for (Dataset output : stage.outputs()) {
+        if (output.location() instanceof Location.Files files) {
+          Storage storage = storages.of(files.path());
+          String label = part.period().toString();
+          label = Periods.isBuilt(storage, files.path(), label) ? label : "";
+          Manifest manifest = Periods.manifest(storage, files.path(), label).orElse(null);
+          if (manifest == null) {
+            return;
+          }
+          written.add(Periods.manifestPath(storage, files.path(), label));
+          for (FileState file : manifest.files()) {
+            written.add(PathNames.child(files.path(), file.name()));
+          }
+          opened.addAll(BuiltPeriods.filesRead(manifest).keySet());
+        }
+      }
+    }
+    for (Dataset input : part.inputs()) {
+      if (input.location() instanceof Location.Files files) {
+        files.paths().forEach(opened::remove);
+      }
+    }
+    keep(
+        new Entry(
+            part.period(),
+            before.chain(),
+            part.datedOutputs().keySet(),
+            part.needs(),
+            List.copyOf(opened),
+            before.inputs(),
+            stamp(written, storages, new HashMap<>())));
+    home = part;
+    changed = true;
+  }
+
+  private static Stamp stamp(List<String> paths, Storages storages, Map<String, Long> known)
+      throws IOException {
+    long total = 0;
+    for (String path : paths) {
+      Long sum = known.get(path);
+      if (sum == null) {
+        Storage storage = storages.of(path);
+        FileEntry named = storage.stat(path).orElse(null);
+        sum = 0L;
+        for (FileEntry file :
+            named != null && named.isFile()
+                ? List.of(named)
+                : InputListing.list(storage, path, true).files()) {
+          ByteBuffer facts = ByteBuffer.allocate(5 * Long.BYTES).putLong(sum);
+          facts
+              .putLong(file.size())
+              .putLong(file.modified())
+              .putLong(file.changed())
+              .putLong(file.inode());
+          sum = new Checksum64().add(facts.flip()).add(file.path()).value();
+        }
+        known.put(path, sum);
+      }
+      total = 31 * total + sum;
+    }
+    return new Stamp(paths, total);
+  }
+
+  /** Stores the entries that hold now, in place of all others. A failure costs only time. */
+  void save() {
+    PlannedRun run = home;
+    String program =
+        run == null || !changed || current.size() < FEWEST ? null : declarations.digest(run);
+    if (run == null || program == null) {
+      return;
+    }
+    CheckedPeriodsFile.write(run, program, current.values());
+  }
+}
