@@ -1,10 +1,12 @@
 package tap.examples;
 
 import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
+import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -103,6 +105,16 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAPackage("tap.internal.hadoop..")
+        .check(MAIN);
+  }
+
+  @Test
+  void onlyTheSchedulerChangesAStagesState() {
+    noClasses()
+        .that()
+        .haveNameNotMatching("tap\\.internal\\.build\\.(Scheduler|Node)")
+        .should()
+        .setFieldWhere(target(owner(nameMatching("tap\\.internal\\.build\\.Node"))))
         .check(MAIN);
   }
 

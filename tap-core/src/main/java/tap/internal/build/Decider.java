@@ -19,12 +19,12 @@ import tap.internal.plan.Location;
 final class Decider {
   private static final Reason FORCED = new Reason(Reason.Kind.FORCED, "it was forced");
 
-  private final Pipeline pipeline;
+  private final BuildGraph graph;
   private final RunContext context;
 
-  Decider(Pipeline pipeline) {
-    this.pipeline = pipeline;
-    this.context = pipeline.context();
+  Decider(BuildGraph graph) {
+    this.graph = graph;
+    this.context = graph.context();
   }
 
   /**
@@ -47,8 +47,8 @@ final class Decider {
    */
   Decision decide(Node node, boolean ranBefore) throws IOException {
     Verdict verdict =
-        new Resolver(node.definition, pipeline.inputs(node), node.places, node.inspections)
-            .decide(pipeline.remembered(node));
+        new Resolver(node.definition, graph.inputs(node), node.places, node.inspections)
+            .decide(graph.lineage().remembered(node));
     if (!ranBefore && context.settings().forces(node.stage)) {
       return new Decision(true, FORCED, null, false);
     }

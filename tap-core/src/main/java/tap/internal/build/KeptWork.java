@@ -25,8 +25,8 @@ final class KeptWork {
   private KeptWork() {}
 
   /** Returns null where work cannot be kept, or could not be trusted again. */
-  static @Nullable Keeping of(Pipeline pipeline, Node node) throws IOException {
-    RunContext context = pipeline.context();
+  static @Nullable Keeping of(BuildGraph graph, Node node) throws IOException {
+    RunContext context = graph.context();
     if (context.settings().keepBytes() <= 0
         || context.settings().dryRun()
         || !context.engines().provider().keepsWork()
@@ -37,13 +37,13 @@ final class KeptWork {
     }
     Set<Dataset> shuffled = new HashSet<>();
     for (Dataset dataset : node.stage.inputs()) {
-      Node producer = pipeline.producer(dataset);
+      Node producer = graph.producer(dataset);
       if (producer != null && isShuffled(producer.stage, producer.stage.last())) {
         shuffled.add(dataset);
       }
     }
     List<String> definition = new ArrayList<>(List.of(node.definition.digest()));
-    for (FileInput file : pipeline.declared(node)) {
+    for (FileInput file : graph.declared(node)) {
       definition.add(file.files().stamp());
     }
     Path folder = path(context);

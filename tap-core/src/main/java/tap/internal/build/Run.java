@@ -35,13 +35,13 @@ public final class Run {
   private final Plan plan;
   private final Settings settings;
   private final Map<Stage, PhaseResult> results = new HashMap<>();
-  private Pipeline pipeline;
+  private BuildGraph graph;
 
   private Run(Plan plan, Settings settings, RunListener listener) {
     this.context = new RunContext(plan, settings, listener);
     this.plan = plan;
     this.settings = settings;
-    this.pipeline = new Pipeline(context, List.of());
+    this.graph = new BuildGraph(context, List.of());
   }
 
   /**
@@ -113,7 +113,7 @@ public final class Run {
           context.events().notices(),
           started,
           Duration.ofNanos(System.nanoTime() - start),
-          new TargetReader(pipeline));
+          new TargetReader(graph));
     } finally {
       hook.remove();
       if (interrupted) {
@@ -166,8 +166,8 @@ public final class Run {
         }
         nodes.add(new Node(definition, shares));
       }
-      pipeline = new Pipeline(context, nodes);
-      if (new Scheduler(pipeline, results, pass == MOST_PASSES).settle()) {
+      graph = new BuildGraph(context, nodes);
+      if (new Scheduler(graph, results, pass == MOST_PASSES).settle()) {
         break;
       }
     }
@@ -201,25 +201,25 @@ public final class Run {
     }
     Run look = new Run(plan, settings.asDryRun(), RunListener.SILENT);
     look.bringUpToDate();
-    for (Node node : look.pipeline.nodes()) {
+    for (Node node : look.graph.nodes()) {
       if (!node.isSettled()) {
         return false;
       }
     }
-    pipeline = look.pipeline;
+    graph = look.graph;
     return true;
   }
 
   /** None of this changes a result, so a failure here does not fail the run. */
   private void tidy(List<OutputLocation> inUse) {
-    if (pipeline.hasSettledNode()) {
+    if (graph.hasSettledNode()) {
       context.digests().saveCache();
     }
     try {
-      pipeline.refreshManifests();
+      graph.lineage().refreshManifests();
       Leftovers leftovers =
           new Leftovers(plan, context.work(), context.locks().holder(), context.events());
-      for (Node node : pipeline.nodes()) {
+      for (Node node : graph.nodes()) {
         PhaseResult result = results.get(node.stage);
         for (int i = 0; result != null && !result.unchanged() && i < node.inspections.size(); i++) {
           leftovers.count(node.places.get(i), node.inspections.get(i).bytes());
@@ -240,7 +240,7 @@ public final class Run {
     for (Stage stage : plan.stages()) {
       PhaseResult result = results.get(stage);
       if (result == null) {
-        result = pipeline.resultOfIdle(stage);
+        result = graph.resultOfIdle(stage);
         context.events().finished(result);
       }
       phases.add(result);

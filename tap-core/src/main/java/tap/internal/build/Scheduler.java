@@ -37,7 +37,7 @@ import tap.internal.plan.Stage;
  * but intermediates.
  */
 final class Scheduler {
-  private final Pipeline pipeline;
+  private final BuildGraph graph;
   private final RunContext context;
   private final Decider decider;
   private final Map<Stage, PhaseResult> results;
@@ -51,18 +51,18 @@ final class Scheduler {
   private boolean outdated;
 
   /** Prepares a pass, which adds to the results of the stages that ran or failed before. */
-  Scheduler(Pipeline pipeline, Map<Stage, PhaseResult> results, boolean isLastPass) {
-    this.pipeline = pipeline;
-    this.context = pipeline.context();
-    this.decider = new Decider(pipeline);
+  Scheduler(BuildGraph graph, Map<Stage, PhaseResult> results, boolean isLastPass) {
+    this.graph = graph;
+    this.context = graph.context();
+    this.decider = new Decider(graph);
     this.results = results;
     this.isLastPass = isLastPass;
   }
 
   /** Runs the pass. Returns false if another is needed. */
   boolean settle() throws IOException, InterruptedException {
-    for (Node node : pipeline.nodes()) {
-      node.inspections = pipeline.inspect(node);
+    for (Node node : graph.nodes()) {
+      node.inspections = graph.inspect(node);
     }
     context.sinks().readStates(context.settings().dryRun());
     try {
@@ -79,7 +79,7 @@ final class Scheduler {
       stopRunning();
       withhold();
       try {
-        pipeline.plain().close();
+        graph.plain().close();
       } catch (IOException | RuntimeException e) {
         context.events().notice("Could not close a source: " + e);
       }
@@ -89,11 +89,11 @@ final class Scheduler {
 
   /** Recomputes each fresh stage from its stored inputs, or from recomputed ones that are lost. */
   private void verifyFresh() throws IOException, InterruptedException {
-    for (Node node : pipeline.nodes()) {
+    for (Node node : graph.nodes()) {
       if (node.state != State.FRESH || !hasStoredInputs(node)) {
         continue;
       }
-      StageBuild build = new StageBuild(pipeline, node);
+      StageBuild build = new StageBuild(graph, node);
       Worker worker = new Worker(build, false, ended);
       context.events().started(node.stage.name(), Verification.REASON);
       running.add(worker);
@@ -119,7 +119,7 @@ final class Scheduler {
 
   private boolean hasStoredInputs(Node node) {
     for (Dataset input : node.stage.inputs()) {
-      Node producer = pipeline.producer(input);
+      Node producer = graph.producer(input);
       if (producer != null && !producer.holds(input)) {
         return false;
       }
@@ -129,7 +129,7 @@ final class Scheduler {
 
   /** A missing input is reported now, not after the stages before its reader have run. */
   private void lookAtInputs() throws InterruptedException {
-    for (Node node : pipeline.nodes()) {
+    for (Node node : graph.nodes()) {
       PhaseResult earlier = results.get(node.stage);
       if (earlier != null && earlier.failure() != null) {
         node.state = State.FAILED;
@@ -147,8 +147,8 @@ final class Scheduler {
       }
       try {
         for (Dataset input : node.stage.inputs()) {
-          if (pipeline.producer(input) == null && input.after().isEmpty()) {
-            pipeline.plain().of(input);
+          if (graph.producer(input) == null && input.after().isEmpty()) {
+            graph.plain().of(input);
           }
         }
       } catch (IOException | RuntimeException e) {
@@ -161,7 +161,7 @@ final class Scheduler {
     for (boolean changed = true; changed && !outdated; ) {
       changed = false;
       checksPassed = checksPassed || allChecksPassed();
-      for (Node node : pipeline.nodes()) {
+      for (Node node : graph.nodes()) {
         State before = node.state;
         if (node.state == State.UNDECIDED || node.state == State.STALE) {
           blockIfCutOff(node);
@@ -181,7 +181,7 @@ final class Scheduler {
   }
 
   private boolean allChecksPassed() {
-    for (Node check : pipeline.checks()) {
+    for (Node check : graph.checks()) {
       if (!check.isSettled() && check.state != State.STAGED) {
         return false;
       }
@@ -192,18 +192,18 @@ final class Scheduler {
   /** Returns whether a node may read what a producer has given. */
   private boolean isReadable(Node producer, Node reader) {
     return producer.isSettled()
-        || (producer.state == State.STAGED && !checksPassed && pipeline.feedsCheck(reader));
+        || (producer.state == State.STAGED && !checksPassed && graph.feedsCheck(reader));
   }
 
   /** Drops what was staged and not published, and says which check the stale nodes waited for. */
   private void withhold() {
     Reason cause = null;
-    for (Node check : pipeline.checks()) {
+    for (Node check : graph.checks()) {
       if (cause == null && check.isLost()) {
         cause = lossOf(check);
       }
     }
-    for (Node node : pipeline.nodes()) {
+    for (Node node : graph.nodes()) {
       if (node.staged != null) {
         node.staged.abandon();
         node.staged = null;
@@ -247,7 +247,7 @@ final class Scheduler {
 
   private void decide(Node node) throws InterruptedException {
     try {
-      pipeline.listLateInputs(node);
+      graph.listLateInputs(node);
       Decider.Decision decision = decider.decide(node, results.containsKey(node.stage));
       node.state = decision.isStale() ? State.STALE : State.FRESH;
       node.reason = decision.reason();
@@ -265,7 +265,7 @@ final class Scheduler {
   private boolean demandInputs(Node node) {
     boolean any = false;
     for (Dataset input : node.stage.inputs()) {
-      Node producer = pipeline.producer(input);
+      Node producer = graph.producer(input);
       if (producer != null && !producer.holds(input) && isReadable(producer, node)) {
         producer.state = State.STALE;
         producer.staged = null; // It had only rows to deliver, and so has staged nothing.
@@ -283,7 +283,7 @@ final class Scheduler {
     if (context.settings().dryRun() || running.size() >= context.engines().stagesAtOnce()) {
       return false;
     }
-    if (!checksPassed && (node.state == State.STAGED || !pipeline.feedsCheck(node))) {
+    if (!checksPassed && (node.state == State.STAGED || !graph.feedsCheck(node))) {
       return false;
     }
     for (Node producer : node.state == State.STAGED ? List.<Node>of() : node.producers) {
@@ -302,12 +302,12 @@ final class Scheduler {
   private void start(Node node) throws IOException {
     if (!sourcesChecked) {
       sourcesChecked = true;
-      Sources.checkAll(pipeline);
+      Sources.checkAll(graph);
     }
     StageBuild build = node.staged;
     if (build == null) {
-      pipeline.listLateInputs(node);
-      build = new StageBuild(pipeline, node);
+      graph.listLateInputs(node);
+      build = new StageBuild(graph, node);
       context.events().started(node.stage.name(), node.reason);
     } else {
       forgetListingsOf(node);
@@ -323,7 +323,7 @@ final class Scheduler {
     for (Node reader : publishing.consumers) {
       for (Dataset input : reader.stage.inputs()) {
         if (!Collections.disjoint(publishing.stage.outputs(), input.after())) {
-          pipeline.plain().forget(input);
+          graph.plain().forget(input);
         }
       }
     }

@@ -33,32 +33,32 @@ import tap.type.RecordType;
 
 /** Turns datasets into sources for one reader, and watches the plain files among them. */
 final class Sources {
-  private final Pipeline pipeline;
+  private final BuildGraph graph;
   private final Storages storages;
   private final Map<ListedFiles, ReadWatch> watches = new HashMap<>();
 
-  Sources(Pipeline pipeline, Storages storages) {
-    this.pipeline = pipeline;
+  Sources(BuildGraph graph, Storages storages) {
+    this.graph = graph;
     this.storages = storages;
   }
 
   /** Refuses, before any data is read, a plain input that cannot give its pipe's type. */
-  static void checkAll(Pipeline pipeline) throws IOException {
-    Sources sources = new Sources(pipeline, pipeline.context().settings().storages());
+  static void checkAll(BuildGraph graph) throws IOException {
+    Sources sources = new Sources(graph, graph.context().settings().storages());
     Set<Dataset> checked = new HashSet<>();
-    for (Node node : pipeline.nodes()) {
+    for (Node node : graph.nodes()) {
       for (Dataset input : node.stage.inputs()) {
         if (!node.isLost()
-            && pipeline.producer(input) == null
+            && graph.producer(input) == null
             && input.after().isEmpty()
             && checked.add(input)) {
           check(sources.plain(input, false), input.type());
         }
         if (!node.isLost()
-            && pipeline.producer(input) == null
+            && graph.producer(input) == null
             && input.after().isEmpty()
             && input.location() instanceof Location.Files) {
-          for (ListedFiles listed : pipeline.plain().listings(input)) {
+          for (ListedFiles listed : graph.plain().listings(input)) {
             refuseLinkBack(listed.listing(), node);
           }
         }
@@ -101,7 +101,7 @@ final class Sources {
 
   /** Returns the source of a plain input, or of a stored output. */
   Source<?> of(Dataset dataset) throws IOException {
-    Node producer = pipeline.producer(dataset);
+    Node producer = graph.producer(dataset);
     if (producer == null) {
       return plain(dataset, true);
     }
@@ -141,8 +141,8 @@ final class Sources {
 
   private Source<?> plain(Dataset dataset, boolean watched) throws IOException {
     return dataset.location() instanceof Location.Files files
-        ? files(pipeline.plain().of(dataset), files.format(), watched)
-        : pipeline.plain().source(dataset);
+        ? files(graph.plain().of(dataset), files.format(), watched)
+        : graph.plain().source(dataset);
   }
 
   private <T> Source<T> files(List<Input> paths, @Nullable Format format, boolean watched) {

@@ -64,26 +64,26 @@ final class StageBuild {
   private boolean cancelled;
   private boolean publishing;
 
-  StageBuild(Pipeline pipeline, Node node) throws IOException {
-    this.context = pipeline.context();
+  StageBuild(BuildGraph graph, Node node) throws IOException {
+    this.context = graph.context();
     this.node = node;
     this.stage = node.stage;
     this.reason = node.reason;
-    this.inputs = node.deliversOnly ? null : new StageInputs(pipeline, node);
-    this.keeping = node.deliversOnly ? null : KeptWork.of(pipeline, node);
+    this.inputs = node.deliversOnly ? null : new StageInputs(graph, node);
+    this.keeping = node.deliversOnly ? null : KeptWork.of(graph, node);
     this.onlyIfLacking = node.isRebuild || node.deliversOnly;
     this.followsPeriod =
-        PeriodChoice.isOpen(context.settings(), stage, node.places) && pipeline.followsPeriod(node);
+        PeriodChoice.isOpen(context.settings(), stage, node.places) && graph.followsPeriod(node);
     this.started = context.settings().clock().instant();
     this.places = node.places;
     this.inspections = node.inspections;
     if (node.deliversOnly && node.build != null) {
       tally = node.build.tally();
     }
-    this.partsMatter = pipeline.partsMatter(node);
+    this.partsMatter = graph.lineage().partsMatter(node);
     for (Dataset output : node.deliversOnly ? List.<Dataset>of() : stage.outputs()) {
       outputs.add(new StagedOutput(context, output, node.places.get(node.indexOf(output)), id));
-      lineages.add(pipeline.lineage(node, output));
+      lineages.add(graph.lineage().of(node, output));
     }
   }
 

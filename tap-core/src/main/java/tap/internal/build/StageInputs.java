@@ -28,20 +28,20 @@ final class StageInputs {
   private final Map<String, String> sideVersions = new HashMap<>();
   private long bytes;
 
-  StageInputs(Pipeline pipeline, Node node) throws IOException {
-    this.events = pipeline.context().events();
+  StageInputs(BuildGraph graph, Node node) throws IOException {
+    this.events = graph.context().events();
     this.phase = node.stage.name();
-    this.reader = new Sources(pipeline, pipeline.storagesFor(node));
-    this.inputs = pipeline.inputs(node);
+    this.reader = new Sources(graph, graph.storagesFor(node));
+    this.inputs = graph.inputs(node);
     for (Dataset dataset : node.stage.inputs()) {
       sources.put(dataset, reader.of(dataset));
-      Node producer = pipeline.producer(dataset);
+      Node producer = graph.producer(dataset);
       if (producer != null) {
         for (FileState file : producer.inspections.get(producer.indexOf(dataset)).files()) {
           bytes += file.size();
         }
       } else if (dataset.location() instanceof Location.Files) {
-        for (ListedFiles listed : pipeline.plain().listings(dataset)) {
+        for (ListedFiles listed : graph.plain().listings(dataset)) {
           bytes += listed.listing().bytes();
         }
       }
@@ -49,14 +49,14 @@ final class StageInputs {
     for (Step step : node.stage.steps()) {
       for (Dataset side : step.sides()) {
         StringBuilder version = new StringBuilder();
-        for (Input input : pipeline.inputsOf(side)) {
+        for (Input input : graph.inputsOf(side)) {
           version.append(input instanceof FileInput files ? files.files().stamp() : "");
           version.append(input instanceof VersionedInput other ? other.state().version() : "");
         }
         sideVersions.put(side.name(), version.toString());
       }
     }
-    for (FileInput declared : pipeline.declared(node)) {
+    for (FileInput declared : graph.declared(node)) {
       InputListing listing = declared.files().listing();
       if (listing.files().isEmpty()
           && !node.definition.code().files().containsKey(listing.path())) {

@@ -31,16 +31,16 @@ final class TargetReader implements RunResult.Targets {
         public void reject(FormatException problem, String rawText) {}
       };
 
-  private final Pipeline pipeline;
+  private final BuildGraph graph;
 
-  TargetReader(Pipeline pipeline) {
-    this.pipeline = pipeline;
+  TargetReader(BuildGraph graph) {
+    this.graph = graph;
   }
 
   @Override
   public RecordReader<?> read(Dataset target) throws IOException {
     ReadContext context = target.skipsBadRecords() ? SKIPPING : ReadContext.STRICT;
-    Closeable snapshot = pipeline.plain();
+    Closeable snapshot = graph.plain();
     try {
       return new SplitsReader<>(source(target), target.type(), context).closing(snapshot);
     } catch (IOException | RuntimeException failure) {
@@ -51,9 +51,9 @@ final class TargetReader implements RunResult.Targets {
   }
 
   private Source<?> source(Dataset target) throws IOException {
-    Node producer = pipeline.producer(target);
+    Node producer = graph.producer(target);
     if (producer == null) {
-      return new Sources(pipeline, pipeline.context().settings().storages()).of(target);
+      return new Sources(graph, graph.context().settings().storages()).of(target);
     }
     if (!producer.isSettled() || !producer.holds(target)) {
       throw new IOException(target + " cannot be read, because it has not been built");
@@ -64,7 +64,7 @@ final class TargetReader implements RunResult.Targets {
         Sources.listing(place, place.label(), producer.inspections.get(index).files());
     Storages storages =
         new ReadWatch(ListedFiles.of(place.storage(), listing))
-            .over(pipeline.context().settings().storages());
+            .over(graph.context().settings().storages());
     return new FileSource<>(listing, OutputLocations.format(target).format(), storages);
   }
 }

@@ -265,7 +265,12 @@ class PeriodModelTest {
       if (stopped.stat(folder + "/sales/_SUCCESS").isPresent()) {
         assertThat(found).as(what).isIn(succeeded ? after : before, after);
       } else if (step % 3 == 0 && (inBucket || share.period != null)) {
-        try (Stream<Sale> rows = tap(stopped).read(sales().allowEmpty())) {
+        try (Stream<Sale> rows =
+            tap(stopped)
+                .read(
+                    Pipe.of(Sale.class)
+                        .at(folder + (step % 2 == 0 ? "/sales" : "/sal*"))
+                        .allowEmpty())) {
           assertThat(rows.map(sale -> sale.country() + " " + sale.item()).sorted().toList())
               .as(what)
               .isIn(before, after);

@@ -23,11 +23,10 @@ import tap.spi.Storage;
  * @param own the manifest of the run's own period, which may not be stored yet
  * @param lenient whether parts may be missing, as on a dry run, which has not rebuilt them
  */
-record PeriodListing(
-    Storage storage, String path, List<TimePeriod> periods, @Nullable Manifest own, boolean lenient)
+record PeriodListing(String path, List<TimePeriod> periods, @Nullable Manifest own, boolean lenient)
     implements ListedFiles.Lister {
   @Override
-  public InputListing list() throws IOException {
+  public InputListing list(Storage storage) throws IOException {
     List<FileEntry> files = new ArrayList<>();
     for (TimePeriod period : periods) {
       Manifest manifest =

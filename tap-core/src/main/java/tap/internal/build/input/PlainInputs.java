@@ -128,8 +128,7 @@ public final class PlainInputs implements Closeable {
                 : ListedFiles.list(
                     storage,
                     path,
-                    new PeriodListing(
-                        storage, path, files.periods(), own.get(storage.real(path)), dryRun),
+                    new PeriodListing(path, files.periods(), own.get(storage.real(path)), dryRun),
                     dryRun));
       }
       if (!files.allowEmpty() && !dryRun) {

@@ -1,8 +1,6 @@
 package tap.internal.build.resolve;
 
 import java.io.IOException;
-import java.io.InterruptedIOException;
-import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -11,8 +9,6 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tap.internal.build.manifest.FileSet;
 import tap.internal.build.manifest.FileState;
-import tap.internal.commit.Committer;
-import tap.internal.commit.OutputLocation;
 import tap.internal.files.InputListing;
 import tap.internal.storage.BlockDigest;
 import tap.internal.storage.PathNames;
@@ -24,13 +20,6 @@ import tap.spi.Storage;
  * since. Thread-safe.
  */
 public final class ListedFiles {
-  private static final int MOST_LISTINGS = 20;
-  private static final long PAUSE_MILLIS = 25;
-
-  /** A dry run neither waits for a commit nor completes one. */
-  private static final Optional<String> ANY_STATE = Optional.of("any");
-
-  private static final long LONGEST_PAUSE_MILLIS = 10_000;
 
   private final Storage storage;
   private final InputListing listing;
@@ -78,10 +67,10 @@ public final class ListedFiles {
     Lister lister =
         new Lister() {
           @Override
-          public InputListing list() throws IOException {
+          public InputListing list(Storage view) throws IOException {
             return declared
-                ? DeclaredListing.of(storage, path)
-                : InputListing.list(storage, path, allowEmpty);
+                ? DeclaredListing.of(view, path)
+                : InputListing.list(view, path, allowEmpty);
           }
         };
     return list(storage, path, lister, dryRun);
@@ -89,64 +78,13 @@ public final class ListedFiles {
 
   /** Takes one listing of a path. */
   public interface Lister {
-    InputListing list() throws IOException;
+    InputListing list(Storage view) throws IOException;
   }
 
   /** Lists a path in a given way, again if another run publishes it meanwhile. */
   public static ListedFiles list(Storage storage, String path, Lister lister, boolean dryRun)
       throws IOException {
-    String top = storage.real(InputListing.globBase(path));
-    for (int attempt = 1; ; attempt++) {
-      boolean last = attempt == MOST_LISTINGS;
-      Optional<String> state = dryRun ? ANY_STATE : Committer.settledState(storage, top);
-      Optional<FileEntry> before = storage.stat(top);
-      if (last
-          && (state.isEmpty()
-              || (before.isEmpty() && storage.stat(OutputLocation.journalOf(top)).isPresent()))) {
-        throw new IOException(
-            "The input "
-                + path
-                + " is the output of a run that stopped while publishing it. Run that pipeline again first.");
-      }
-      try {
-        InputListing listing = state.isEmpty() ? null : lister.list();
-        if (listing != null && (last || !wasSwapped(storage, top, before, state))) {
-          return new ListedFiles(storage, listing);
-        }
-      } catch (IOException e) {
-        if (last
-            || !(e instanceof NoSuchFileException || wasSwapped(storage, top, before, state))) {
-          throw e;
-        }
-      }
-      try {
-        // Changing files one by one can take a while, and so can the lease of a run that died.
-        Thread.sleep(
-            state.isEmpty()
-                ? Math.min(PAUSE_MILLIS << attempt, LONGEST_PAUSE_MILLIS)
-                : PAUSE_MILLIS);
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw new InterruptedIOException("Interrupted");
-      }
-    }
-  }
-
-  private static boolean wasSwapped(
-      Storage storage, String top, Optional<FileEntry> before, Optional<String> state)
-      throws IOException {
-    if (!state.equals(ANY_STATE) && !state.equals(Committer.settledState(storage, top))) {
-      return true;
-    }
-    if (before.isEmpty() && storage.stat(OutputLocation.journalOf(top)).isPresent()) {
-      return true;
-    }
-    Optional<FileEntry> after = storage.stat(top);
-    boolean same =
-        (before.isPresent() && after.isPresent())
-            ? FileState.of("", before.get(), FileState.UNKNOWN).isUntouched(after.get())
-            : (before.isEmpty() && after.isEmpty());
-    return !same && storage.stat(OutputLocation.metaOf(top)).isPresent();
+    return new ListedFiles(storage, new SettledListing(storage, path, dryRun).take(lister));
   }
 
   public InputListing listing() {

@@ -33,7 +33,6 @@ import tap.spi.Storage;
  */
 public final class Leftovers {
   private static final long OTHER_DATES_BYTES = 2L << 30;
-  private static final String SUFFIX = ".tap";
 
   private final Storage storage;
   private final String folder;
@@ -77,10 +76,9 @@ public final class Leftovers {
     }
     for (FileEntry entry : storage.list(storage.real(folder))) {
       String name = entry.name();
-      if (name.startsWith("." + prefix)
-          && name.endsWith(SUFFIX)
-          && !used.contains(outputOf(entry))) {
-        keepWithin(outputOf(entry), -1);
+      String output = Inspection.outputOf(entry.path());
+      if (output != null && name.startsWith("." + prefix) && !used.contains(output)) {
+        keepWithin(output, -1);
       } else if (name.startsWith(prefix)
           && name.endsWith(OutputLocations.DATED)
           && entry.isFolder()
@@ -102,29 +100,25 @@ public final class Leftovers {
 
   /** Keeps the newest intermediates in some dated folders, up to a size, and counts them anew. */
   private void sweep(Set<String> folders, Set<String> used, long size) throws IOException {
-    List<FileEntry> metas = new ArrayList<>();
+    Map<String, Long> written = new HashMap<>();
     for (String dated : folders) {
       for (FileEntry entry :
           storage.stat(dated).isEmpty() ? List.<FileEntry>of() : storage.list(dated)) {
-        if (entry.name().startsWith(".")
-            && entry.name().endsWith(SUFFIX)
-            && !used.contains(outputOf(entry))) {
-          metas.add(entry);
+        String output = Inspection.outputOf(entry.path());
+        if (output != null && !used.contains(output)) {
+          written.put(output, storage.stat(output).map(FileEntry::modified).orElse(0L));
         }
       }
     }
-    Map<String, Long> written = new HashMap<>();
-    for (FileEntry meta : metas) {
-      written.put(meta.path(), storage.stat(outputOf(meta)).map(FileEntry::modified).orElse(0L));
-    }
-    metas.sort(
-        Comparator.comparing((FileEntry meta) -> written.getOrDefault(meta.path(), 0L)).reversed());
+    List<String> outputs = new ArrayList<>(written.keySet());
+    outputs.sort(
+        Comparator.comparing((String output) -> written.getOrDefault(output, 0L)).reversed());
     Map<String, Long> kept = new HashMap<>();
     long room = size;
-    for (FileEntry meta : metas) {
-      long bytes = keepWithin(outputOf(meta), room);
+    for (String output : outputs) {
+      long bytes = keepWithin(output, room);
       room -= bytes;
-      kept.merge(PathNames.parent(meta.path()), bytes, Long::sum);
+      kept.merge(PathNames.parent(output), bytes, Long::sum);
     }
     for (String dated : folders) {
       if (size < 0) {
@@ -134,11 +128,6 @@ public final class Leftovers {
         setCount(dated, kept.getOrDefault(dated, 0L));
       }
     }
-  }
-
-  private static String outputOf(FileEntry meta) {
-    String name = meta.name().substring(1, meta.name().length() - SUFFIX.length());
-    return PathNames.child(PathNames.parent(meta.path()), name);
   }
 
   private static String countOf(String dated) {
