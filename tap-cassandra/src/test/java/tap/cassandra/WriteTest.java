@@ -288,4 +288,16 @@ class WriteTest {
     assertThatThrownBy(() -> workspace.tap().dryRun(true).produces(sink).run())
         .hasMessageContaining("the time to live would end after 2038-01-19T03:14:06Z");
   }
+
+  @Test
+  void aSecondPipeOnATableIsReadAfterTheWrite(Workspace workspace) {
+    record Later(int id) {}
+    CassandraTable table = Server.create("later", "(id int PRIMARY KEY)");
+    Pipe<Later> copy = Pipe.of(Later.class).at("copy");
+    new Phase().reads(table.pipe(Later.class)).writes(copy);
+    Pipe<Later> sink = table.pipe(Later.class);
+    new Phase().reads(Pipe.from(Later.class, List.of(new Later(1)))).writes(sink);
+    workspace.run(copy, sink);
+    assertThat(workspace.rows("copy", Later.class)).containsExactly(new Later(1));
+  }
 }

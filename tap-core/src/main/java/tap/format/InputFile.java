@@ -19,6 +19,22 @@ public interface InputFile {
   InputStream open(long offset) throws IOException;
 
   /**
+   * Reads a range into an array, and fetches no other bytes. Any thread may call this.
+   *
+   * @return the number of bytes, which is less than {@code length} only at the end of the file
+   */
+  default int read(long offset, byte[] target, int from, int length) throws IOException {
+    try (InputStream in = open(offset)) {
+      return in.readNBytes(target, from, length);
+    }
+  }
+
+  /** Whether each read waits for a request, so that it pays to make several at once. */
+  default boolean isRemote() {
+    return false;
+  }
+
+  /**
    * A text that is the same only for the same content, if the storage can tell. What a format
    * learns from a pass over a file, it may then share between the file's splits.
    */

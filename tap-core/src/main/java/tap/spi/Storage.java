@@ -133,6 +133,12 @@ public interface Storage {
     }
   }
 
+  /**
+   * Drops what the store holds of files below a folder that were {@linkplain #create created} but
+   * never closed, and so appear in no listing.
+   */
+  default void abortUploads(String folder) throws IOException {}
+
   /** Deletes a folder if it exists and is empty. */
   void deleteIfEmpty(String folder) throws IOException;
 

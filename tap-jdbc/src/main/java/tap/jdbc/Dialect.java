@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.zip.CRC32C;
@@ -226,6 +227,11 @@ class Dialect {
   /** Whether a query keeps its order and meaning when it is put inside another. */
   boolean nestsQueries() {
     return false;
+  }
+
+  /** The canonical names of the tables that a query reads, through views too, as far as known. */
+  Set<TableName> tablesRead(JdbcSession session, Sql query) throws SQLException {
+    return Set.of();
   }
 
   /**

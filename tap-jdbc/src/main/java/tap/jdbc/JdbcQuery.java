@@ -31,10 +31,7 @@ public final class JdbcQuery implements Serializable {
     return new JdbcQuery(scope.version(null, Sql.ofUser(sql, values)));
   }
 
-  /**
-   * Runs this only after the pipeline has written a table that it reads through a view or function.
-   * The tables that the query names are waited for anyway.
-   */
+  /** As {@link JdbcTable#after}. The tables that the query reads are waited for anyway. */
   public JdbcQuery after(JdbcTable written) {
     return new JdbcQuery(scope.after(written.scope()));
   }

@@ -1,10 +1,15 @@
 package tap.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.avro.generic.GenericRecord;
+import org.jspecify.annotations.Nullable;
 import tap.format.Pushdown;
 import tap.format.Sink;
 import tap.format.Source;
@@ -14,7 +19,17 @@ import tap.type.RecordType;
 import tap.type.TypeException;
 
 /** A table or a query as a source. */
-record JdbcSource<T>(RowScope scope) implements Source<T> {
+final class JdbcSource<T> implements Source<T> {
+  private static final long serialVersionUID = 1;
+
+  private final RowScope scope;
+
+  /** What the database says is read, once it has been asked. */
+  private transient volatile @Nullable Set<TableName> tablesRead;
+
+  JdbcSource(RowScope scope) {
+    this.scope = scope;
+  }
 
   /** The type of a class; for {@code GenericRecord}, one with a field for each column. */
   @SuppressWarnings("unchecked") // T is GenericRecord.
@@ -44,7 +59,41 @@ record JdbcSource<T>(RowScope scope) implements Source<T> {
 
   @Override
   public boolean readsFrom(Sink<?> sink) {
-    return sink instanceof JdbcSink<?> table && scope.dependsOn(table.scope());
+    if (!(sink instanceof JdbcSink<?> writer)) {
+      return false;
+    }
+    RowScope written = writer.scope();
+    TableName table = requireNonNull(written.table());
+    if (scope.after().contains(written.target())) {
+      return true;
+    } else if (!scope.isInDatabaseOf(written)) {
+      return false;
+    }
+    return (scope.table() != null && scope.target().equals(written.target()))
+        || scope.mentions(table)
+        || tablesRead().contains(table.canonical());
+  }
+
+  private Set<TableName> tablesRead() {
+    Set<TableName> known = tablesRead;
+    if (known == null) {
+      try {
+        known = JdbcSession.reading(scope.database(), "read " + scope, this::askTablesRead);
+      } catch (IOException reportedByTheCheck) {
+        return Set.of();
+      }
+      tablesRead = known;
+    }
+    return known;
+  }
+
+  private Set<TableName> askTablesRead(JdbcSession session) throws SQLException, IOException {
+    Sql query = scope.sql();
+    if (scope.table() != null) {
+      String table = session.quote(ResultShape.require(session, scope.table()));
+      query = Sql.of("SELECT 1 FROM " + table).where(scope.sql());
+    }
+    return session.dialect.tablesRead(session, query);
   }
 
   @Override

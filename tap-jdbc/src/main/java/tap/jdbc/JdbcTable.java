@@ -65,7 +65,10 @@ public final class JdbcTable implements Serializable {
     return new JdbcTable(scope.version(null, Sql.ofUser(sql, values)), mode);
   }
 
-  /** Reads this only after the pipeline has written another table, such as one behind this view. */
+  /**
+   * Reads this only after the pipeline has written another table, where Tap cannot tell that the
+   * one changes the other, as through a trigger.
+   */
   public JdbcTable after(JdbcTable written) {
     return new JdbcTable(scope.after(written.scope), mode);
   }

@@ -14,9 +14,11 @@ import java.time.ZoneOffset;
 import java.time.temporal.TemporalAmount;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tap.type.Kind;
@@ -158,6 +160,27 @@ final class PostgresDialect extends Dialect {
   @Override
   boolean nestsQueries() {
     return true;
+  }
+
+  /** Planning a query locks all that it reads. A partition is also written through its parent. */
+  @Override
+  Set<TableName> tablesRead(JdbcSession session, Sql query) throws SQLException {
+    session.execute(Sql.of("EXPLAIN ").plus(query));
+    String locked =
+        """
+        SELECT nspname, relname, CASE WHEN pg_table_is_visible(c.oid) THEN '' ELSE nspname END
+        FROM pg_locks l, LATERAL (SELECT relid FROM pg_partition_ancestors(relation) UNION SELECT relation) t (part)
+        JOIN pg_class c ON c.oid = part JOIN pg_namespace n ON n.oid = relnamespace
+        WHERE pid = pg_backend_pid() AND locktype = 'relation'
+        """;
+    Set<TableName> tables = new HashSet<>();
+    for (List<@Nullable String> row : session.rows(Sql.of(locked))) {
+      for (int schema : List.of(0, 2)) {
+        tables.add(
+            new TableName(requireNonNull(row.get(schema)), requireNonNull(row.get(1))).canonical());
+      }
+    }
+    return tables;
   }
 
   /**

@@ -50,21 +50,27 @@ record RowScope(
     return "table " + requireNonNull(table).canonical() + " at " + database.url.database();
   }
 
-  /** Whether these rows may change when the other's table is written. */
-  boolean dependsOn(RowScope written) {
-    if (after.contains(written.target()) || (table != null && target().equals(written.target()))) {
-      return true;
-    }
-    TableName name = requireNonNull(written.table).canonical();
+  boolean isInDatabaseOf(RowScope other) {
+    return database.url.database().equals(other.database.url.database());
+  }
+
+  /** Whether the SQL has a table's name where a FROM clause would, for want of a surer way. */
+  boolean mentions(TableName written) {
+    TableName name = written.canonical();
     String text = sql.text().toLowerCase(Locale.ROOT).replaceAll("[\"`\\[\\]]", "");
     String schema =
         name.schema().isEmpty()
             ? "(?:(?:public|main|dbo)\\.)?"
-            : "(?:" + Pattern.quote(name.schema()) + "\\.)?";
-    String mention =
-        "(?:\\bfrom|\\bjoin|\\btable|\\bonly|[,(])\\s*\\b" + schema + Pattern.quote(name.table());
-    return database.url.database().equals(written.database.url.database())
-        && Pattern.compile("(?U)" + mention + "(?![\\w.])").matcher(text).find();
+            : Pattern.quote(name.schema() + ".");
+    String earlierTables = "(?:[\\w.]+(?:\\s+(?:as\\s+)?\\w+)?\\s*,\\s*)*";
+    return Pattern.compile(
+            "(?U)\\b(?:from|join)[\\s(]+"
+                + earlierTables
+                + schema
+                + Pattern.quote(name.table())
+                + "(?![\\w.])")
+        .matcher(text)
+        .find();
   }
 
   /** A table's condition is a part of its name, since sinks are told apart by their names. */

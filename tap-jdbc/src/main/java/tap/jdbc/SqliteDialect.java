@@ -10,10 +10,12 @@ import java.sql.Types;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -159,6 +161,20 @@ final class SqliteDialect extends Dialect {
     return field == Kind.STRING
         ? column.isText()
         : field.isWholeNumber() && column.kind() == Kind.LONG;
+  }
+
+  /** The query's program opens each table or index by its first page. */
+  @Override
+  Set<TableName> tablesRead(JdbcSession session, Sql query) throws SQLException {
+    Set<TableName> tables = new HashSet<>();
+    for (List<@Nullable String> step : session.rows(Sql.of("EXPLAIN ").plus(query))) {
+      if ("OpenRead".equals(step.get(1))) {
+        session
+            .value(Sql.of("SELECT tbl_name FROM sqlite_master WHERE rootpage = ?", step.get(3)))
+            .ifPresent(name -> tables.add(new TableName("", name).canonical()));
+      }
+    }
+    return tables;
   }
 
   @Override

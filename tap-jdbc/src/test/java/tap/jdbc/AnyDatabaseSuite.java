@@ -27,6 +27,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import tap.Phase;
 import tap.Pipe;
+import tap.Tap;
+import tap.TapContext;
 import tap.format.Constraint;
 import tap.format.Pushdown;
 import tap.format.Rejected;
@@ -216,6 +218,50 @@ abstract class AnyDatabaseSuite {
     assertThatThrownBy(
             () -> workspace.run(writing(db.jdbc().table("keyless").upserting(), Sale.class, SALES)))
         .hasMessageContaining("upserting() needs a primary key");
+  }
+
+  private Pipe<Sale> copy(Pipe<Sale> source, String name) {
+    Pipe<Sale> copy = Pipe.of(Sale.class).at(name);
+    new Phase().named(name).reads(source).writes(copy);
+    return copy;
+  }
+
+  @Test
+  void aTableIsReadAfterThePipelinesOwnWriteToIt(Workspace workspace) {
+    JdbcTable sales = sales(List.of());
+    db.run("create view recent as select * from sales");
+    try {
+      // Only the databases that have a dialect say what is behind a view.
+      JdbcTable view = db.jdbc().table("recent");
+      List<Pipe<Sale>> sources =
+          List.of(
+              db.jdbc().table("SALES").versionQuery("select count(*) from sales").pipe(Sale.class),
+              db.jdbc()
+                  .query("select s.* from (select 1) one join sales s on 1 = 1")
+                  .pipe(Sale.class),
+              (db.url().contains(":h2:") ? view.after(sales) : view).pipe(Sale.class));
+      Tap tap = workspace.tap();
+      for (int i = 0; i < sources.size(); i++) {
+        tap.produces(copy(sources.get(i), "copy" + i));
+      }
+      tap.produces(writing(sales.replacing(), Sale.class, SALES)).run();
+      for (int i = 0; i < sources.size(); i++) {
+        assertRows(workspace.rows("copy" + i, Sale.class)).areAll(SALES);
+      }
+    } finally {
+      db.run("drop view recent");
+    }
+  }
+
+  @Test
+  void aTableThatIsUpdatedFromItselfIsReadFirst(Workspace workspace) {
+    JdbcTable sales = sales(SALES);
+    Pipe<Sale> before = sales.pipe(Sale.class);
+    Pipe<Sale> cleared = sales.replacing().pipe(Sale.class);
+    new Phase().reads(before).map((Sale sale, TapContext<Sale> out) -> {}).writes(cleared);
+    workspace.run(cleared, copy(sales.pipe(Sale.class), "after"), copy(before, "before"));
+    assertRows(workspace.rows("before", Sale.class)).areAll(SALES);
+    assertRows(workspace.rows("after", Sale.class)).areNone();
   }
 
   enum Size {

@@ -22,6 +22,8 @@ import tap.format.Source;
 import tap.format.Split;
 import tap.format.StagedRows;
 import tap.internal.files.FormatChoice;
+import tap.internal.storage.LocalStorage;
+import tap.spi.Storage;
 import tap.type.RecordType;
 
 /** The contracts hold for sound formats and connectors, and catch unsound ones. */
@@ -193,6 +195,19 @@ class ContractsTest {
       careless = true;
       assertThatThrownBy(() -> anEmptiedStoreIsWrittenAgain(workspace))
           .hasMessageContaining("Missing (4)");
+    }
+  }
+
+  @Nested
+  class LocalFiles extends StorageContract {
+    @Override
+    protected Storage storage() {
+      return new LocalStorage();
+    }
+
+    @Override
+    protected String newFolder() {
+      return dir.resolve("folder").toString();
     }
   }
 }

@@ -98,12 +98,11 @@ public final class Committer {
    */
   public static Optional<String> settledState(Storage storage, String path) throws IOException {
     String output = path;
-    while (PathNames.name(output).contains("=")
-        && storage.stat(OutputLocation.metaOf(output)).isEmpty()) {
+    while (!isKnownOutput(storage, output)) {
+      if (!PathNames.name(output).contains("=")) {
+        return Optional.of("");
+      }
       output = PathNames.parent(output);
-    }
-    if (storage.stat(OutputLocation.metaOf(output)).isEmpty()) {
-      return Optional.of("");
     }
     OutputLocation place =
         OutputLocation.of(storage, output, output, OutputLocation.Shape.FOLDER, null);
@@ -123,6 +122,15 @@ public final class Committer {
       // The reader waits for the output's own pipeline, or gives up.
     }
     return Optional.empty();
+  }
+
+  /** A reader may be let into its input alone, and not into what lies beside it. */
+  private static boolean isKnownOutput(Storage storage, String path) throws IOException {
+    try {
+      return storage.stat(OutputLocation.metaOf(path)).isPresent();
+    } catch (AccessDeniedException onlyTheInput) {
+      return false;
+    }
   }
 
   private static String stamp(Optional<FileEntry> file) {

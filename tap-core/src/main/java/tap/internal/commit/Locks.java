@@ -96,7 +96,9 @@ public final class Locks implements Closeable {
     Storage storage = storages.of(path);
     String folder = PathNames.parent(path);
     made.add(folder);
-    while (storage.stat(folder).isEmpty() && !PathNames.parent(folder).equals(folder)) {
+    while (!storage.isObjectStore()
+        && storage.stat(folder).isEmpty()
+        && !PathNames.parent(folder).equals(folder)) {
       made.add(folder);
       folder = PathNames.parent(folder);
     }

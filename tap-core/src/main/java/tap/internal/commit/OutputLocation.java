@@ -225,10 +225,11 @@ public final class OutputLocation {
   /** Reads the manifest or the journal, if it is there. */
   Optional<Manifest> read(String file) throws IOException {
     try {
-      return exists(file)
+      // On an object store, asking first would cost a request.
+      return storage.isObjectStore() || exists(file)
           ? Optional.of(ManifestReader.read(storage.readAll(file), file, anchor))
           : Optional.empty();
-    } catch (NoSuchFileException justRenamed) {
+    } catch (NoSuchFileException absent) {
       return Optional.empty();
     }
   }

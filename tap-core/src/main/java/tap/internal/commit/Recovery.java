@@ -16,6 +16,14 @@ final class Recovery {
 
   /** Brings a phase's outputs to a published state, and removes dead staging. Needs their locks. */
   static void recover(List<OutputLocation> outputs, Consumer<String> notices) throws IOException {
+    boolean settled = true;
+    for (OutputLocation place : outputs) {
+      place.storage().abortUploads(place.meta());
+      settled = settled && isSettled(place);
+    }
+    if (settled) {
+      return;
+    }
     List<Swap> swaps = new ArrayList<>();
     List<OutputLocation> abandoned = new ArrayList<>();
     for (OutputLocation place : outputs) {
@@ -48,6 +56,19 @@ final class Recovery {
       removeStaging(place, notices);
       Periods.index(place);
     }
+  }
+
+  /** Tells the usual case from one listing. That of a dated share grows with its periods. */
+  private static boolean isSettled(OutputLocation place) throws IOException {
+    if (place.period() != null) {
+      return false;
+    }
+    for (FileEntry entry : place.storage().list(place.meta())) {
+      if (!entry.path().equals(place.lock()) && !entry.path().equals(place.manifest())) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Returns how an output will look once it is recovered, and changes nothing. */

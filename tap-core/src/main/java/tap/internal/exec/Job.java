@@ -117,6 +117,16 @@ public record Job(
     return new Job(name, branches, units, dealt, output, further, settings, reuse);
   }
 
+  /** The same job with each of its outputs in a numbered folder inside another. */
+  public Job writingIn(String folder) {
+    List<Outlet> moved = new ArrayList<>();
+    for (Outlet outlet : further) {
+      moved.add(new Outlet(outlet.pipes(), outlet.files().in(folder + "/" + (moved.size() + 1))));
+    }
+    return new Job(
+        name, branches, units, shuffle, output.in(folder + "/0"), moved, settings, reuse);
+  }
+
   public long inputBytes() {
     long bytes = 0;
     for (Unit unit : units) {

@@ -72,10 +72,28 @@ record StoredFile(Storage storage, FileEntry listed, @Nullable ReadProgress prog
   }
 
   @Override
+  public boolean isRemote() {
+    return storage.isObjectStore();
+  }
+
+  /** Progress belongs to the task's own thread, which a remote file's ranges are not read on. */
+  @Override
+  public int read(long offset, byte[] target, int from, int length) throws IOException {
+    try (InputStream in = open(offset, offset + length, isRemote() ? null : progress)) {
+      return in.readNBytes(target, from, length);
+    }
+  }
+
+  @Override
   public InputStream open(long offset) throws IOException {
+    return open(
+        offset, progress != null && offset < progress.end() ? progress.end() : size(), progress);
+  }
+
+  private InputStream open(long offset, long expectedEnd, @Nullable ReadProgress progress)
+      throws IOException {
     long size = size();
-    SeekableByteChannel channel =
-        storage.read(listed, progress != null && offset < progress.end() ? progress.end() : size);
+    SeekableByteChannel channel = storage.read(listed, expectedEnd);
     return new BulkInputStream(channel) {
       private long position = offset;
       private boolean positioned = offset == 0;

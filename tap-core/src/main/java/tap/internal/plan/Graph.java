@@ -20,6 +20,7 @@ final class Graph {
   private final Problems problems;
   private final Outlines outlines;
   private final PeriodLinks periods;
+  private final TableOrder tables = new TableOrder(this);
   private final Set<PipeSpec> misplaced = new HashSet<>();
   private final Map<PipeSpec, Location> locations = new LinkedHashMap<>();
   private final Map<PipeSpec, PhaseSpec> producers = new HashMap<>();
@@ -39,6 +40,7 @@ final class Graph {
       reach(pending.poll(), pending);
     }
     linkPaths();
+    tables.link(reached);
     for (PhaseSpec phase : reached) {
       order(phase);
       for (PhaseSpec.Shortcut shortcut : phase.shortcuts) {
@@ -103,6 +105,13 @@ final class Graph {
     return location(pipe) instanceof Location.Values ? null : pipe.rejects;
   }
 
+  /** The outputs that must be published before an input is listed or opened. */
+  List<PipeSpec> after(PipeSpec input) {
+    return locations.get(input) instanceof Location.External
+        ? tables.after(input)
+        : periods.after(input);
+  }
+
   /** Pipes that a phase waits for without reading them. */
   List<PipeSpec> after(PhaseSpec phase) {
     Set<PipeSpec> after = new LinkedHashSet<>();
@@ -111,8 +120,9 @@ final class Graph {
       if (rejects != null && phase.maxRejects < 0) {
         after.add(rejects);
       }
-      after.addAll(periods.after(pipe));
+      after.addAll(after(pipe));
     }
+    after.addAll(tables.after(phase));
     for (String file : phase.files) {
       PathName name = PathName.of(file);
       for (Map.Entry<PathName, PipeSpec> output : outputs.entrySet()) {

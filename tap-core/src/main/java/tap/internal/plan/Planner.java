@@ -246,7 +246,7 @@ public final class Planner {
         isDated(pipe),
         written && location instanceof Location.Files ? locator.datedOutput(pipe) : null,
         periods.earlier(pipe),
-        datasets(periods.after(pipe)),
+        datasets(graph.after(pipe)),
         periods.readsAllPeriods(pipe),
         written || graph.isMisplaced(pipe) ? List.of() : periods.latePaths(pipe, location),
         periods.lateUntil(pipe));

@@ -102,6 +102,11 @@ public abstract class ForwardingStorage implements Storage {
   }
 
   @Override
+  public void abortUploads(String folder) throws IOException {
+    target.abortUploads(folder);
+  }
+
+  @Override
   public void deleteIfEmpty(String folder) throws IOException {
     target.deleteIfEmpty(folder);
   }

@@ -43,7 +43,7 @@ public final class LocalEngine implements Engine {
     StageResult result = null;
     if (keeping != null
         && job.reuse() != null
-        && (KeptParts.suits(job) || KeptPartials.suits(job))) {
+        && (KeptParts.suits(job, keeping.capBytes()) || KeptPartials.suits(job))) {
       result = runWithKeptWork(job, workspace, keeping, progress);
     }
     if (result != null) {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.ref.SoftReference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -189,11 +188,9 @@ record Footer(ParquetField root, List<RowGroup> rowGroups, boolean wrapped, bool
   }
 
   static byte[] bytes(InputFile file, long offset, int length) throws IOException {
-    try (InputStream in = file.open(offset)) {
-      byte[] bytes = new byte[length];
-      int count = in.readNBytes(bytes, 0, length);
-      return count == length ? bytes : Arrays.copyOf(bytes, count);
-    }
+    byte[] bytes = new byte[length];
+    int count = file.read(offset, bytes, 0, length);
+    return count == length ? bytes : Arrays.copyOf(bytes, count);
   }
 
   static FormatException damaged(

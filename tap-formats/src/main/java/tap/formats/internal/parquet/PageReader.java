@@ -2,7 +2,6 @@ package tap.formats.internal.parquet;
 
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
@@ -21,7 +20,7 @@ final class PageReader {
   private static final int READ_BYTES = 1 << 20;
   private static final int HEADER_BYTES = 256;
 
-  private final InputFile file;
+  private final ReadAhead file;
   private final LeafColumn column;
   private final int maxPageBytes;
   private int codec;
@@ -37,7 +36,7 @@ final class PageReader {
   private byte[] page = {};
 
   PageReader(InputFile file, LeafColumn column, int maxPageBytes) {
-    this.file = file;
+    this.file = new ReadAhead(file);
     this.column = column;
     this.maxPageBytes = maxPageBytes;
   }
@@ -46,6 +45,7 @@ final class PageReader {
     codec = chunk.codec();
     nextHeader = chunk.start();
     chunkEnd = chunk.start() + chunk.bytes();
+    file.expect(nextHeader, chunkEnd + HEADER_BYTES);
   }
 
   /** Moves to the next page, whether or not the last one's content was asked for. */
@@ -126,8 +126,8 @@ final class PageReader {
     }
     buffer = target;
     bufferStart = position;
-    try (InputStream in = file.open(position + kept)) {
-      buffered = kept + in.readNBytes(buffer, kept, size - kept);
+    try {
+      buffered = kept + file.read(position + kept, buffer, kept, size - kept);
     } catch (IOException e) {
       throw new UncheckedIOException(e); // The storage has failed, and the file may be sound.
     }
