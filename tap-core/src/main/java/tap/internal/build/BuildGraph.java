@@ -92,13 +92,19 @@ final class BuildGraph {
     return feedingChecks.contains(node);
   }
 
-  /** Returns whether the code of an earlier node asked for the run's period. */
+  /**
+   * Returns whether a node may depend on the run's period although it does not ask: an earlier node
+   * did, or it or an earlier one reads something that Tap cannot watch, such as the clock.
+   */
   boolean followsPeriod(Node node) {
     Set<Node> ancestors = new HashSet<>();
     collectAncestors(node, ancestors);
-    ancestors.remove(node);
-    for (Node earlier : ancestors) {
-      if (earlier.build != null && earlier.build.settings().containsKey(TimePeriod.SETTING)) {
+    for (Node each : ancestors) {
+      boolean asked =
+          each != node
+              && each.build != null
+              && each.build.settings().containsKey(TimePeriod.SETTING);
+      if (asked || !each.definition.code().undeclared().isEmpty()) {
         return true;
       }
     }

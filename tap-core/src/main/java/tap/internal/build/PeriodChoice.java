@@ -7,8 +7,10 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import tap.TimePeriod;
 import tap.internal.build.manifest.Build;
@@ -22,10 +24,14 @@ import tap.internal.plan.Stage;
  * Decides whether a partitioned output of a dated run belongs to the run's period, or to none. With
  * a dated input it belongs to the period. Otherwise it may still depend on the date: its code may
  * ask for the period, or the program may have worked the date into a path or a value. So it belongs
- * to its period until another period gives the very same definition, which shows that the date is
- * not in it.
+ * to its period until another period has the very same values and inputs, which shows that the date
+ * is not in it.
  */
 final class PeriodChoice {
+  /** How the names of a fingerprint's parts start if they stand for code. */
+  private static final List<String> CODE =
+      List.of("code of ", "class ", "library ", "the Java version");
+
   private PeriodChoice() {}
 
   /** Returns whether the plan leaves the choice open for one of a stage's outputs. */
@@ -74,8 +80,7 @@ final class PeriodChoice {
     boolean captured = settings.periodCaptured();
     Manifest whole = Periods.manifest(output, "");
     if (whole != null) {
-      // A change of code is no sign of a date, in a program that was never told one.
-      return !isTwin(whole, build, lineage, captured);
+      return !isTwin(whole, build, lineage, true);
     }
     TimePeriod period = requireNonNull(settings.timePeriod());
     for (int step : new int[] {-1, 1}) {
@@ -98,29 +103,38 @@ final class PeriodChoice {
   }
 
   /** Code that asks for the period only when it meets a record does not ask on a day with none. */
-  private static boolean isTwin(Manifest other, Build build, List<Build> lineage, boolean codeToo) {
+  private static boolean isTwin(
+      Manifest other, Build build, List<Build> lineage, boolean valuesToo) {
     return !other.build().settings().containsKey(TimePeriod.SETTING)
-        && origin(other.build(), other.upstream(), codeToo).equals(origin(build, lineage, codeToo));
+        && origin(other.build(), other.upstream(), valuesToo)
+            .equals(origin(build, lineage, valuesToo));
   }
 
   /** Returns all that a captured date could have changed in a build and those behind it. */
-  private static List<String> origin(Build build, List<Build> lineage, boolean codeToo) {
+  private static List<String> origin(Build build, List<Build> lineage, boolean valuesToo) {
     List<String> facts = new ArrayList<>();
-    Map<String, Build> byPhase = new HashMap<>();
+    Map<String, List<Build>> byContent = new HashMap<>();
     for (Build earlier : lineage) {
-      byPhase.put(earlier.phase(), earlier);
+      for (String content : earlier.contents()) {
+        byContent.computeIfAbsent(content, unused -> new ArrayList<>()).add(earlier);
+      }
     }
+    Set<String> seen = new HashSet<>();
     Deque<Build> pending = new ArrayDeque<>(List.of(build));
     while (!pending.isEmpty()) {
       Build next = pending.pop();
-      if (codeToo) {
-        facts.add(next.code() + new TreeMap<>(next.declaration()));
+      if (valuesToo) {
+        facts.add(valuesOf(next).toString());
       }
       for (InputState input : next.inputs()) {
-        Build earlier = input.kind() == InputState.Kind.PHASE ? byPhase.remove(input.name()) : null;
+        // Several phases may have given the same rows, and then all of them count.
+        List<Build> earlier =
+            input.kind() == InputState.Kind.PHASE && input.path().isEmpty()
+                ? byContent.get(input.version())
+                : null;
         if (earlier != null) {
-          pending.add(earlier);
-        } else if (!codeToo || input.kind() == InputState.Kind.FILES) {
+          earlier.stream().filter(each -> seen.add(each.id())).forEach(pending::add);
+        } else if (!valuesToo || input.kind() == InputState.Kind.FILES) {
           facts.add(input.name());
         } else {
           // Nothing shows whether the options of a source with no version hold the date.
@@ -129,5 +143,14 @@ final class PeriodChoice {
       }
     }
     return facts;
+  }
+
+  /** Returns the digests of a build's values. An edit of its code is no sign of a date. */
+  private static Map<String, String> valuesOf(Build build) {
+    Map<String, String> values = new TreeMap<>(build.codeParts());
+    values.keySet().removeIf(name -> CODE.stream().anyMatch(name::startsWith));
+    values.putAll(build.declaration());
+    values.putAll(build.settings());
+    return values;
   }
 }

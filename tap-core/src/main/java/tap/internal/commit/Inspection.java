@@ -166,15 +166,6 @@ public record Inspection(
             + ". Move or delete them, or choose another path.");
   }
 
-  /** Returns the output that a folder {@code .X.tap} describes; null for any other path. */
-  public static @Nullable String outputOf(String meta) {
-    String name = PathNames.name(meta);
-    return name.length() > "..tap".length() && name.startsWith(".") && name.endsWith(".tap")
-        ? PathNames.child(
-            PathNames.parent(meta), name.substring(1, name.length() - ".tap".length()))
-        : null;
-  }
-
   private static String shown(OutputLocation place, String name) {
     return PathNames.child(place.label(), name);
   }

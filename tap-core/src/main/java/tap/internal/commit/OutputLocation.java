@@ -95,6 +95,15 @@ public final class OutputLocation {
     return PathNames.child(PathNames.parent(path), "." + PathNames.name(path) + ".tap");
   }
 
+  /** Returns the output that a folder {@code .X.tap} describes; null for any other path. */
+  public static @Nullable String outputOf(String meta) {
+    String name = PathNames.name(meta);
+    return name.length() > "..tap".length() && name.startsWith(".") && name.endsWith(".tap")
+        ? PathNames.child(
+            PathNames.parent(meta), name.substring(1, name.length() - ".tap".length()))
+        : null;
+  }
+
   /** Returns the file that exists while an output at this absolute path is being replaced. */
   public static String journalOf(String path) {
     return PathNames.child(metaOf(path), "journal.json");

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
@@ -132,6 +133,36 @@ class PartitionedOutputTest {
           .run();
     }
     assertThat(rows()).containsExactly("fr 2026-12-01", "it 2026-12-05", "us 2026-12-02");
+  }
+
+  @Test
+  void codeThatReadsTheClockKeepsItsDays() {
+    for (String day : List.of("2026-12-01", "2026-12-02")) {
+      load(
+              "in/2026-12-02.txt",
+              (line, context) ->
+                  context.write(new Sale("fr", LocalDate.now(ZoneOffset.UTC).toString())))
+          .every(ChronoUnit.DAYS)
+          .date(day)
+          .run();
+    }
+    assertThat(rows()).hasSize(2);
+  }
+
+  @Test
+  void aDateFreeOutputBehindAnIntermediateIsThereOnceAlthoughItsInputChanges() throws IOException {
+    for (int day = 1; day <= 3; day++) {
+      project.write("now.txt", "item " + day + "\n");
+      Pipe<String> middle = Pipe.of(String.class);
+      Pipe<Sale> sales = output().partitionBy("country");
+      new Phase().reads(project.text("now.txt")).map(ProjectFolder.Upper.class).writes(middle);
+      new Phase()
+          .reads(middle)
+          .map((String line, TapContext<Sale> context) -> context.write(new Sale("fr", line)))
+          .writes(sales);
+      project.tap().produces(sales).every(ChronoUnit.DAYS).date("2026-12-0" + day).run();
+      assertThat(rows()).containsExactly("fr ITEM " + day);
+    }
   }
 
   @Test

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Optional;
 import tap.internal.build.manifest.FileState;
 import tap.internal.commit.Committer;
-import tap.internal.commit.Inspection;
 import tap.internal.commit.OutputLocation;
 import tap.internal.files.InputListing;
 import tap.internal.storage.ForwardingStorage;
@@ -130,7 +129,7 @@ final class SettledListing {
     public List<FileEntry> list(String folder) throws IOException {
       List<FileEntry> children = super.list(folder);
       for (FileEntry child : children) {
-        String output = child.isFolder() ? Inspection.outputOf(child.path()) : null;
+        String output = child.isFolder() ? OutputLocation.outputOf(child.path()) : null;
         if (output != null) {
           outputs.add(output);
         }

@@ -76,7 +76,7 @@ public final class Leftovers {
     }
     for (FileEntry entry : storage.list(storage.real(folder))) {
       String name = entry.name();
-      String output = Inspection.outputOf(entry.path());
+      String output = OutputLocation.outputOf(entry.path());
       if (output != null && name.startsWith("." + prefix) && !used.contains(output)) {
         keepWithin(output, -1);
       } else if (name.startsWith(prefix)
@@ -104,7 +104,7 @@ public final class Leftovers {
     for (String dated : folders) {
       for (FileEntry entry :
           storage.stat(dated).isEmpty() ? List.<FileEntry>of() : storage.list(dated)) {
-        String output = Inspection.outputOf(entry.path());
+        String output = OutputLocation.outputOf(entry.path());
         if (output != null && !used.contains(output)) {
           written.put(output, storage.stat(output).map(FileEntry::modified).orElse(0L));
         }
