@@ -8,6 +8,7 @@ import tap.internal.plan.CodeSpec;
 import tap.internal.plan.PhaseSpec;
 import tap.internal.type.FunctionTypes;
 import tap.spi.CallSite;
+import tap.spi.FieldUse;
 import tap.type.Key;
 import tap.type.KeyFunction;
 import tap.type.RecordType;
@@ -317,6 +318,16 @@ public final class Phase {
   public <N> Phase outlines(N node, Lowerer<N> lowerer) {
     SpecLowerer lowering = new SpecLowerer((Lowerer<Object>) lowerer);
     spec.outline = new PhaseSpec.Outline(node, lowering, spec.reads.size());
+    return this;
+  }
+
+  /**
+   * For a library whose code hides what it reads: says which fields of its inputs this phase and
+   * its shortcuts look at. Tap trusts that in place of its own analysis, and may leave the others
+   * blank.
+   */
+  public Phase uses(FieldUse.Declaration fields) {
+    spec.uses = fields;
     return this;
   }
 

@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tap.spi.FieldUse;
 import tap.type.Field;
 import tap.type.Kind;
 import tap.type.RecordType;
@@ -61,6 +62,18 @@ final class FieldSource implements Serializable {
   /** The fields that lead from the input to the value; none for the whole input. */
   List<Field> path() {
     return List.of(fields());
+  }
+
+  /** How the first or the second input is used, given the use of the value. */
+  FieldUse uses(boolean ofSecond, FieldUse value) {
+    FieldUse use = FieldUse.NONE;
+    if (second == ofSecond) {
+      use = value;
+      for (int i = path.length - 1; i >= 0; i--) {
+        use = use.inField(fields()[i].name());
+      }
+    }
+    return fallback == null ? use : use.plus(fallback.uses(ofSecond, value));
   }
 
   /** The type of the value. */

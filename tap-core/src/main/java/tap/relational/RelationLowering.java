@@ -38,6 +38,7 @@ final class RelationLowering {
       }
       Phase phase = ((RelNode.Computed) node).origin().outline().copy();
       fill(phase, node);
+      NodeFields.declare(phase, (RelNode.Computed) node);
       StepOrigin root = roots.get(node);
       if (root != null) {
         pipes.put(node, root.pipe());

@@ -1,7 +1,9 @@
 package tap.type;
 
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -126,6 +128,17 @@ public final class KeyPart<T> implements Serializable {
         ? topLevelField()
         : FunctionTypes.fieldOf(function, recordType)
             .filter(field -> field.type().nullable().equals(type));
+  }
+
+  /** The fields that lead from the record to this part; none for a function or the whole record. */
+  public List<Field> path() {
+    List<Field> fields = new ArrayList<>();
+    RecordType<?> owner = recordType;
+    for (int index : path) {
+      fields.add(owner.fields().get(index));
+      owner = owner.fields().get(index).type();
+    }
+    return fields;
   }
 
   /** Whether this part is the whole record. */

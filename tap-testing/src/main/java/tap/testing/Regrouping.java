@@ -103,6 +103,7 @@ record Regrouping(Step step, Grouping grouping, String blame) {
         other.version(),
         other.fusable(),
         other.shortcuts(),
-        other.maxRejects());
+        other.maxRejects(),
+        other.uses());
   }
 }

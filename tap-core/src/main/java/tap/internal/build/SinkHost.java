@@ -80,7 +80,8 @@ final class SinkHost implements Delivery.Host {
             null,
             false,
             List.of(),
-            -1);
+            -1,
+            null);
     Staging staging = Committer.stage(places.get(output), Build.newId());
     Storages storages = context.settings().storages();
     PartFiles<?> parts =

@@ -9,6 +9,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tap.BaseMapper;
 import tap.Pipe;
+import tap.format.Pushdown;
 import tap.format.Split;
 import tap.internal.exec.shuffle.Partitioner;
 import tap.internal.files.PartFiles;
@@ -40,8 +41,10 @@ public record Job(
    * How the records of one input are read and mapped.
    *
    * @param maxRejects not negative if the job's output is the input's bad records
+   * @param filters how many of the first mappers only pass records on, unchanged, or drop them
    */
-  public record Branch(List<Mapping> chain, boolean skipsBadRecords, long maxRejects)
+  public record Branch(
+      List<Mapping> chain, boolean skipsBadRecords, long maxRejects, Pushdown pushdown, int filters)
       implements Serializable {}
 
   /**
@@ -86,7 +89,11 @@ public record Job(
 
   /** A side input. */
   public record Side(
-      Set<Pipe<?>> pipes, RecordType<?> type, List<Split<?>> splits, boolean skipsBadRecords)
+      Set<Pipe<?>> pipes,
+      RecordType<?> type,
+      List<Split<?>> splits,
+      boolean skipsBadRecords,
+      Pushdown pushdown)
       implements Serializable {}
 
   /** A further output. */

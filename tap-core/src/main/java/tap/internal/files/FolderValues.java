@@ -41,6 +41,10 @@ final class FolderValues {
         values[field.index()] = parse(format, field, texts.get(field), file.path());
       }
     }
+    if (FolderPruning.excludes(given.pushdown(), type, absent, values)) {
+      given.count(Pushdown.FILES_SKIPPED, start == 0 ? 1 : 0);
+      return FolderPruning.noRecords();
+    }
     ReadContext context =
         absent.size() == texts.size() ? given : new WithFolders(given, format, file.path(), texts);
     PartitionFields<T> fields =

@@ -9,6 +9,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tap.Partitioning;
 import tap.spi.CallSite;
+import tap.spi.FieldUse;
 import tap.type.Key;
 import tap.type.RecordType;
 
@@ -78,6 +79,7 @@ public final class PhaseSpec {
   public boolean groupAll;
   public @Nullable Partitioning partitioning;
   public boolean fusable;
+  public FieldUse.@Nullable Declaration uses;
 
   /** Not negative for the phase that sets aside the bad records of its input. */
   public long maxRejects = -1;
@@ -125,6 +127,7 @@ public final class PhaseSpec {
     copy.groupAll = groupAll;
     copy.partitioning = partitioning;
     copy.fusable = fusable;
+    copy.uses = uses;
     return copy;
   }
 

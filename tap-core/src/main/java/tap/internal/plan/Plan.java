@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import tap.spi.FieldUse;
 
 /**
  * A pipeline ready to be resolved and run.
@@ -43,6 +44,7 @@ public record Plan(
         boolean last = step.output().equals(stage.last().output());
         if (step.name().equals(phase) || (last && stage.name().equals(phase))) {
           List<Stage> all = new ArrayList<>(stages);
+          all.replaceAll(each -> each.withOutputUse(FieldUse.ALL));
           if (!last) {
             all.add(stages.indexOf(stage), stage.upTo(step));
           }

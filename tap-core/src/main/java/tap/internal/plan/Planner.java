@@ -73,7 +73,8 @@ public final class Planner {
     }
     List<Dataset> wanted = planner.datasets(targets);
     List<Dataset> verdicts = planner.datasets(checks);
-    List<Stage> stages = Fusion.stages(steps, concat(wanted, verdicts), fuse);
+    List<Dataset> whole = concat(wanted, verdicts);
+    List<Stage> stages = FieldNeeds.narrowed(Fusion.stages(steps, whole, fuse), whole);
     return locator.interception().plan(new Plan(name, mainClass, stages, wanted, verdicts));
   }
 
@@ -172,7 +173,8 @@ public final class Planner {
         phase.version,
         phase.fusable,
         shortcuts,
-        phase.maxRejects);
+        phase.maxRejects,
+        phase.uses);
   }
 
   private void checkReadable(PipeSpec pipe, PhaseSpec reader) {

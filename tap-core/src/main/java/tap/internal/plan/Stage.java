@@ -11,6 +11,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tap.Pipe;
 import tap.spi.CallSite;
+import tap.spi.FieldUse;
 import tap.type.RecordType;
 
 /**
@@ -23,9 +24,15 @@ public final class Stage {
   private final List<Step> withShortcuts = new ArrayList<>();
   private final List<Dataset> inputs;
   private final List<Dataset> datasets;
+  private final FieldUse outputUse;
 
   /** A stage of the given steps, each listed after the steps that it reads from. */
   public Stage(String name, List<Step> steps) {
+    this(name, steps, FieldUse.ALL);
+  }
+
+  private Stage(String name, List<Step> steps, FieldUse outputUse) {
+    this.outputUse = outputUse;
     this.name = name;
     this.steps = List.copyOf(steps);
     Set<Dataset> read = new LinkedHashSet<>();
@@ -72,6 +79,15 @@ public final class Stage {
 
   public List<Dataset> outputs() {
     return last().outputs();
+  }
+
+  /** What the main output must hold of its records. */
+  public FieldUse outputUse() {
+    return outputUse;
+  }
+
+  Stage withOutputUse(FieldUse use) {
+    return use.equals(outputUse) ? this : new Stage(name, steps, use);
   }
 
   /** A stage of one of these steps, and of those that it reads from. */
@@ -169,7 +185,7 @@ public final class Stage {
     for (Dataset input : inputs) {
       text.append(input.skipsBadRecords() ? "skip bad " + datasets.indexOf(input) + "\n" : "");
     }
-    return text.toString();
+    return text.append(outputUse.isAll() ? "" : "keep " + outputUse + "\n").toString();
   }
 
   /** The structure of every record type that the stage reads, shuffles or writes. */

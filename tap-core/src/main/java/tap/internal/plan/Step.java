@@ -6,6 +6,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tap.BaseMapper;
 import tap.spi.CallSite;
+import tap.spi.FieldUse;
 
 /**
  * One declared phase, checked.
@@ -16,6 +17,7 @@ import tap.spi.CallSite;
  * @param files paths that the step's code opens itself
  * @param shortcuts cheaper plans for the same rows, in order of preference
  * @param maxRejects not negative for a step that writes its input's bad records, and nothing else
+ * @param uses which fields of its inputs it looks at, if its library has said so
  */
 public record Step(
     String name,
@@ -30,7 +32,8 @@ public record Step(
     @Nullable String version,
     boolean fusable,
     List<Shortcut> shortcuts,
-    long maxRejects) {
+    long maxRejects,
+    FieldUse.@Nullable Declaration uses) {
 
   /** A main input. Without a mapper its records pass unchanged. */
   public record Input(Dataset dataset, @Nullable Recipe<BaseMapper<?, ?>> mapper) {}

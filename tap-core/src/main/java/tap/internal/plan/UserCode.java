@@ -4,6 +4,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tap.Aggregate;
 import tap.BaseMapper;
 import tap.BaseReducer;
 import tap.MapFunction;
@@ -35,6 +36,24 @@ public record UserCode<T>(Class<?> type, @Nullable Frozen<?> snapshot, @Nullable
     }
     return (T)
         (type == ReduceFunction.class ? new LambdaReducer<>((ReduceFunction<?, ?>) code) : code);
+  }
+
+  /** The method through which the code gets its records. */
+  public java.lang.reflect.Method entryPoint() {
+    boolean maps = type == MapFunction.class || BaseMapper.class.isAssignableFrom(type);
+    Class<?> base = type.isInterface() ? type : maps ? BaseMapper.class : BaseReducer.class;
+    Class<?> input = maps ? Object.class : Iterable.class;
+    try {
+      if (type == Aggregate.class) {
+        return type.getMethod("add", Object.class, Object.class);
+      }
+      String name = maps ? "map" : "reduce";
+      return out == null
+          ? base.getMethod(name, input, TapContext.class)
+          : base.getMethod(name, input, Object.class, TapContext.class);
+    } catch (NoSuchMethodException e) {
+      throw new LinkageError(e.getMessage(), e);
+    }
   }
 
   private Object construct() {

@@ -8,6 +8,7 @@ import tap.Pipe;
 import tap.format.Split;
 import tap.internal.exec.Job;
 import tap.internal.plan.Grouping;
+import tap.spi.FieldUse;
 import tap.type.RecordType;
 
 /**
@@ -17,9 +18,15 @@ record Flow(List<Scan> scans, @Nullable Tail tail) {
   /**
    * Stored records.
    *
+   * @param use what must be read of them
    * @param changes how they change from run to run
    */
-  record Stored(List<Split<?>> splits, boolean skipsBadRecords, Changes changes) {}
+  record Stored(
+      List<Split<?>> splits,
+      RecordType<?> type,
+      FieldUse use,
+      boolean skipsBadRecords,
+      Changes changes) {}
 
   /** How an input changes, which decides what work on it is worth keeping. */
   enum Changes {
@@ -62,6 +69,14 @@ record Flow(List<Scan> scans, @Nullable Tail tail) {
       }
     }
     return bytes;
+  }
+
+  /** The same records for a step that needs only some fields. Only a reader can save by that. */
+  Flow needing(FieldUse use) {
+    Stored all = scans.get(0).source();
+    return isStored()
+        ? of(new Stored(all.splits(), all.type(), use, all.skipsBadRecords(), all.changes()))
+        : this;
   }
 
   Flow then(Job.Mapping mapping) {

@@ -49,7 +49,7 @@ final class Jobs {
         String file = source.changes() == Flow.Changes.BY_SPLIT ? split.id() : split.path();
         slices.add(new Job.Slice(branches.size(), slices.size(), split, file));
       }
-      branches.add(new Job.Branch(scan.chain(), source.skipsBadRecords(), maxRejects));
+      branches.add(Pushdowns.branch(scan, maxRejects));
     }
     Job.Reuse key = isWorthKeeping(flow, slices) ? reuse : null;
     Flow.Tail tail = flow.tail();

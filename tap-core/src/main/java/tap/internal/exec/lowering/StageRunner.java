@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import tap.format.FormatException;
+import tap.format.Pushdown;
 import tap.format.Source;
 import tap.format.Split;
 import tap.internal.exec.Engine;
@@ -24,12 +25,14 @@ import tap.internal.files.FormatChoice;
 import tap.internal.files.InputListing;
 import tap.internal.files.PartFiles;
 import tap.internal.plan.Dataset;
+import tap.internal.plan.FieldNeeds;
 import tap.internal.plan.Grouping;
 import tap.internal.plan.Location;
 import tap.internal.plan.Stage;
 import tap.internal.plan.Step;
 import tap.internal.storage.BlockDigest;
 import tap.internal.storage.PathNames;
+import tap.spi.FieldUse;
 import tap.spi.FileEntry;
 
 /**
@@ -44,6 +47,7 @@ public final class StageRunner {
   private final Progress progress;
   private final Jobs jobs;
   private final ReuseKeys reuseKeys;
+  private final FieldNeeds needs;
   private final Map<Dataset, Flow> flows = new HashMap<>();
   private final InputCount inputCount = new InputCount();
   private StageResult result = StageResult.NONE;
@@ -61,6 +65,7 @@ public final class StageRunner {
     this.workspace = workspace;
     this.progress = progress;
     jobs = new Jobs(workspace);
+    needs = new FieldNeeds(stage);
     reuseKeys = new ReuseKeys(stage, workspace.keeping());
   }
 
@@ -110,7 +115,7 @@ public final class StageRunner {
       List<Job.Outlet> further,
       Progress watcher)
       throws IOException, InterruptedException {
-    Flow flow = flow(written);
+    Flow flow = Blanking.apply(flow(written), stage.name(), written.type(), needs.of(written));
     Job.Reuse key = reuseKeys.of(written, flow.tail() == null, jobs.splitBytes());
     Job job = jobs.make(stage.name(), flow, maxRejects, parts, further, key);
     StageResult own = engine.run(job, workspace, watcher);
@@ -127,7 +132,7 @@ public final class StageRunner {
         flow = read(Objects.requireNonNull(inputs.get(dataset)), dataset);
       } else {
         Step plan = choose(producer);
-        flow = lower(plan);
+        flow = lower(plan, producer);
         reuseKeys.chose(producer, plan);
       }
       flows.put(dataset, flow);
@@ -141,7 +146,12 @@ public final class StageRunner {
         ((Source<Object>) source).splits(dataset.type().erased(), jobs.splitBytes());
 
     return Flow.of(
-        new Flow.Stored(List.copyOf(splits), dataset.skipsBadRecords(), changes(dataset, splits)));
+        new Flow.Stored(
+            List.copyOf(splits),
+            dataset.type(),
+            needs.of(dataset),
+            dataset.skipsBadRecords(),
+            changes(dataset, splits)));
   }
 
   private Flow.Changes changes(Dataset dataset, List<Split<Object>> splits) {
@@ -218,16 +228,21 @@ public final class StageRunner {
     }
   }
 
-  private Flow lower(Step step) throws IOException, InterruptedException {
+  /** The flow of a step, which is {@code owner} or one of its shortcuts. */
+  private Flow lower(Step step, Step owner) throws IOException, InterruptedException {
     List<Job.Side> sides = new ArrayList<>();
     for (Dataset side : step.sides()) {
       Flow.Stored source = stored(side).scans().get(0).source();
       reuseKeys.readsSide(source.splits());
-      sides.add(new Job.Side(side.pipes(), side.type(), source.splits(), source.skipsBadRecords()));
+      Pushdown fields = Pushdowns.ofFields(side.type(), source.use());
+      sides.add(
+          new Job.Side(
+              side.pipes(), side.type(), source.splits(), source.skipsBadRecords(), fields));
     }
     Job.Scope scope = new Job.Scope(step.name(), step.parameters(), sides);
     Grouping grouping = step.grouping();
     Dataset output = step.output();
+    boolean shufflesAll = grouping != null && !grouping.combines();
     boolean alone = grouping == null && step.inputs().size() == 1;
     List<Flow.Scan> scans = new ArrayList<>();
     for (Step.Input input : step.inputs()) {
@@ -235,12 +250,20 @@ public final class StageRunner {
       if (flow.tail() != null && !alone) {
         flow = stored(input.dataset());
       }
+      FieldUse use = needs.of(owner, input.dataset());
+      flow = flow.needing(use);
+      if (shufflesAll && !flow.isStored() && (input.mapper() == null || step.uses() != null)) {
+        flow = Blanking.apply(flow, step.name(), input.dataset().type(), use);
+      }
       if (input.mapper() != null) {
         flow =
             flow.then(
                 grouping == null
                     ? new Job.Mapping(scope, input.mapper(), output.type(), output.pipes())
                     : new Job.Mapping(scope, input.mapper(), grouping.type(), Set.of()));
+        if (grouping != null && shufflesAll) {
+          flow = Blanking.apply(flow, step.name(), grouping.type(), needs.ofShuffle(step));
+        }
       }
       if (alone) {
         return flow;

@@ -97,7 +97,7 @@ public final class MapTask implements AutoCloseable {
     ReadContext reading =
         rejecting
             ? new Rejecting(task, end, branch.maxRejects())
-            : new Reading(task, branch.skipsBadRecords(), progress);
+            : new Reading(task, branch.skipsBadRecords(), branch.pushdown(), progress);
     chain.open();
     RecordReader<?> reader = task.hold(slice.split().open(reading));
     task.where = () -> "at " + path + ", " + reader.position();

@@ -3,14 +3,16 @@ package tap.internal.exec.task;
 import java.io.IOException;
 import java.util.function.LongConsumer;
 import tap.format.FormatException;
+import tap.format.Pushdown;
 import tap.format.ReadContext;
 import tap.format.WriteContext;
 
 /** What becomes of counts and bad records while an input is read for its good records. */
-record Reading(WriteContext counts, boolean skipsBadRecords, LongConsumer progress)
+record Reading(
+    WriteContext counts, boolean skipsBadRecords, Pushdown pushdown, LongConsumer progress)
     implements ReadContext {
-  Reading(WriteContext counts, boolean skipsBadRecords) {
-    this(counts, skipsBadRecords, bytes -> {});
+  Reading(WriteContext counts, boolean skipsBadRecords, Pushdown pushdown) {
+    this(counts, skipsBadRecords, pushdown, bytes -> {});
   }
 
   @Override
@@ -21,6 +23,9 @@ record Reading(WriteContext counts, boolean skipsBadRecords, LongConsumer progre
   @Override
   public void count(String name, long n) {
     counts.count(name, n);
+    if (name.equals(Pushdown.RECORDS_SKIPPED) && counts instanceof TaskState task) {
+      task.recordsIn += n;
+    }
   }
 
   @Override

@@ -1,0 +1,139 @@
+package tap.relational;
+
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tap.Phase;
+import tap.spi.FieldUse;
+import tap.type.BoundKey;
+import tap.type.Field;
+import tap.type.Key;
+import tap.type.KeyFunction;
+import tap.type.RecordType;
+
+/**
+ * Tells the engine which fields of its inputs a node looks at. The engine could not find that in
+ * the node's mappers and reducers, since these pass records through indexes, rows and lists.
+ */
+final class NodeFields implements FieldUse.Declaration {
+  private final RelNode node;
+
+  private NodeFields(RelNode node) {
+    this.node = node;
+  }
+
+  /** Declares the uses of a node's phase, unless the engine's own analysis knows as much. */
+  static void declare(Phase phase, RelNode.Computed node) {
+    boolean known =
+        node instanceof RelNode.Filter
+            || node instanceof RelNode.Map
+            || node instanceof RelNode.Project
+            || node instanceof RelNode.Limit
+            || node instanceof RelNode.Sort
+            || node instanceof RelNode.Union
+            || node instanceof RelNode.Aggregation
+            || node instanceof RelNode.Join
+            || (node instanceof RelNode.Reduce reduce
+                && reduce.reducer() instanceof SortedGroups.EachGroup<?, ?, ?>);
+    if (known && !node.origin().hasSettings()) {
+      phase.uses(new NodeFields(node));
+    }
+  }
+
+  @Override
+  public List<FieldUse> ofInputs(FieldUse output, FieldUse.Analysis analysis) {
+    if (node instanceof RelNode.Join join) {
+      return ofJoin(join, output, analysis);
+    } else if (node instanceof RelNode.Union || node instanceof RelNode.Limit) {
+      return Collections.nCopies(node.inputs().size(), output);
+    }
+    return List.of(ofInput(((RelNode.Unary) node).input().type().erased(), output, analysis));
+  }
+
+  private FieldUse ofInput(RecordType<Object> input, FieldUse output, FieldUse.Analysis analysis) {
+    if (node instanceof RelNode.Filter filter) {
+      return output.isAll()
+          ? output
+          : output.plus(ofCondition(filter.condition(), input, analysis));
+    } else if (node instanceof RelNode.Map map) {
+      return map.function() instanceof Projections.Getter<?> getter
+          ? analysis.of(getter.part(), output)
+          : analysis.of(KeyFunction.class, map.function(), List.of(input), output).get(0);
+    } else if (node instanceof RelNode.Sort sort) {
+      return output.plus(ofKey(sort.order(), input, analysis));
+    } else if (node instanceof RelNode.Project project) {
+      FieldUse use = FieldUse.NONE;
+      for (Field field : project.type().fields()) {
+        use = use.plus(analysis.of(project.parts().get(field.index()), ofField(output, field)));
+      }
+      return use;
+    } else if (node instanceof RelNode.Reduce reduce) {
+      SortedGroups.EachGroup<?, ?, ?> each = (SortedGroups.EachGroup<?, ?, ?>) reduce.reducer();
+      List<RecordType<?>> arguments = List.of(RecordType.any(), input);
+      return analysis
+          .of(GroupFunction.class, each.function, arguments, output)
+          .get(1)
+          .plus(ofKey(reduce.key(), input, analysis))
+          .plus(ofKey(reduce.order(), input, analysis));
+    }
+    RelNode.Aggregation aggregation = (RelNode.Aggregation) node;
+    List<Object> reads = aggregation.aggregate().reads();
+    if (reads == null) {
+      return FieldUse.ALL;
+    }
+    FieldUse use = ofKey(aggregation.key(), input, analysis);
+    for (Object read : reads) {
+      use =
+          use.plus(
+              read instanceof BoundKey<?, ?> key
+                  ? analysis.of(key)
+                  : ofCondition(read, input, analysis));
+    }
+    return use;
+  }
+
+  /** A field that is filled counts as used even if nothing reads it, as it may not take null. */
+  private static FieldUse ofField(FieldUse record, Field field) {
+    FieldUse use = record.field(field.name());
+    return use == null ? FieldUse.NONE : use;
+  }
+
+  private static FieldUse ofCondition(
+      Object test, RecordType<?> input, FieldUse.Analysis analysis) {
+    return analysis.of(Condition.class, test, List.of(input), FieldUse.NONE).get(0);
+  }
+
+  private static FieldUse ofKey(
+      @Nullable Key<?, ?> key, RecordType<Object> input, FieldUse.Analysis analysis) {
+    return key == null ? FieldUse.NONE : analysis.of(Erased.<Key<Object, ?>>cast(key).bind(input));
+  }
+
+  /** The right side comes first, as in the join's phase. */
+  private static List<FieldUse> ofJoin(
+      RelNode.Join join, FieldUse output, FieldUse.Analysis analysis) {
+    Pairing<?, ?, ?> pairing = join.pairing();
+    List<RecordType<?>> sides = List.of(join.left().type(), join.right().type());
+    FieldUse left = analysis.of(pairing.left().bound());
+    FieldUse right = analysis.of(pairing.right().bound());
+    if (pairing.kind().filters()) {
+      left = left.plus(output);
+    } else if (pairing.function() instanceof RecordFiller<?, ?, ?> filler) {
+      for (Field field : filler.type().fields()) {
+        FieldSource source = filler.sources().get(field.index());
+        left = left.plus(source.uses(false, ofField(output, field)));
+        right = right.plus(source.uses(true, ofField(output, field)));
+      }
+    } else {
+      List<FieldUse> uses = analysis.of(PairFunction.class, pairing.function(), sides, output);
+      left = left.plus(uses.get(0));
+      right = right.plus(uses.get(1));
+    }
+    if (pairing.condition() != null) {
+      List<FieldUse> uses =
+          analysis.of(PairCondition.class, pairing.condition(), sides, FieldUse.NONE);
+      left = left.plus(uses.get(0));
+      right = right.plus(uses.get(1));
+    }
+    return List.of(right, left);
+  }
+}
