@@ -6,6 +6,7 @@ import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import tap.format.FormatException;
@@ -143,7 +144,12 @@ public sealed class DelimitedFormat implements TableFormat permits CsvFormat, Ts
 
   /** A text, such as {@code NA} or {@code \N}, that is read as null when it is not quoted. */
   public DelimitedFormat nullText(String text) {
-    return with(o -> o.nullText = text);
+    return nullText(new String[] {text});
+  }
+
+  /** Several such texts. */
+  public DelimitedFormat nullText(String... texts) {
+    return with(o -> o.nullTexts = Arrays.stream(texts).filter(text -> !text.isEmpty()).toList());
   }
 
   /** The marks in numbers: {@code (',', '.')} for 1.234,5. Thousands are read, never written. */

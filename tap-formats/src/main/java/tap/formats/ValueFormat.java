@@ -52,6 +52,10 @@ public abstract sealed class ValueFormat implements Format, Cloneable
   private Nesting nesting = Nesting.DEFAULT;
   private Spelling spelling = Spelling.STANDARD;
   private String pointer = "";
+
+  @SuppressWarnings("serial")
+  private List<String> nullTexts = List.of();
+
   private boolean ownFiles;
 
   ValueFormat() {}
@@ -82,6 +86,14 @@ public abstract sealed class ValueFormat implements Format, Cloneable
   /** The time zone of times that are read into an instant but name no zone. */
   public final ValueFormat zone(ZoneId zone) {
     return with(copy -> copy.spelling = spelling.withZone(zone));
+  }
+
+  /**
+   * Strings, such as {@code "n/a"}, that are read as null in any field but one of text. For reading
+   * only.
+   */
+  public final ValueFormat nullText(String... texts) {
+    return with(copy -> copy.nullTexts = List.of(texts));
   }
 
   /**
@@ -243,7 +255,11 @@ public abstract sealed class ValueFormat implements Format, Cloneable
     FileKeys keys = new FileKeys(whole, type, start > 0 || end < Long.MAX_VALUE);
     NodeReader values = own.open(file, start, end, mayBeList(type), context);
     return new BindingReader<>(
-        file.path(), values, type, new NodeBinder(spelling, keys, context, whole.json()), context);
+        file.path(),
+        values,
+        type,
+        new NodeBinder(spelling, nullTexts, keys, context, whole.json()),
+        context);
   }
 
   @Override

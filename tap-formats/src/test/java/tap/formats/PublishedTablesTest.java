@@ -211,4 +211,15 @@ class PublishedTablesTest {
     assertThat(InMemory.text(CSV, RecordType.of(BigDecimal.class), List.of(new BigDecimal("1E+2"))))
         .isEqualTo("value\n100\n");
   }
+
+  @Test
+  void rowsMayEndInADelimiterThatTheHeaderLacksOnlyIfAllDo() throws IOException {
+    assertThat(everyWay(CSV, "id,name\n1,pan,\n2,pot,\n", ITEM, Map.of())).isEqualTo(CLEAN);
+    assertThat(cat(CSV, "id,name\n1,pan,\n2,pot,\n"))
+        .isEqualTo(cat(CSV, "id,name\n1,pan\n2,pot\n"));
+    assertThatThrownBy(() -> read(CSV, "id,name\n1,a,\n2,b,\n3,c,d\n", ITEM))
+        .hasMessageContaining("line 4: \"d\" is in column 3");
+    assertThatThrownBy(() -> read(CSV, "id,name\n1,a,\n2,b,\n3,c\n", ITEM))
+        .hasMessageContaining("too many columns");
+  }
 }

@@ -9,6 +9,7 @@ import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.YearMonth;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tap.type.RecordType;
 
 /** Numbers and dates as people spell them. */
 class SpellingTest {
@@ -49,6 +51,7 @@ class SpellingTest {
   @ValueSource(
       strings = {
         "2026-03-04T10:00Z",
+        "20260304T110000+0100",
         "2026-03-04 19:00 JST",
         "2026-03-04 11:00 Europe/Paris",
         "2026-03-04 11:00:00 GMT+1",
@@ -228,6 +231,26 @@ class SpellingTest {
         .isEqualTo("2026-03-04T14:30");
     assertThatThrownBy(() -> one(TSV.serialDates(), "60", LocalDate.class))
         .hasMessageContaining("March 1900");
+  }
+
+  @Test
+  void monthsAreReadAsAgenciesSpellThem() throws IOException {
+    for (String text : List.of("2026-03", "2026M03", "3/2026", "March 2026")) {
+      assertThat(one(TSV, text, YearMonth.class)).isEqualTo(YearMonth.of(2026, 3));
+    }
+    assertThat(one(TSV.datePattern("MMM-uu"), "Mar-26", YearMonth.class))
+        .isEqualTo(YearMonth.of(2026, 3));
+    assertThatThrownBy(() -> one(TSV, "2026-13", YearMonth.class))
+        .hasMessageContaining("datePattern(");
+  }
+
+  @Test
+  void severalTextsMayStandForNull() throws IOException {
+    RecordType<Long> number = RecordType.of(Long.class).nullable();
+    assertThat(InMemory.read(TSV.nullText("NA", ".."), "NA\n..\n1", number))
+        .containsExactly(null, null, 1L);
+    assertThat(InMemory.read(new JsonLinesFormat().nullText("n/a"), "\"n/a\"\n\"\"\n1", number))
+        .containsExactly(null, null, 1L);
   }
 
   @Test

@@ -10,12 +10,14 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.YearMonth;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.List;
@@ -56,6 +58,18 @@ final class DateParser {
           strict("d/MMM/uuuu"),
           strict("ddMMMuuuu"),
           strict("uuuu-MMM-d"));
+  private static final List<DateTimeFormatter> MONTHS =
+      List.of(
+          strict("uuuu-M"),
+          strict("uuuu/M"),
+          strict("uuuu'M'MM"),
+          strict("M/uuuu"),
+          strict("[MMMM][MMM] uuuu"));
+
+  /** ISO 8601 without its separators: 20260304T101500Z. */
+  private static final Pattern BASIC =
+      Pattern.compile("(\\d{4})(\\d\\d)(\\d\\d)T(\\d\\d)(\\d\\d)(\\d\\d)(.*)");
+
   private static final List<DateTimeFormatter> TIMES =
       List.of(DateTimeFormatter.ISO_LOCAL_TIME, clock("H", ""), clock("h", "[ ][\u202f][\u00a0]a"));
 
@@ -140,6 +154,20 @@ final class DateParser {
     }
   }
 
+  YearMonth month(String text) throws BadValue {
+    TemporalAccessor own = pattern == null ? null : firstMatch(List.of(pattern), text);
+    TemporalAccessor month = own != null ? own : firstMatch(MONTHS, text);
+    try {
+      if (month != null && !month.isSupported(ChronoField.DAY_OF_MONTH)) {
+        return YearMonth.from(month);
+      }
+    } catch (DateTimeException noSuchMonth) {
+      // Refused below.
+    }
+    throw new BadValue(
+        text, "is not a month such as 2026-01. Name another spelling with datePattern(...)");
+  }
+
   LocalTime time(String text) throws BadValue {
     LocalTime fraction = numeric == null ? null : numeric.time(text.replace(decimalMark, '.'));
     if (fraction != null) {
@@ -219,7 +247,10 @@ final class DateParser {
       return new Parts(
           zoned.toLocalDate(), zoned.toLocalTime(), zoned.getOffset(), zoned.getZone());
     }
-    Matcher both = DATE_AND_TIME.matcher(text);
+    boolean basic = text.length() >= 15 && text.charAt(8) == 'T';
+    Matcher both =
+        DATE_AND_TIME.matcher(
+            basic ? BASIC.matcher(text).replaceFirst("$1-$2-$3T$4:$5:$6$7") : text);
     if (!both.matches()) {
       return new Parts(day(text, text), null, null, null);
     }

@@ -198,10 +198,7 @@ public final class NumberParser {
           + sign
           + ")";
     }
-    return ": expected digits with an optional sign"
-        + (thousandsMark == Spelling.NO_MARK
-            ? ""
-            : ". If it stands for null, name it with nullText(...)");
+    return ": expected digits with an optional sign. If it stands for null, name it with nullText(...)";
   }
 
   /** Without the currency, and with a leading minus for an accountant's (5.25) or 5.25-. */

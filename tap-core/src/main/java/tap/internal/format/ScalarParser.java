@@ -38,6 +38,7 @@ public final class ScalarParser {
       case LOCAL_DATE -> dates().date(text);
       case LOCAL_TIME -> dates().time(text);
       case LOCAL_DATE_TIME -> dates().dateTime(text);
+      case YEAR_MONTH -> dates().month(text);
       case INSTANT -> dates().instant(text);
       case OFFSET_DATE_TIME -> dates().zoned(text).toOffsetDateTime();
       case ZONED_DATE_TIME -> dates().zoned(text);

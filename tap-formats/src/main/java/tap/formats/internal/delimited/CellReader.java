@@ -28,7 +28,7 @@ final class CellReader {
   CellReader(RowScanner row, DelimitedOptions options) {
     this.row = row;
     this.options = options;
-    this.verbatim = !options.trim && options.nullText.isEmpty();
+    this.verbatim = !options.trim && options.nullTexts.isEmpty();
   }
 
   @Nullable Object read(int cell, RecordType<?> type) throws IOException, BadValue {
@@ -146,9 +146,9 @@ final class CellReader {
             || kind == Kind.BYTES
             || (kind == Kind.CHAR && !text.isEmpty());
     if (textual && (quoted || !options.trim)) {
-      return !quoted && text.equals(options.nullText);
+      return !quoted && options.nullTexts.contains(text);
     }
     String unpadded = ScalarParser.unpadded(text);
-    return unpadded.isEmpty() || (!quoted && unpadded.equals(options.nullText));
+    return unpadded.isEmpty() || (!quoted && options.nullTexts.contains(unpadded));
   }
 }

@@ -27,7 +27,7 @@ final class CellWriter {
     this.out = out;
     this.options = options;
     this.quotesRivals = options.quoting && options.delimiter == ',';
-    this.bareNumbers = options.nullText.isEmpty() && "-0123456789".indexOf(options.delimiter) < 0;
+    this.bareNumbers = options.nullTexts.isEmpty() && "-0123456789".indexOf(options.delimiter) < 0;
   }
 
   /** How many cells got a guarding apostrophe. */
@@ -116,7 +116,7 @@ final class CellWriter {
     if (text.isEmpty()
         || (blank && options.quoting)
         || text.charAt(0) == '\uFEFF'
-        || text.equals(options.nullText)) {
+        || options.nullTexts.contains(text)) {
       return true;
     }
     for (int i = 0; i < text.length(); i++) {

@@ -2,6 +2,7 @@ package tap.formats.internal.delimited;
 
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.List;
 import tap.format.InputFile;
 import tap.format.text.TextOptions;
 import tap.formats.internal.nested.Nesting;
@@ -30,7 +31,9 @@ public final class DelimitedOptions implements Serializable, Cloneable {
   /** Whether Tap wrote the files. */
   public boolean ownFiles;
 
-  public String nullText = "";
+  @SuppressWarnings("serial")
+  public List<String> nullTexts = List.of();
+
   public Spelling spelling = Spelling.STANDARD;
   public TextOptions text = TextOptions.DEFAULT;
   public Nesting nesting = Nesting.DEFAULT;

@@ -47,6 +47,13 @@ public record HeaderRow(
     return count;
   }
 
+  /** This header for rows that end in a delimiter, though it does not. */
+  HeaderRow withEmptyColumn() {
+    List<String> more = new ArrayList<>(names);
+    more.add("");
+    return new HeaderRow(dialect, more, filled, bare, raw, start, end);
+  }
+
   /** Whether this is a line of notes, as many data publishers put above their tables. */
   boolean isNote() {
     return raw.startsWith("#") || raw.startsWith("\"#");

@@ -72,8 +72,12 @@ public final class HeaderSearch {
               + type
               + " is one column. Read the file with a record class, as lists, or with TextFormat");
     }
-    return header.table(
-        byPosition, list ? columnsWithValues(header) : header.named(), top.notes(), header.named());
+    return widened(header, 0)
+        .table(
+            byPosition,
+            list ? columnsWithValues(header) : header.named(),
+            top.notes(),
+            header.named());
   }
 
   private TableLayout withoutHeader(int width, List<Integer> columns) {
@@ -130,8 +134,37 @@ public final class HeaderSearch {
     boolean generic = declared.isTuple() || declared.javaClass() == GenericRecord.class;
     boolean whole =
         generic && IntStream.range(0, named).allMatch(i -> found.match.fieldOf(i) != null);
-    return header.table(
-        found.columns, named, top.notes() + found.above.size(), whole ? 0 : header.names().size());
+    return widened(header, found.above.size())
+        .table(
+            found.columns,
+            named,
+            top.notes() + found.above.size(),
+            whole ? 0 : header.names().size());
+  }
+
+  /**
+   * Some banks end each row but the header with a delimiter. In a single row, that could as well be
+   * a value that lacks its quotes, so the first several must agree.
+   */
+  private HeaderRow widened(HeaderRow header, int above) throws IOException {
+    int width = header.names().size();
+    for (int most : new int[] {2, ROWS_SEARCHED[1]}) {
+      List<HeaderRow> rows =
+          top.rows(header.dialect().delimiter(), above + 1 + most).stream()
+              .filter(row -> row.start() > header.start())
+              .toList();
+      // The last rows of a short file may be its footer.
+      long fitting =
+          rows.stream()
+              .takeWhile(row -> row.names().size() == width + 1 && row.named() <= width)
+              .count();
+      if (fitting < 2
+          || rows.stream()
+              .anyMatch(row -> row.names().size() == width && !row.raw().equals(header.raw()))) {
+        return header;
+      }
+    }
+    return header.withEmptyColumn();
   }
 
   /** A row as full as the header may be data, which is never dropped on a guess. */

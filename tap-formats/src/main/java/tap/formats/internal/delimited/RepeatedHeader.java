@@ -19,6 +19,7 @@ final class RepeatedHeader {
     this.bytes = header.raw().getBytes(UTF_8);
     this.sum = sum(bytes, 0, bytes.length);
     this.names = new HashSet<>(header.names());
+    names.remove("");
   }
 
   /**
@@ -46,6 +47,7 @@ final class RepeatedHeader {
     for (int cell = 0; cell < row.cells(); cell++) {
       cells.add(row.show(cell).replace("\uFEFF", "").strip());
     }
+    cells.remove("");
     if (cells.equals(names)) {
       throw row.problem(
           "this is a second header, with the columns in another order. Read the files that were joined here separately");

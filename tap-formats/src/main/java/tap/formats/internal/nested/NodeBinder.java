@@ -39,6 +39,7 @@ public final class NodeBinder {
   private final @Nullable FileKeys file;
   private final @Nullable FolderContext folders;
   private final boolean json;
+  private final List<String> nullTexts;
   private final Pushdown pushdown;
   private final IdentityHashMap<RecordType<?>, Fields> records = new IdentityHashMap<>();
 
@@ -61,16 +62,22 @@ public final class NodeBinder {
 
   /** A binder for values that each stand by themselves, as in the cells of a table. */
   public NodeBinder(Spelling spelling) {
-    this(spelling, null, ReadContext.STRICT, false);
+    this(spelling, List.of(), null, ReadContext.STRICT, false);
   }
 
   /** A binder for the records of a file. */
-  public NodeBinder(Spelling spelling, @Nullable FileKeys file, ReadContext context, boolean json) {
+  public NodeBinder(
+      Spelling spelling,
+      List<String> nullTexts,
+      @Nullable FileKeys file,
+      ReadContext context,
+      boolean json) {
     this.scalars = new ScalarParser(spelling.withoutMarks());
     this.texts = spelling.thousandsMark() == 0 ? scalars : new ScalarParser(spelling);
     this.file = file;
     this.folders = context instanceof FolderContext given ? given : null;
     this.json = json;
+    this.nullTexts = nullTexts;
     this.pushdown = context.pushdown();
   }
 
@@ -119,7 +126,8 @@ public final class NodeBinder {
   }
 
   private @Nullable Object bind(RecordType<?> type, ValueNode node) throws BadValue {
-    if (node instanceof ValueNode.Scalar scalar && scalar.form() == Form.NULL) {
+    if (node instanceof ValueNode.Scalar scalar
+        && (scalar.form() == Form.NULL || standsForNull(scalar, type))) {
       BadValue.checkNullable(type);
       return null;
     }
@@ -142,6 +150,18 @@ public final class NodeBinder {
     } catch (RuntimeException e) {
       throw new BadValue("the constructor of " + type + " threw " + e);
     }
+  }
+
+  /** As in a table, an empty string is no number or date, so in such a field it is null. */
+  private boolean standsForNull(ValueNode.Scalar scalar, RecordType<?> type) {
+    Kind kind = type.kind();
+    return kind != Kind.STRING
+        && scalar.form() == Form.TEXT
+        && kind != Kind.BYTES
+        && kind != Kind.ANY
+        && kind != Kind.UNION
+        && type.isNullable()
+        && (scalar.text().isEmpty() || nullTexts.contains(scalar.text()));
   }
 
   private Object scalar(RecordType<?> type, ValueNode node) throws BadValue {
