@@ -18,7 +18,7 @@ import tap.format.Rejected;
  * fails or is a day late:
  *
  * <pre>
- * 10 * * * * cd /srv/tap &amp;&amp; bin/example daily logs views --from 2026-12-01 --quiet
+ * 10 * * * * cd /srv/tap &amp;&amp; bin/example daily logs views --last 7 --quiet
  * </pre>
  */
 @Command(name = "daily", description = "Counts each day's views of each page.")

@@ -25,6 +25,7 @@ public final class Main {
           new Example("pagerank", "PageRank", "the rank of each page, by phases made in a loop"),
           new Example("daily", "DailyLogs", "a scheduled run over dated folders"),
           new Example("shop", "Shop", "a nightly pipeline with checks, ranks and sessions"),
+          new Example("sales", "SalesHistory", "dated tables that build on their own history"),
           new Example("copy", "Copy", "the rows of a table, copied by a query"),
           new Example("queries", "Queries", "a tour of logic queries"),
           new Example("impatient", "Impatient", "from word count to TF-IDF, as queries"),

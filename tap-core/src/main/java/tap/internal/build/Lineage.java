@@ -3,10 +3,12 @@ package tap.internal.build;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import tap.internal.build.manifest.Build;
 import tap.internal.build.manifest.Manifest;
 import tap.internal.commit.Committer;
@@ -25,6 +27,9 @@ final class Lineage {
   private final List<Node> nodes;
   private final List<Node> checks;
   private final Map<String, List<Build>> remembered = new HashMap<>();
+
+  /** The nodes whose parts matter, once that has been asked. */
+  private @Nullable Set<Node> beforeAskers;
 
   Lineage(RunContext context, List<Node> nodes, List<Node> checks) {
     this.context = context;
@@ -56,33 +61,30 @@ final class Lineage {
    * those of a sample do.
    */
   boolean partsMatter(Node node) {
-    Set<Node> later = new LinkedHashSet<>();
-    collectDownstream(node, later);
-    for (Node reader : later) {
-      List<Build> builds = new ArrayList<>(remembered(reader));
-      for (Inspection found : reader.inspections) {
-        if (found.manifest() != null) {
-          builds.add(found.manifest().build());
+    if (beforeAskers == null) {
+      beforeAskers = new HashSet<>();
+      for (int i = nodes.size() - 1; i >= 0; i--) {
+        if (beforeAskers.contains(nodes.get(i)) || asksForParts(nodes.get(i))) {
+          beforeAskers.addAll(nodes.get(i).producers);
         }
       }
-      boolean asks = builds.isEmpty();
-      for (Build build : builds) {
-        asks |= build.settings().containsKey(ImplicitSetting.SPLITS.key());
-        asks |= build.settings().containsKey(ImplicitSetting.INPUT_PATHS.key());
-      }
-      if (asks) {
-        return true;
-      }
     }
-    return false;
+    return beforeAskers.contains(node);
   }
 
-  private static void collectDownstream(Node node, Set<Node> found) {
-    for (Node consumer : node.consumers) {
-      if (found.add(consumer)) {
-        collectDownstream(consumer, found);
+  private boolean asksForParts(Node reader) {
+    List<Build> builds = new ArrayList<>(remembered(reader));
+    for (Inspection found : reader.inspections) {
+      if (found.manifest() != null) {
+        builds.add(found.manifest().build());
       }
     }
+    boolean asks = builds.isEmpty();
+    for (Build build : builds) {
+      asks |= build.settings().containsKey(ImplicitSetting.SPLITS.key());
+      asks |= build.settings().containsKey(ImplicitSetting.INPUT_PATHS.key());
+    }
+    return asks;
   }
 
   /** Returns the builds that an output must remember: of its intermediates, and of the checks. */

@@ -30,6 +30,9 @@ final class Node {
     BLOCKED
   }
 
+  /** Its place in the order of the plan. */
+  final int rank;
+
   final Definition definition;
   final Stage stage;
   final List<Node> producers = new ArrayList<>();
@@ -52,7 +55,8 @@ final class Node {
   /** What is to be published, while the node is {@link State#STAGED}. */
   @Nullable StageBuild staged;
 
-  Node(Definition definition, List<OutputLocation> places) {
+  Node(int rank, Definition definition, List<OutputLocation> places) {
+    this.rank = rank;
     this.definition = definition;
     this.stage = definition.stage();
     this.places = places;

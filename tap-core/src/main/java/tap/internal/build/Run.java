@@ -164,7 +164,7 @@ public final class Run {
         for (OutputLocation place : places.getOrDefault(definition.stage(), List.of())) {
           shares.add(PeriodChoice.before(settings, definition.stage(), place));
         }
-        nodes.add(new Node(definition, shares));
+        nodes.add(new Node(nodes.size(), definition, shares));
       }
       graph = new BuildGraph(context, nodes);
       if (new Scheduler(graph, results, pass == MOST_PASSES).settle()) {

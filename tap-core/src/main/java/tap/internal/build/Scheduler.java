@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +45,13 @@ final class Scheduler {
   private final boolean isLastPass;
   private final List<Worker> running = new ArrayList<>();
   private final BlockingQueue<Worker> ended = new LinkedBlockingQueue<>();
+
+  /** The ranks of the nodes to look at. Looking at all after each stage would take square time. */
+  private final BitSet due = new BitSet();
+
+  /** The ranks of the nodes that have their inputs, and wait for another stage to end. */
+  private final BitSet queued = new BitSet();
+
   private boolean sourcesChecked;
   private boolean checksPassed;
 
@@ -63,6 +71,7 @@ final class Scheduler {
   boolean settle() throws IOException, InterruptedException {
     for (Node node : graph.nodes()) {
       node.inspections = graph.inspect(node);
+      due.set(node.rank);
     }
     context.sinks().readStates(context.settings().dryRun());
     try {
@@ -158,25 +167,51 @@ final class Scheduler {
   }
 
   private void advance() throws IOException, InterruptedException {
-    for (boolean changed = true; changed && !outdated; ) {
-      changed = false;
-      checksPassed = checksPassed || allChecksPassed();
-      for (Node node : graph.nodes()) {
-        State before = node.state;
-        if (node.state == State.UNDECIDED || node.state == State.STALE) {
-          blockIfCutOff(node);
-        }
-        if (node.state == State.UNDECIDED && isDecidable(node)) {
-          decide(node);
-        }
-        if (node.state == State.STALE && !node.deliversOnly) {
-          changed |= demandInputs(node);
-        }
-        if ((node.state == State.STALE || node.state == State.STAGED) && canStart(node)) {
-          start(node);
-        }
-        changed |= node.state != before;
+    due.or(queued);
+    queued.clear();
+    while (!outdated) {
+      if (!checksPassed && allChecksPassed()) {
+        checksPassed = true;
+        due.set(0, graph.nodes().size());
       }
+      if (due.isEmpty()) {
+        return;
+      }
+      for (int rank = due.nextSetBit(0); rank >= 0; rank = due.nextSetBit(rank + 1)) {
+        due.clear(rank);
+        advance(graph.nodes().get(rank));
+      }
+    }
+  }
+
+  private void advance(Node node) throws IOException, InterruptedException {
+    State before = node.state;
+    if (node.state == State.UNDECIDED || node.state == State.STALE) {
+      blockIfCutOff(node);
+    }
+    if (node.state == State.UNDECIDED && isDecidable(node)) {
+      decide(node);
+    }
+    if (node.state == State.STALE && !node.deliversOnly) {
+      demandInputs(node);
+    }
+    if (node.state == State.STALE || node.state == State.STAGED) {
+      if (canStart(node)) {
+        start(node);
+      } else if (hasReadableInputs(node)) {
+        queued.set(node.rank);
+      }
+    }
+    if (node.state != before) {
+      changed(node);
+    }
+  }
+
+  /** Has a node, and those that read from it, looked at again. */
+  private void changed(Node node) {
+    due.set(node.rank);
+    for (Node consumer : node.consumers) {
+      due.set(consumer.rank);
     }
   }
 
@@ -261,9 +296,8 @@ final class Scheduler {
     }
   }
 
-  /** Makes stale the fresh stages whose lost intermediates a node reads; true if there were any. */
-  private boolean demandInputs(Node node) {
-    boolean any = false;
+  /** Makes stale the fresh stages whose lost intermediates a node reads. */
+  private void demandInputs(Node node) {
     for (Dataset input : node.stage.inputs()) {
       Node producer = graph.producer(input);
       if (producer != null && !producer.holds(input) && isReadable(producer, node)) {
@@ -273,10 +307,9 @@ final class Scheduler {
         producer.deliversOnly = false;
         producer.reason = Decider.neededBy(node.stage.name());
         context.events().decided(producer.stage.name(), producer.reason);
-        any = true;
+        changed(producer);
       }
     }
-    return any;
   }
 
   private boolean canStart(Node node) {
@@ -286,13 +319,17 @@ final class Scheduler {
     if (!checksPassed && (node.state == State.STAGED || !graph.feedsCheck(node))) {
       return false;
     }
-    for (Node producer : node.state == State.STAGED ? List.<Node>of() : node.producers) {
-      if (!isReadable(producer, node)) {
+    for (Node consumer : node.consumers) {
+      if (consumer.state == State.RUNNING) {
         return false;
       }
     }
-    for (Node consumer : node.consumers) {
-      if (consumer.state == State.RUNNING) {
+    return hasReadableInputs(node);
+  }
+
+  private boolean hasReadableInputs(Node node) {
+    for (Node producer : node.state == State.STAGED ? List.<Node>of() : node.producers) {
+      if (!isReadable(producer, node)) {
         return false;
       }
     }
@@ -332,6 +369,7 @@ final class Scheduler {
   private void collect(Worker worker) {
     running.remove(worker);
     Node node = worker.build().node();
+    changed(node);
     PhaseResult result = worker.result();
     if (result.failure() instanceof InputReplacedException replaced && !isLastPass) {
       context.events().notice(replaced.getMessage() + ". Starting again from the new files.");

@@ -65,7 +65,7 @@ final class FreshJvm {
 
   /** Whether this JVM is outdated, and can be replaced. */
   boolean isDue() {
-    return ProcessState.whyOutdated().isPresent() && canStart();
+    return canStart() && ProcessState.whyOutdated().isPresent();
   }
 
   /**
