@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -98,6 +99,18 @@ class PeriodsTest {
             "country=fr/part-00000-2026-12-02.avro",
             "country=it/part-00000-2026-12-03.avro");
     assertThat(List.of(run(1, ""), run(2, ""), run(3, ""))).allMatch(List::isEmpty);
+  }
+
+  @Test
+  void datedIntermediatesAreCountedAgainPastTheLimitAndGoWithTheirPhase() throws IOException {
+    run(1, "");
+    String count = ".tap/test/intermediates/test.first@/bytes";
+    String ofFirstDay = Files.readString(project.at(count));
+    project.write(count, Long.toString(3L << 30));
+    run(2, "");
+    assertThat(project.at(count)).hasContent(ofFirstDay);
+    project.upper("in/1", "other").run();
+    assertThat(project.at(".tap/test/intermediates")).isEmptyDirectory();
   }
 
   @Test
