@@ -50,7 +50,7 @@ class ManualTest {
     for (Matcher sample = SAMPLE.matcher(text(page)); sample.find(); ) {
       String source = sample.group(1);
       List<String> lines = stripped(sample.group(2));
-      if (source == null || !source.matches("tap-[a-z]+/src/(main|test)/java/.*\\.java")) {
+      if (source == null || !source.matches("tap-[a-z0-9]+/src/(main|test)/java/.*\\.java")) {
         problems.add("no <!-- from: SOURCE FILE --> above: " + lines.get(0));
       } else if (!Files.exists(ROOT.resolve(source))
           || Collections.indexOfSubList(stripped(text(Path.of(source))), lines) < 0) {

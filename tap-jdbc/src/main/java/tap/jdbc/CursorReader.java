@@ -52,6 +52,7 @@ final class CursorReader<T> implements RecordReader<T> {
     positions = new int[columns.size()];
     Arrays.setAll(positions, i -> 1 + (narrowed ? i : decoder.position(i)));
     PreparedStatement statement = session.prepare(query);
+    session.dialect.prepareCursor(statement);
     statement.setFetchSize(fetchRows);
     cursor = statement.executeQuery();
   }

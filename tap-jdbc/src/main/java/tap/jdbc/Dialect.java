@@ -175,6 +175,9 @@ class Dialect {
     return switch (column.kind()) {
       case STRING -> row.getString(i);
       case BYTES -> row.getBytes(i);
+      case INT -> unlessNull(row.getInt(i), row);
+      case LONG -> unlessNull(row.getLong(i), row);
+      case DOUBLE -> unlessNull(row.getDouble(i), row);
       case INSTANT -> {
         OffsetDateTime moment = row.getObject(i, OffsetDateTime.class);
         yield moment == null ? null : moment.toInstant();
@@ -188,6 +191,13 @@ class Dialect {
       }
     };
   }
+
+  private static @Nullable Object unlessNull(Object value, ResultSet row) throws SQLException {
+    return row.wasNull() ? null : value;
+  }
+
+  /** Readies a statement whose result may be large. */
+  void prepareCursor(PreparedStatement statement) throws SQLException {}
 
   /** Converts a field's values to those that {@link #bind} takes for a column. */
   UnaryOperator<Object> toColumn(Conversions conversions, RecordType<?> field, SqlColumn column) {

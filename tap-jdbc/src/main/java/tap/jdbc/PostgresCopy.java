@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 
-/** Sends rows in the text format of COPY. This is the only class that needs PostgreSQL's driver. */
+/** Sends rows in the text format of COPY. */
 final class PostgresCopy {
   private static final int CHUNK_CHARS = 1 << 16;
 

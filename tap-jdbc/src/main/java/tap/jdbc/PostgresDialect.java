@@ -21,6 +21,7 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGStatement;
 import tap.type.Kind;
 import tap.type.RecordType;
 import tap.type.TypeException;
@@ -46,6 +47,7 @@ final class PostgresDialect extends Dialect {
   String configure(JdbcUrl url, Properties properties, boolean writes) {
     properties.setProperty("ApplicationName", "Tap");
     properties.setProperty("tcpKeepAlive", "true");
+    properties.setProperty("binaryTransferDisable", "POINT,BOX"); // They are read as text.
     return url.moveOptionsTo(properties);
   }
 
@@ -154,6 +156,15 @@ final class PostgresDialect extends Dialect {
       statement.setObject(i, PostgresCopy.literal(value), Types.OTHER);
     } else {
       super.bind(statement, i, value);
+    }
+  }
+
+  /** Binary values spare both sides their text. A pooler's users turn named statements off. */
+  @Override
+  void prepareCursor(PreparedStatement statement) throws SQLException {
+    PGStatement own = statement.unwrap(PGStatement.class);
+    if (own.getPrepareThreshold() != 0) {
+      own.setPrepareThreshold(-1);
     }
   }
 

@@ -3,6 +3,7 @@ package tap.servers;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -70,7 +71,7 @@ public final class HttpProxy implements AutoCloseable {
     return List.copyOf(requests);
   }
 
-  /** Serves one request, so that the end of the connection is the end of the answer. */
+  /** Serves one request, and then closes the connection. */
   private void serve(Socket client, int serverPort, Plan plan) throws Exception {
     InputStream in = new BufferedInputStream(client.getInputStream());
     OutputStream out = client.getOutputStream();
@@ -113,8 +114,33 @@ public final class HttpProxy implements AutoCloseable {
       server.setTcpNoDelay(true);
       server.getOutputStream().write(head.append("\r\n").toString().getBytes(ISO_8859_1));
       server.getOutputStream().write(body);
-      return server.getInputStream().readAllBytes();
+      return answer(new BufferedInputStream(server.getInputStream()), first.startsWith("HEAD"));
     }
+  }
+
+  /** Reads up to the answer's own end, since SeaweedFS now and then leaves the connection open. */
+  private static byte[] answer(InputStream in, boolean headOnly) throws IOException {
+    StringBuilder head = new StringBuilder();
+    int length = 0;
+    boolean chunked = false;
+    for (String line = line(in); !line.isEmpty(); line = line(in)) {
+      String lower = line.toLowerCase(Locale.ROOT);
+      head.append(line).append("\r\n");
+      chunked |= lower.startsWith("transfer-encoding:");
+      if (lower.startsWith("content-length:")) {
+        length = Integer.parseInt(line.split(":")[1].strip());
+      }
+    }
+    ByteArrayOutputStream answer = new ByteArrayOutputStream();
+    answer.write(head.append("\r\n").toString().getBytes(ISO_8859_1));
+    answer.write(in.readNBytes(headOnly ? 0 : length));
+    for (int chunk = -1; chunked && !headOnly && chunk != 0; ) {
+      String size = line(in);
+      chunk = Integer.parseInt(size, 16);
+      answer.write((size + "\r\n").getBytes(ISO_8859_1));
+      answer.write(in.readNBytes(chunk + 2));
+    }
+    return answer.toByteArray();
   }
 
   private static byte[] error(int status, String code) {
