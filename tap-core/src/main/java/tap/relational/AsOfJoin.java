@@ -12,11 +12,13 @@ final class AsOfJoin<L, R, O> extends BaseReducer<Row, O> {
   static final String STEP = "asOfJoin";
   private static final long serialVersionUID = 1;
 
-  private final Pairing<L, R, O> pairing;
-  private final Side<R> rightTime;
+  final Pairing<L, R, O> pairing;
+  final Side<L> leftTime;
+  final Side<R> rightTime;
 
-  AsOfJoin(Pairing<L, R, O> pairing, Side<R> rightTime) {
+  AsOfJoin(Pairing<L, R, O> pairing, Side<L> leftTime, Side<R> rightTime) {
     this.pairing = pairing;
+    this.leftTime = leftTime;
     this.rightTime = rightTime;
   }
 

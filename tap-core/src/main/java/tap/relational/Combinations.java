@@ -65,8 +65,8 @@ final class Combinations {
     return Typed.named("keys", new Nothing<T>(), RecordType.of(Boolean.class)).readingNothing();
   }
 
-  private static @Nullable List<Object> together(
-      @Nullable List<Object> some, @Nullable List<Object> more) {
+  /** Two lists in the form of {@link Typed#reads}, as one. */
+  static @Nullable List<Object> together(@Nullable List<Object> some, @Nullable List<Object> more) {
     if (some == null || more == null) {
       return null;
     }

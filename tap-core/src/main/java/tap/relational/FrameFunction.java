@@ -2,6 +2,7 @@ package tap.relational;
 
 import java.io.Serializable;
 import java.util.Iterator;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tap.type.RecordType;
@@ -51,6 +52,9 @@ interface FrameFunction<T> extends Serializable {
 
   /** Runs once in each task. */
   default void setup(Function<String, @Nullable String> parameters) {}
+
+  /** What it looks at besides the group's order, in the form of {@link Typed#reads}. */
+  @Nullable List<Object> reads();
 
   Pass<T> startGroup();
 }

@@ -6,6 +6,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.TemporalAccessor;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -22,6 +23,11 @@ final class Frames {
 
   private interface Aggregating<T> extends FrameFunction<T> {
     Typed<T, ?> typed();
+
+    @Override
+    default @Nullable List<Object> reads() {
+      return typed().reads();
+    }
 
     @Override
     default void setup(Function<String, @Nullable String> parameters) {
@@ -50,6 +56,11 @@ final class Frames {
 
   /** The number of different values so far, without sorting them all again for each record. */
   record RunningDistinct<T, V>(BoundKey<T, V> value) implements FrameFunction<T> {
+    @Override
+    public List<Object> reads() {
+      return List.of(value);
+    }
+
     @Override
     public Pass<T> startGroup() {
       Set<V> seen = new TreeSet<>(value.type().order());
@@ -87,6 +98,11 @@ final class Frames {
       RecordType<T> input,
       RecordType<Object> accumulators)
       implements Aggregating<T> {
+    @Override
+    public @Nullable List<Object> reads() {
+      return Combinations.together(List.of(time), typed.reads());
+    }
+
     @Override
     public Pass<T> startGroup() {
       return new TimedPass<>(this, new SlidingAggregate<>(typed, input, accumulators));

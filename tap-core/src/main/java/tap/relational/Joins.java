@@ -90,7 +90,7 @@ final class Joins {
     }
     Key<Row, ?> order = Tagged.commonKey(List.of(since, at)).then(Tagged.bySide());
     List<Side<?>> sides = List.of(pairing.right(), pairing.left());
-    AsOfJoin<L, R, O> reducer = new AsOfJoin<>(pairing, since);
+    AsOfJoin<L, R, O> reducer = new AsOfJoin<>(pairing, at, since);
     return Relation.add(
         name(step, left, right),
         result,

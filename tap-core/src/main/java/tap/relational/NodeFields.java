@@ -34,7 +34,11 @@ final class NodeFields implements FieldUse.Declaration {
             || node instanceof RelNode.Aggregation
             || node instanceof RelNode.Join
             || (node instanceof RelNode.Reduce reduce
-                && reduce.reducer() instanceof SortedGroups.EachGroup<?, ?, ?>);
+                && (reduce.reducer() instanceof SortedGroups.EachGroup<?, ?, ?>
+                    || reduce.reducer() instanceof OverReducer<?, ?>
+                    || reduce.reducer() instanceof SessionGroups.Splitter<?, ?, ?, ?, ?>))
+            || (node instanceof RelNode.Merge merge
+                && merge.reducer() instanceof AsOfJoin<?, ?, ?>);
     if (known && !node.origin().hasSettings()) {
       phase.uses(new NodeFields(node));
     }
@@ -43,7 +47,13 @@ final class NodeFields implements FieldUse.Declaration {
   @Override
   public List<FieldUse> ofInputs(FieldUse output, FieldUse.Analysis analysis) {
     if (node instanceof RelNode.Join join) {
-      return ofJoin(join, output, analysis);
+      return ofJoin(join.pairing(), output, analysis);
+    } else if (node instanceof RelNode.Merge merge) {
+      AsOfJoin<?, ?, ?> join = (AsOfJoin<?, ?, ?>) merge.reducer();
+      List<FieldUse> uses = ofJoin(join.pairing, output, analysis);
+      return List.of(
+          uses.get(0).plus(analysis.of(join.rightTime.bound())),
+          uses.get(1).plus(analysis.of(join.leftTime.bound())));
     } else if (node instanceof RelNode.Union || node instanceof RelNode.Limit) {
       return Collections.nCopies(node.inputs().size(), output);
     }
@@ -68,20 +78,41 @@ final class NodeFields implements FieldUse.Declaration {
       }
       return use;
     } else if (node instanceof RelNode.Reduce reduce) {
-      SortedGroups.EachGroup<?, ?, ?> each = (SortedGroups.EachGroup<?, ?, ?>) reduce.reducer();
-      List<RecordType<?>> arguments = List.of(RecordType.any(), input);
-      return analysis
-          .of(GroupFunction.class, each.function, arguments, output)
-          .get(1)
+      return ofReducer(reduce.reducer(), input, output, analysis)
           .plus(ofKey(reduce.key(), input, analysis))
           .plus(ofKey(reduce.order(), input, analysis));
     }
     RelNode.Aggregation aggregation = (RelNode.Aggregation) node;
-    List<Object> reads = aggregation.aggregate().reads();
+    return ofReads(aggregation.aggregate().reads(), input, analysis)
+        .plus(ofKey(aggregation.key(), input, analysis));
+  }
+
+  private static FieldUse ofReducer(
+      Object reducer, RecordType<Object> input, FieldUse output, FieldUse.Analysis analysis) {
+    if (reducer instanceof SessionGroups.Splitter<?, ?, ?, ?, ?> sessions) {
+      return ofReads(sessions.typed.reads(), input, analysis);
+    } else if (reducer instanceof OverReducer<?, ?> over) {
+      FieldUse use = FieldUse.NONE;
+      for (Field field : over.filler.type().fields()) {
+        use =
+            use.plus(over.filler.sources().get(field.index()).uses(false, ofField(output, field)));
+      }
+      for (FrameFunction<?> function : over.functions) {
+        use = use.plus(ofReads(function.reads(), input, analysis));
+      }
+      return use;
+    }
+    SortedGroups.EachGroup<?, ?, ?> each = (SortedGroups.EachGroup<?, ?, ?>) reducer;
+    List<RecordType<?>> arguments = List.of(RecordType.any(), input);
+    return analysis.of(GroupFunction.class, each.function, arguments, output).get(1);
+  }
+
+  private static FieldUse ofReads(
+      @Nullable List<Object> reads, RecordType<Object> input, FieldUse.Analysis analysis) {
     if (reads == null) {
       return FieldUse.ALL;
     }
-    FieldUse use = ofKey(aggregation.key(), input, analysis);
+    FieldUse use = FieldUse.NONE;
     for (Object read : reads) {
       use =
           use.plus(
@@ -110,9 +141,8 @@ final class NodeFields implements FieldUse.Declaration {
 
   /** The right side comes first, as in the join's phase. */
   private static List<FieldUse> ofJoin(
-      RelNode.Join join, FieldUse output, FieldUse.Analysis analysis) {
-    Pairing<?, ?, ?> pairing = join.pairing();
-    List<RecordType<?>> sides = List.of(join.left().type(), join.right().type());
+      Pairing<?, ?, ?> pairing, FieldUse output, FieldUse.Analysis analysis) {
+    List<RecordType<?>> sides = List.of(pairing.left().type(), pairing.right().type());
     FieldUse left = analysis.of(pairing.left().bound());
     FieldUse right = analysis.of(pairing.right().bound());
     if (pairing.kind().filters()) {

@@ -12,9 +12,9 @@ final class OverReducer<T, O> extends BaseReducer<T, O> {
   private static final long serialVersionUID = 1;
 
   @SuppressWarnings("serial")
-  private final List<FrameFunction<T>> functions;
+  final List<FrameFunction<T>> functions;
 
-  private final RecordFiller<T, Row, O> filler;
+  final RecordFiller<T, Row, O> filler;
 
   OverReducer(List<FrameFunction<T>> functions, RecordFiller<T, Row, O> filler) {
     this.functions = List.copyOf(functions);

@@ -1,5 +1,6 @@
 package tap.relational;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tap.type.BoundKey;
 
@@ -14,6 +15,11 @@ final class Positions {
    * @param dense whether the numbers go on without a gap after such records
    */
   record Ranking<T>(@Nullable BoundKey<T, ?> order, boolean dense) implements FrameFunction<T> {
+    @Override
+    public List<Object> reads() {
+      return List.of();
+    }
+
     @Override
     public Pass<T> startGroup() {
       return new Pass<>() {
@@ -37,6 +43,11 @@ final class Positions {
   /** The value of the record {@code n} places earlier. */
   record Lag<T>(int n, BoundKey<T, ?> value) implements FrameFunction<T> {
     @Override
+    public List<Object> reads() {
+      return List.of(value);
+    }
+
+    @Override
     public Pass<T> startGroup() {
       RingBuffer<T> earlier = new RingBuffer<>();
       return (record, ahead) -> {
@@ -48,6 +59,11 @@ final class Positions {
 
   /** The value of the record {@code n} places later. */
   record Lead<T>(int n, BoundKey<T, ?> value) implements FrameFunction<T> {
+    @Override
+    public List<Object> reads() {
+      return List.of(value);
+    }
+
     @Override
     public Pass<T> startGroup() {
       return (record, ahead) -> {

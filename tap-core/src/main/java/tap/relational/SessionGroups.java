@@ -35,14 +35,14 @@ record SessionGroups<G, K, T>(
   }
 
   /** Aggregates a group in order of time, and starts afresh after each gap. */
-  private static final class Splitter<G, K, T, R, O> extends BaseReducer<T, O> {
+  static final class Splitter<G, K, T, R, O> extends BaseReducer<T, O> {
     private static final long serialVersionUID = 1;
 
     private final GroupKey<T, G> key;
     private final KeyFunction<T, Instant> time;
     private final Duration gap;
     private final PairFunction<G, Window, K> naming;
-    private final Typed<T, R> typed;
+    final Typed<T, R> typed;
     private final Aggregate.Finisher<K, R, O> finisher;
 
     Splitter(
