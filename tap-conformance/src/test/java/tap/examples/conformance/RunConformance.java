@@ -12,12 +12,16 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import tap.MapFunction;
 import tap.Phase;
 import tap.Pipe;
 import tap.RunReport;
 import tap.Tap;
+import tap.TapContext;
+import tap.formats.TsvFormat;
 import tap.relational.Relation;
+import tap.servers.SeaweedFs;
 import tap.type.Key;
 
 /** What a run promises on every engine: its storages, its periods, its checks and its end. */
@@ -44,6 +48,42 @@ abstract class RunConformance extends Conformance {
     assertThat(tap().engine("local").produces(sorted).run().ran()).containsExactly("sort");
     assertThat(tap().produces(sorted).run().ran()).isEmpty();
     assertThat(dir.resolve("out.txt")).hasContent("a\nb\nc\n");
+  }
+
+  @Test
+  @ExtendWith(SeaweedFs.Installed.class)
+  void tasksReadAndWriteS3BesideALocalOutput() {
+    SeaweedFs s3 = SeaweedFs.get();
+    String folder = s3.newFolder();
+    s3.put(folder + "/in/a.txt", "1\n2\n");
+    s3.put(folder + "/in/b.txt", "3\n");
+    s3.put(folder + "/day.txt", "mon\n");
+    Pipe<String> day = Pipe.of(String.class).at(folder + "/day.txt");
+    Pipe<Sale> sales =
+        Pipe.of(Sale.class).at(folder + "/out/sales").format(new TsvFormat()).partitionBy("day");
+    Pipe<String> seen = Pipe.of(String.class).at(path("seen.txt"));
+    new Phase()
+        .reads(Pipe.of(String.class).at(folder + "/in"))
+        .dependsOn(day)
+        .map(
+            (String cents, TapContext<Sale> out) -> {
+              out.write(new Sale(out.read(day).iterator().next(), Integer.parseInt(cents)));
+              out.write(seen, cents);
+            })
+        .writes(sales, seen);
+
+    scattered(2).produces(sales, seen).run();
+
+    assertThat(s3.names(folder + "/out/sales"))
+        .containsExactly(
+            "_SUCCESS",
+            "day=mon/part-00000.tsv",
+            "day=mon/part-00001.tsv",
+            "day=mon/part-00002.tsv");
+    assertThat(rows(scattered(2), sales))
+        .containsExactly(new Sale("mon", 1), new Sale("mon", 2), new Sale("mon", 3));
+    assertThat(dir.resolve("seen.txt")).hasContent("1\n2\n3\n");
+    assertThat(s3.names(folder)).noneMatch(name -> name.contains("job-"));
   }
 
   @Test

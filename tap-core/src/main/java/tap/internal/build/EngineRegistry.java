@@ -65,7 +65,21 @@ public final class EngineRegistry {
     Optional<EngineProvider.Launcher> launcher = ofProcess().launcher();
     if (launcher.isPresent()) {
       launcher.get().prepareProgram();
+      explainUncaughtClash(Thread.currentThread());
     }
+  }
+
+  /** A clash may also end main outside any run, as when a generated class is initialized. */
+  private static void explainUncaughtClash(Thread main) {
+    Thread.UncaughtExceptionHandler usual = main.getUncaughtExceptionHandler();
+    main.setUncaughtExceptionHandler(
+        (thread, failure) -> {
+          usual.uncaughtException(thread, failure);
+          String remedy = remedyFor(failure);
+          if (!remedy.isEmpty() && !String.valueOf(failure.getMessage()).contains(remedy)) {
+            System.err.println(remedy);
+          }
+        });
   }
 
   /** What to do about a failure that may come from a cluster's library; else an empty text. */

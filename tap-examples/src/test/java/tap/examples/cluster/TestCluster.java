@@ -34,6 +34,7 @@ final class TestCluster implements AutoCloseable {
 
   private static final Path MODULE = Path.of(System.getProperty("basedir", "")).toAbsolutePath();
   private static final String JAVA_HOME = System.getProperty("java.home");
+  private static final String RUN_JAR = "org.apache.hadoop.util.RunJar";
   private static final Duration PATIENCE = Duration.ofMinutes(10);
 
   /** How to start a process in a new namespace, and how to join it. */
@@ -211,9 +212,15 @@ final class TestCluster implements AutoCloseable {
 
   /** Starts what {@code hadoop jar} starts. Only a jar with a lib folder needs unpacking. */
   Client hadoopJar(Path jar, boolean unpack, String... arguments) throws IOException {
-    List<String> runJar =
-        java("-cp", hadoopClassPath(), "org.apache.hadoop.util.RunJar", jar.toString());
+    List<String> runJar = java("-cp", hadoopClassPath(), RUN_JAR, jar.toString());
     return client(concat(runJar, List.of(arguments)), unpack);
+  }
+
+  /** The same for a jar with a lib folder, whose libraries Hadoop is told to prefer to its own. */
+  Client hadoopJarWithItsOwnLibraries(Path jar, String... arguments) throws IOException {
+    List<String> runJar = java("-cp", hadoopClassPath(), RUN_JAR, jar.toString());
+    List<String> setting = List.of("env", "HADOOP_USE_CLIENT_CLASSLOADER=true");
+    return client(concat(concat(setting, runJar), List.of(arguments)), true);
   }
 
   /** Starts {@code java}, with HADOOP_CONF_DIR set and nothing of the cluster on its class path. */

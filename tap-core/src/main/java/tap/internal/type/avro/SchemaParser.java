@@ -11,7 +11,7 @@ public final class SchemaParser {
   public static Schema.Parser forAnyName() {
     try {
       return new Schema.Parser(NameValidator.NO_VALIDATION);
-    } catch (NoClassDefFoundError olderAvro) {
+    } catch (LinkageError olderAvro) {
       return new Schema.Parser();
     }
   }
