@@ -3,8 +3,8 @@ package tap.query;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tap.query.Term.Constant;
-import tap.query.Term.Variable;
+import tap.query.GoalTerm.Constant;
+import tap.query.GoalTerm.Variable;
 import tap.type.Row;
 
 /** Terms compiled to positions, for reading their values from the slots of a row. */
@@ -19,8 +19,8 @@ final class ArgumentSlots implements Serializable {
   /** The constants. {@link #row} fills in the rest, as each task has its own copy. */
   private final @Nullable Object[] values;
 
-  ArgumentSlots(List<? extends Term> terms, List<Variable> layout) {
-    names = terms.stream().map(Term::toString).toList();
+  ArgumentSlots(List<? extends GoalTerm> terms, List<Variable> layout) {
+    names = terms.stream().map(GoalTerm::toString).toList();
     slots = terms.stream().mapToInt(layout::indexOf).toArray();
     values = new Object[slots.length];
     for (int i = 0; i < slots.length; i++) {

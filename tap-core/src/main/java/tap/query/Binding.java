@@ -3,8 +3,8 @@ package tap.query;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tap.query.Term.Constant;
-import tap.query.Term.Variable;
+import tap.query.GoalTerm.Constant;
+import tap.query.GoalTerm.Variable;
 
 /** Output terms compiled to what each does with a value: fill a slot, or test for equality. */
 final class Binding implements Serializable {
@@ -22,7 +22,7 @@ final class Binding implements Serializable {
   private final @Nullable Object[] constants;
 
   /** Appends the variables that are new to {@code layout}, whose positions are the slots. */
-  Binding(List<? extends Term> terms, List<Variable> layout) {
+  Binding(List<? extends GoalTerm> terms, List<Variable> layout) {
     actions = new Action[terms.size()];
     slots = new int[terms.size()];
     constants = new Object[terms.size()];

@@ -2,7 +2,7 @@ package tap.query;
 
 import java.io.Serializable;
 import java.util.List;
-import tap.query.Term.Variable;
+import tap.query.GoalTerm.Variable;
 
 /**
  * An operation with its inputs compiled to slots.

@@ -7,8 +7,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tap.TapException;
 import tap.query.Goal.Kind;
-import tap.query.Term.Constant;
-import tap.query.Term.Variable;
+import tap.query.GoalTerm.Constant;
+import tap.query.GoalTerm.Variable;
 import tap.spi.CallSite;
 
 /** A query's predicates as goals and options: macros are expanded, and each one is checked. */
@@ -131,7 +131,7 @@ final class Expansion {
           "a generator used as a set has one output: true, false or a variable");
     }
     try {
-      List<Term> columns =
+      List<GoalTerm> columns =
           terms(bindings.place(generator, Generators.recordFields(generator), asWritten, given));
       List<String> variables =
           columns.stream().map(term -> term instanceof Variable v ? v.name() : "_").toList();
@@ -143,14 +143,14 @@ final class Expansion {
 
   /** {@code truth} is the output of a generator that is used as a set. */
   private Goal generatorGoal(
-      Object generator, List<Term> columns, @Nullable Fields truth, String origin) {
+      Object generator, List<GoalTerm> columns, @Nullable Fields truth, String origin) {
     String name = Generators.label(generator);
     return truth == null
         ? new Goal(goals.size(), Kind.GENERATOR, name, List.of(), columns, origin)
         : new Goal(goals.size(), Kind.SET, name, columns, terms(truth), origin);
   }
 
-  private static boolean isOneTruthValue(List<Term> outputs) {
+  private static boolean isOneTruthValue(List<GoalTerm> outputs) {
     return outputs.size() == 1
         && (!(outputs.get(0) instanceof Constant constant) || constant.value() instanceof Boolean);
   }
@@ -170,7 +170,8 @@ final class Expansion {
             : origin + ": " + subject + " is not a generator, an operation, a macro or an option");
   }
 
-  private void addOperation(Operation operation, List<Term> in, List<Term> out, String origin) {
+  private void addOperation(
+      Operation operation, List<GoalTerm> in, List<GoalTerm> out, String origin) {
     Goal goal = new Goal(goals.size(), kind(operation, out), operation.label(), in, out, origin);
     try {
       Operation.takes(
@@ -181,8 +182,8 @@ final class Expansion {
           && aggregator.scope() == MergeableAggregator.Scope.EACH_COLUMN) {
         Operation.takes(!in.isEmpty() && in.size() == out.size(), "one output for each input");
         for (int i = 0; i < in.size(); i++) {
-          List<Term> input = List.of(in.get(i));
-          List<Term> output = List.of(out.get(i));
+          List<GoalTerm> input = List.of(in.get(i));
+          List<GoalTerm> output = List.of(out.get(i));
           add(new Goal(goals.size(), goal.kind(), goal.name(), input, output, origin), operation);
         }
       } else {
@@ -193,11 +194,11 @@ final class Expansion {
     }
   }
 
-  private static Kind kind(Operation operation, List<Term> outputs) {
+  private static Kind kind(Operation operation, List<GoalTerm> outputs) {
     if (operation instanceof CascalogBuffer) {
       return Kind.BUFFER;
     } else if (operation instanceof CascalogFilter) {
-      return Term.variables(outputs).isEmpty() ? Kind.FILTER : Kind.FUNCTION;
+      return GoalTerm.variables(outputs).isEmpty() ? Kind.FILTER : Kind.FUNCTION;
     } else if (operation instanceof ValueFunction) {
       return outputs.isEmpty() ? Kind.FILTER : Kind.FUNCTION;
     }
@@ -209,8 +210,8 @@ final class Expansion {
     subjects.add(subject);
   }
 
-  private static List<Term> terms(Fields fields) {
-    List<Term> terms = new ArrayList<>();
+  private static List<GoalTerm> terms(Fields fields) {
+    List<GoalTerm> terms = new ArrayList<>();
     for (Object field : fields) {
       boolean variable = Variables.isVariable(field) || "_".equals(field);
       terms.add(variable ? Variables.parse(String.valueOf(field)) : new Constant(field));

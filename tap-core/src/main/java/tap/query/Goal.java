@@ -3,7 +3,7 @@ package tap.query;
 import java.util.List;
 import java.util.Set;
 import tap.TapException;
-import tap.query.Term.Variable;
+import tap.query.GoalTerm.Variable;
 
 /**
  * A predicate after macro expansion.
@@ -12,7 +12,8 @@ import tap.query.Term.Variable;
  * @param name of the generator or operation
  * @param origin where the user wrote it, for messages only
  */
-record Goal(int id, Kind kind, String name, List<Term> inputs, List<Term> outputs, String origin) {
+record Goal(
+    int id, Kind kind, String name, List<GoalTerm> inputs, List<GoalTerm> outputs, String origin) {
 
   /** What a goal does to rows. */
   enum Kind {
@@ -32,12 +33,12 @@ record Goal(int id, Kind kind, String name, List<Term> inputs, List<Term> output
 
   /** The variables among the inputs. */
   Set<Variable> reads() {
-    return Term.variables(inputs);
+    return GoalTerm.variables(inputs);
   }
 
   /** The variables among the outputs. */
   Set<Variable> binds() {
-    return Term.variables(outputs);
+    return GoalTerm.variables(outputs);
   }
 
   boolean isCall() {
@@ -56,9 +57,9 @@ record Goal(int id, Kind kind, String name, List<Term> inputs, List<Term> output
   @Override
   public String toString() {
     if (kind == Kind.GENERATOR) {
-      return name + "(" + Term.text(outputs) + ")";
+      return name + "(" + GoalTerm.text(outputs) + ")";
     }
-    String call = name + "(" + Term.text(inputs) + ")";
-    return outputs.isEmpty() ? call : call + " -> " + Term.text(outputs);
+    String call = name + "(" + GoalTerm.text(inputs) + ")";
+    return outputs.isEmpty() ? call : call + " -> " + GoalTerm.text(outputs);
   }
 }

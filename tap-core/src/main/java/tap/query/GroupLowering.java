@@ -9,8 +9,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tap.MapFunction;
 import tap.Pipe;
+import tap.query.GoalTerm.Variable;
 import tap.query.MergeableAggregator.Scope;
-import tap.query.Term.Variable;
 import tap.relational.Grouped;
 import tap.relational.Relation;
 import tap.type.Key;
@@ -65,7 +65,7 @@ final class GroupLowering {
     }
     Relation<Row> counted = untrapped == null ? rows : Relation.of(untrapped);
     apart.forEach(goal -> passes.add(name(overDistinctRows(counted, goal), List.of(goal))));
-    List<Term> columns = new ArrayList<>(group.keys());
+    List<GoalTerm> columns = new ArrayList<>(group.keys());
     together.forEach(goal -> columns.addAll(goal.outputs()));
     apart.forEach(goal -> columns.addAll(goal.outputs()));
     return new QueryLowering.Unbound(
@@ -168,8 +168,8 @@ final class GroupLowering {
             ? rows
             : lowering.name(
                 rows.map(DeclaredRows.rowType(columns.size()), row -> pick.row(row.toArray())),
-                "select " + Term.text(columns));
-    Relation<Row> distinct = lowering.name(picked.distinct(), "distinct " + Term.text(columns));
+                "select " + GoalTerm.text(columns));
+    Relation<Row> distinct = lowering.name(picked.distinct(), "distinct " + GoalTerm.text(columns));
     return merge(distinct, List.of(goal), columns);
   }
 
@@ -191,6 +191,6 @@ final class GroupLowering {
 
   private <T> Relation<T> name(Relation<T> step, List<Goal> goals) {
     String names = String.join(", ", goals.stream().map(Goal::name).distinct().toList());
-    return lowering.name(step, keys == 0 ? names : names + " by " + Term.text(group.keys()));
+    return lowering.name(step, keys == 0 ? names : names + " by " + GoalTerm.text(group.keys()));
   }
 }

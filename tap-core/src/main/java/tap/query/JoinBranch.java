@@ -3,7 +3,7 @@ package tap.query;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import tap.query.Term.Variable;
+import tap.query.GoalTerm.Variable;
 
 /** The plan so far for some of a query's generators. */
 final class JoinBranch {

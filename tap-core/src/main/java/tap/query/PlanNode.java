@@ -2,7 +2,7 @@ package tap.query;
 
 import java.util.List;
 import java.util.Set;
-import tap.query.Term.Variable;
+import tap.query.GoalTerm.Variable;
 
 /** A step of a logical plan. Binding a variable that is already bound is a test of equality. */
 sealed interface PlanNode {
@@ -10,10 +10,10 @@ sealed interface PlanNode {
   Set<Variable> variables();
 
   /** The rows of a generator or a set, with one term for each column. */
-  record Scan(Goal generator, List<Term> columns) implements PlanNode {
+  record Scan(Goal generator, List<GoalTerm> columns) implements PlanNode {
     @Override
     public Set<Variable> variables() {
-      return Term.variables(columns);
+      return GoalTerm.variables(columns);
     }
   }
 
@@ -45,12 +45,12 @@ sealed interface PlanNode {
   }
 
   /** Each row of the input, with {@code found} bound to whether the set has a row with its keys. */
-  record Membership(PlanNode input, PlanNode set, List<Variable> keys, Term found)
+  record Membership(PlanNode input, PlanNode set, List<Variable> keys, GoalTerm found)
       implements PlanNode {
     @Override
     public Set<Variable> variables() {
       Set<Variable> variables = input.variables();
-      variables.addAll(Term.variables(List.of(found)));
+      variables.addAll(GoalTerm.variables(List.of(found)));
       return variables;
     }
   }
@@ -65,7 +65,7 @@ sealed interface PlanNode {
       implements PlanNode {
     @Override
     public Set<Variable> variables() {
-      Set<Variable> variables = Term.variables(keys);
+      Set<Variable> variables = GoalTerm.variables(keys);
       aggregators.forEach(aggregator -> variables.addAll(aggregator.binds()));
       return variables;
     }

@@ -2,7 +2,7 @@ package tap.query;
 
 import java.util.List;
 import tap.TapException;
-import tap.query.Term.Variable;
+import tap.query.GoalTerm.Variable;
 
 /**
  * What is to be planned.

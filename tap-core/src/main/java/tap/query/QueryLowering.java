@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tap.Pipe;
-import tap.query.Term.Constant;
-import tap.query.Term.Variable;
+import tap.query.GoalTerm.Constant;
+import tap.query.GoalTerm.Variable;
 import tap.relational.Relation;
 import tap.type.Field;
 import tap.type.Row;
@@ -20,7 +20,7 @@ import tap.type.Row;
  */
 final class QueryLowering {
   /** Declared records, with a term for each column that has yet to be bound. */
-  record Unbound(Pipe<?> pipe, List<? extends Term> columns) {}
+  record Unbound(Pipe<?> pipe, List<? extends GoalTerm> columns) {}
 
   private final Expansion query;
   private final @Nullable Trap trap;
@@ -40,7 +40,7 @@ final class QueryLowering {
     List<Variable> outputs = query.query.outputs();
     Relation<Row> rows = lowering.rows(QueryPlanner.plan(query.query), outputs);
     if (query.isDistinct()) {
-      rows = lowering.name(rows.distinct(), "distinct " + Term.text(outputs));
+      rows = lowering.name(rows.distinct(), "distinct " + GoalTerm.text(outputs));
     }
     return new DeclaredRows(query.names, rows.pipe(), List.copyOf(lowering.traps));
   }
@@ -74,9 +74,9 @@ final class QueryLowering {
     Relation<Object> records = erased(input.pipe());
     List<Field> fields = records.type().fields();
     List<String> names = new ArrayList<>();
-    List<Term> terms = new ArrayList<>();
+    List<GoalTerm> terms = new ArrayList<>();
     for (Field field : fields) {
-      Term term = input.columns().get(field.index());
+      GoalTerm term = input.columns().get(field.index());
       boolean unused =
           term instanceof Variable variable
               && variable.isNullable()
@@ -142,7 +142,7 @@ final class QueryLowering {
       rows.with(phase -> phase.writes(caught));
     }
     String action = calls.isEmpty() ? verb : String.join(", ", operations);
-    return name(rows, columns.isEmpty() ? action : action + " " + Term.text(columns));
+    return name(rows, columns.isEmpty() ? action : action + " " + GoalTerm.text(columns));
   }
 
   private Relation<Row> join(PlanNode.Join join, List<Variable> columns) {
@@ -157,22 +157,22 @@ final class QueryLowering {
             columns.stream().mapToInt(left::indexOf).toArray(),
             columns.stream().mapToInt(right::indexOf).toArray());
     String kind = join.kind() == PlanNode.Join.Kind.INNER ? "join" : "outer join";
-    return name(joined, kind + " on " + Term.text(join.keys()));
+    return name(joined, kind + " on " + GoalTerm.text(join.keys()));
   }
 
   private Unbound membership(PlanNode.Membership test, List<Variable> needed) {
     Set<Variable> wanted = new LinkedHashSet<>(needed);
-    wanted.addAll(Term.variables(List.of(test.found())));
+    wanted.addAll(GoalTerm.variables(List.of(test.found())));
     List<Variable> columns = keysFirst(test.keys(), among(test.input(), wanted));
     Relation<Row> rows = rows(test.input(), columns);
     Relation<Row> set = rows(test.set(), test.keys());
-    String keys = Term.text(test.keys());
+    String keys = GoalTerm.text(test.keys());
     if (test.found() instanceof Constant constant) {
       boolean found = CellValues.isTrue(constant.value());
       String name = (found ? "match " : "exclude ") + keys;
       return new Unbound(name(RowJoins.filter(rows, set, found), name).pipe(), columns);
     }
-    List<Term> marked = new ArrayList<>(columns);
+    List<GoalTerm> marked = new ArrayList<>(columns);
     marked.add(test.found());
     return new Unbound(name(RowJoins.mark(rows, set), "look up " + keys).pipe(), marked);
   }

@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import tap.TapException;
+import tap.query.GoalTerm.Constant;
+import tap.query.GoalTerm.Variable;
 import tap.query.PlanNode.Join;
-import tap.query.Term.Constant;
-import tap.query.Term.Variable;
 
 /**
  * Plans a query. Each generator starts a branch. A filter is applied to every branch that has its
@@ -116,7 +116,7 @@ final class QueryPlanner {
     for (int i = 0; i < sets.size(); i++) {
       if (known.containsAll(sets.get(i).keys())) {
         SetTest set = sets.remove(i);
-        Term found = set.goal().outputs().get(0);
+        GoalTerm found = set.goal().outputs().get(0);
         branch.node = new PlanNode.Membership(branch.node, set.rows(), set.keys(), found);
         return true;
       }
@@ -165,7 +165,7 @@ final class QueryPlanner {
           return branch.first.mistake(
               "a generator with a !! variable is optional, so its other variables must all be join"
                   + " keys, and "
-                  + Term.text(loose)
+                  + GoalTerm.text(loose)
                   + " is not. Write it with !!, or as _");
         }
       }
@@ -178,8 +178,8 @@ final class QueryPlanner {
             .formatted(
                 one.first,
                 one.first.origin(),
-                Term.text(other.node.variables()),
-                Term.text(one.node.variables())));
+                GoalTerm.text(other.node.variables()),
+                GoalTerm.text(one.node.variables())));
   }
 
   private PlanNode group(PlanNode input) {
@@ -218,7 +218,7 @@ final class QueryPlanner {
       if (!lost.isEmpty() && !aggregators.isEmpty()) {
         throw goal.mistake(
             "its inputs never exist together: it needs an aggregate, and "
-                + Term.text(lost)
+                + GoalTerm.text(lost)
                 + " is gone after grouping. Make that an output, or aggregate in a subquery");
       }
     }
@@ -237,6 +237,6 @@ final class QueryPlanner {
   }
 
   private static String missing(Collection<Variable> needed, Set<Variable> known) {
-    return Term.text(needed.stream().filter(variable -> !known.contains(variable)).toList());
+    return GoalTerm.text(needed.stream().filter(variable -> !known.contains(variable)).toList());
   }
 }

@@ -5,8 +5,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import tap.query.Goal.Kind;
-import tap.query.Term.Constant;
-import tap.query.Term.Variable;
+import tap.query.GoalTerm.Constant;
+import tap.query.GoalTerm.Variable;
 
 /** The mistakes that show without a plan. */
 final class QueryRules {
@@ -25,7 +25,7 @@ final class QueryRules {
     Set<Variable> seen = new HashSet<>();
     boolean joins = query.goals(Kind.GENERATOR).size() > 1;
     for (Goal goal : query.goals()) {
-      for (Term term : goal.outputs()) {
+      for (GoalTerm term : goal.outputs()) {
         if (term instanceof Variable variable && variable.isOptional()) {
           if (goal.kind() != Kind.GENERATOR) {
             throw goal.mistake(
@@ -84,7 +84,7 @@ final class QueryRules {
     return "nothing binds "
         + variable
         + (otherPrefix ? " (the prefix is part of the name)" : "")
-        + (named.isEmpty() ? "" : ". The query binds: " + Term.text(named));
+        + (named.isEmpty() ? "" : ". The query binds: " + GoalTerm.text(named));
   }
 
   private static String bare(Variable variable) {
@@ -104,7 +104,7 @@ final class QueryRules {
     if (!query.sort().isEmpty() && !query.aggregates()) {
       throw query.mistake(
           "Option.sort("
-              + Term.text(query.sort())
+              + GoalTerm.text(query.sort())
               + ") orders rows for an aggregator or a buffer, and the query has none. For the first"
               + " rows in an order, use Api.firstN");
     }

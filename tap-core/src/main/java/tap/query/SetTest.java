@@ -5,7 +5,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import tap.query.Goal.Kind;
-import tap.query.Term.Variable;
+import tap.query.GoalTerm.Variable;
 
 /**
  * A generator used as a set.

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import tap.internal.format.FieldNames;
-import tap.query.Term.Variable;
+import tap.query.GoalTerm.Variable;
 import tap.type.RecordType;
 import tap.type.Row;
 

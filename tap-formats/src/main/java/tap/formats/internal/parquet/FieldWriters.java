@@ -75,7 +75,8 @@ final class FieldWriters {
   private FieldWriter field(
       RecordType<?> type, @Nullable Schema schema, FieldPlace parent, String name) {
     FieldPlace place =
-        parent.level(name, type.isNullable() ? SchemaParser.OPTIONAL : SchemaParser.REQUIRED);
+        parent.level(
+            name, type.isNullable() ? ParquetSchemaParser.OPTIONAL : ParquetSchemaParser.REQUIRED);
     if (elements.size() > MAX_FIELDS || place.path().size() > options.avro().maxDepth()) {
       throw new TypeException(
           "the type has more than %d columns, or nests them more than %d deep. Write it as Avro"
@@ -155,7 +156,8 @@ final class FieldWriters {
     boolean entries = item != null && ParquetSchemas.isEntry(item);
     boolean map = type.kind() == Kind.MAP;
     group(place, 1, map || entries ? LogicalType.MAP : LogicalType.LIST);
-    FieldPlace middle = place.level(map || entries ? "key_value" : "list", SchemaParser.REPEATED);
+    FieldPlace middle =
+        place.level(map || entries ? "key_value" : "list", ParquetSchemaParser.REPEATED);
     group(middle, map || entries ? 2 : 1, LogicalType.NONE);
     int first = columns.size();
     FieldWriter.Step each;
@@ -212,7 +214,7 @@ final class FieldWriters {
       boolean clash =
           members.stream().filter(m -> m.getName().equals(member.getName())).count() > 1;
       String name = clash ? member.getFullName().replace('.', '_') : member.getName();
-      FieldPlace inner = place.level(name, SchemaParser.OPTIONAL);
+      FieldPlace inner = place.level(name, ParquetSchemaParser.OPTIONAL);
       int first = columns.size();
       boolean record = member.getType() == Schema.Type.RECORD;
       if (record) {

@@ -125,8 +125,8 @@ record Footer(ParquetField root, List<RowGroup> rowGroups, boolean wrapped, bool
     for (ThriftStruct entry : raw.list(5, ThriftStruct.class)) {
       metadata.put(entry.text(1), entry.has(2) ? entry.text(2) : "");
     }
-    SchemaParser schema =
-        new SchemaParser(raw.list(2, ThriftStruct.class), metadata, sealed, maxDepth);
+    ParquetSchemaParser schema =
+        new ParquetSchemaParser(raw.list(2, ThriftStruct.class), metadata, sealed, maxDepth);
     List<RowGroup> groups = new ArrayList<>();
     long rows = 0;
     for (ThriftStruct group : raw.list(4, ThriftStruct.class)) {

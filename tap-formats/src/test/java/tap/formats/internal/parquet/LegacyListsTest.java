@@ -31,14 +31,15 @@ class LegacyListsTest {
   /** The shape of the list whose repeated field is made of these elements. */
   private static String list(ThriftWriter... repeated) throws IOException {
     List<ThriftWriter> elements = new ArrayList<>();
-    elements.add(group(SchemaParser.REQUIRED, "schema", 1, LogicalType.NONE));
-    elements.add(group(SchemaParser.OPTIONAL, "my_list", 1, LogicalType.LIST));
+    elements.add(group(ParquetSchemaParser.REQUIRED, "schema", 1, LogicalType.NONE));
+    elements.add(group(ParquetSchemaParser.OPTIONAL, "my_list", 1, LogicalType.LIST));
     elements.addAll(List.of(repeated));
     ByteSink bytes = new ByteSink(64);
     new ThriftWriter().structs(2, elements).appendTo(bytes);
     ThriftStruct footer = ThriftStruct.read(ByteBuffer.wrap(bytes.toByteArray()));
     return shape(
-        new SchemaParser(footer.list(2, ThriftStruct.class), Map.of(), false, 9).root.item());
+        new ParquetSchemaParser(footer.list(2, ThriftStruct.class), Map.of(), false, 9)
+            .root.item());
   }
 
   private static String shape(ParquetField field) {
@@ -52,8 +53,8 @@ class LegacyListsTest {
 
   @Test
   void eachRuleKeepsEveryLevelOfTheData() throws IOException {
-    int repeated = SchemaParser.REPEATED;
-    ThriftWriter one = number(SchemaParser.REQUIRED, "a");
+    int repeated = ParquetSchemaParser.REPEATED;
+    ThriftWriter one = number(ParquetSchemaParser.REQUIRED, "a");
     ThriftWriter many = number(repeated, "a");
     assertThat(list(many)).isEqualTo("[int]");
     assertThat(list(group(repeated, "element", 2, LogicalType.NONE), one, number(0, "b")))

@@ -6,11 +6,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One field of a goal. Its text is the same in every run. */
-sealed interface Term {
+sealed interface GoalTerm {
   /** The variables among terms, each once, in order. */
-  static Set<Variable> variables(Collection<? extends Term> terms) {
+  static Set<Variable> variables(Collection<? extends GoalTerm> terms) {
     Set<Variable> variables = new LinkedHashSet<>();
-    for (Term term : terms) {
+    for (GoalTerm term : terms) {
       if (term instanceof Variable variable) {
         variables.add(variable);
       }
@@ -19,8 +19,8 @@ sealed interface Term {
   }
 
   /** Terms as a list in a message. */
-  static String text(Collection<? extends Term> terms) {
-    return String.join(", ", terms.stream().map(Term::toString).toList());
+  static String text(Collection<? extends GoalTerm> terms) {
+    return String.join(", ", terms.stream().map(GoalTerm::toString).toList());
   }
 
   /**
@@ -29,7 +29,7 @@ sealed interface Term {
    * @param name with its prefix
    * @param serial 0 if the user named it; else it tells apart those that look alike, such as each _
    */
-  record Variable(String name, long serial) implements Term {
+  record Variable(String name, long serial) implements GoalTerm {
     /** Whether a row may hold null for it. */
     boolean isNullable() {
       return !name.startsWith("?");
@@ -52,7 +52,7 @@ sealed interface Term {
   }
 
   /** A fixed value. */
-  record Constant(@Nullable Object value) implements Term {
+  record Constant(@Nullable Object value) implements GoalTerm {
     @Override
     public String toString() {
       if (value instanceof String text) {

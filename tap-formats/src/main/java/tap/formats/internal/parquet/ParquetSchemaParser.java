@@ -11,7 +11,7 @@ import tap.format.FormatException;
 import tap.formats.internal.parquet.ParquetField.Form;
 
 /** Turns the elements of a file's schema, which are a tree in preorder, into its fields. */
-final class SchemaParser {
+final class ParquetSchemaParser {
   static final int REQUIRED = 0;
   static final int OPTIONAL = 1;
   static final int REPEATED = 2;
@@ -36,7 +36,7 @@ final class SchemaParser {
   final List<LeafColumn> columns = new ArrayList<>();
   final ParquetField root;
 
-  SchemaParser(
+  ParquetSchemaParser(
       List<ThriftStruct> schema, Map<String, String> metadata, boolean sealed, int maxDepth)
       throws IOException {
     this.elements = schema.iterator();
