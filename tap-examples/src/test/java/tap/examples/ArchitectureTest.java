@@ -76,21 +76,34 @@ class ArchitectureTest {
   void librariesAndExamplesUseOnlyThePublicApi() {
     noClasses()
         .that()
-        .resideInAnyPackage(
-            "tap.relational..", "tap.query..", "tap.examples..", "tap.formats..", "tap.cassandra..")
+        .resideInAnyPackage("tap.relational..", "tap.query..", "tap.examples..", "tap.cassandra..")
         .should()
         .dependOnClassesThat(
             resideInAPackage("tap.internal..").and(resideOutsideOfPackages(TYPES_AND_FORMATS)))
         .check(MAIN);
   }
 
+  /**
+   * Parquet also shares Avro's encoding of odd values, and the codecs' buffers and generated code.
+   */
   @Test
-  void hadoopStaysInItsEngineAndInParquet() {
+  void formatsUseOnlyTheInternalsThatAreMeantForThem() {
     noClasses()
         .that()
-        .resideOutsideOfPackages("tap.internal.hadoop..", "tap.formats.parquet..")
-        .and()
-        .haveNameNotMatching("tap\\.formats\\.Parquet.*")
+        .resideInAPackage("tap.formats..")
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage("tap.internal..")
+                .and(resideOutsideOfPackages(TYPES_AND_FORMATS))
+                .and(resideOutsideOfPackages("tap.internal.avro", "tap.internal.codec..")))
+        .check(MAIN);
+  }
+
+  @Test
+  void hadoopStaysInItsEngine() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("tap.internal.hadoop..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("org.apache.hadoop..", "org.apache.avro.mapred..")

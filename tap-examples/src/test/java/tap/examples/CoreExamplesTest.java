@@ -25,8 +25,9 @@ class CoreExamplesTest {
   void wordCountAgreesWithTheShellOnTheSystemsLicences(Workspace workspace) throws IOException {
     Path licences = Path.of("/usr/share/common-licenses");
     assumeTrue(Files.isDirectory(licences));
+    // Some licences are links to others, and each file is read once.
     String script =
-        "export LC_ALL=C; awk 1 \"$0\"/* | tr ' \\t' '\\n\\n' | grep . | sort | uniq -c";
+        "export LC_ALL=C; find \"$0\" -type f -exec awk 1 {} + | tr ' \\t' '\\n\\n' | grep . | sort | uniq -c";
     Process shell = new ProcessBuilder("sh", "-c", script, licences.toString()).start();
     List<String> expected =
         List.of(new String(shell.getInputStream().readAllBytes(), UTF_8).split("\n"));

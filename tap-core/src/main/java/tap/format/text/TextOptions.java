@@ -1,13 +1,12 @@
 package tap.format.text;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.input.BOMInputStream;
 import tap.format.InputFile;
 
 /**
@@ -35,22 +34,27 @@ public record TextOptions(String charsetName, int maxRecordBytes) implements Ser
 
   /** These options for one file, whose byte order mark, if it has one, settles the charset. */
   public TextOptions forFile(InputFile file) throws IOException {
-    byte[] start;
+    int[] start = {-1, -1, -1, -1};
     try (InputStream in = file.open(0)) {
-      start = in.readNBytes(4);
+      byte[] bytes = in.readNBytes(start.length);
+      for (int i = 0; i < bytes.length; i++) {
+        start[i] = bytes[i] & 0xFF;
+      }
     }
-    try (BOMInputStream in =
-        BOMInputStream.builder()
-            .setInputStream(new ByteArrayInputStream(start))
-            .setByteOrderMarks(
-                ByteOrderMark.UTF_8,
-                ByteOrderMark.UTF_16LE,
-                ByteOrderMark.UTF_16BE,
-                ByteOrderMark.UTF_32LE,
-                ByteOrderMark.UTF_32BE)
-            .get()) {
-      return in.hasBOM() ? new TextOptions(in.getBOMCharsetName(), maxRecordBytes) : this;
+    // The library's BOMInputStream would add 50 ms to a run. The mark of UTF-32LE starts as that of
+    // UTF-16LE does.
+    for (ByteOrderMark mark :
+        List.of(
+            ByteOrderMark.UTF_8,
+            ByteOrderMark.UTF_32LE,
+            ByteOrderMark.UTF_32BE,
+            ByteOrderMark.UTF_16LE,
+            ByteOrderMark.UTF_16BE)) {
+      if (mark.matches(start)) {
+        return new TextOptions(mark.getCharsetName(), maxRecordBytes);
+      }
     }
+    return this;
   }
 
   /** These options with another limit. */
