@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
-import org.xerial.snappy.Snappy;
 import tap.format.FormatException;
 
 /** Compresses and expands pages. A codec is known by its position among {@link #NAMES}. */
@@ -39,10 +38,10 @@ final class PageCodecs {
             System.arraycopy(page, from, target, at, Math.min(length, size));
             yield length;
           }
-          case SNAPPY ->
-              Snappy.uncompressedLength(page, from, length) == size
-                  ? Snappy.uncompress(page, from, length, target, at)
-                  : -1;
+          case SNAPPY -> {
+            SnappyBlocks.expand(page, from, length, target, at, size);
+            yield size;
+          }
           case ZSTD -> Zstd.decompressByteArray(target, at, size, page, from, length);
           case LZ4_RAW -> new Lz4Decompressor().decompress(page, from, length, target, at, size);
           case GZIP -> {
@@ -65,7 +64,7 @@ final class PageCodecs {
 
   static byte[] compress(int codec, byte[] page) throws IOException {
     return switch (codec) {
-      case SNAPPY -> Snappy.compress(page);
+      case SNAPPY -> SnappyBlocks.compress(page);
       case ZSTD -> Zstd.compress(page);
       case GZIP -> {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
