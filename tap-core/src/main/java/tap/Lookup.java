@@ -15,6 +15,13 @@ public interface Lookup<P, T> {
   /** Whether there is any such record. */
   boolean contains(P probe);
 
+  /**
+   * Promises, in a mapper's {@code setup}, that the mapper looks up its own input records here and
+   * does nothing for those that have no match. Tap may then leave such records out as it reads
+   * them.
+   */
+  default void skipUnmatchedInput() {}
+
   /** How many probes are best given to {@link #matchesOfEach} at once: 1 for a small index. */
   default int batchSize() {
     return 1;

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -14,10 +15,16 @@ import tap.type.RecordType;
 
 /** Lookups by whole numbers of every spread, against a nested loop. */
 class LookupTest extends PipelineFixture {
-  record Numbered(Long key, int position) {}
+  record Numbered(Long key, int position) {
+    int side() {
+      return position % 3 - 1;
+    }
+  }
 
   private static List<Numbered> draw(Random random, int kind, int count) {
-    long[] extremes = {Long.MIN_VALUE + kind % 2, Long.MAX_VALUE, -1, 0, 63, 64};
+    long[] extremes = {
+      Long.MIN_VALUE + kind % 2 * 2L, Integer.MIN_VALUE, Long.MAX_VALUE, -1, 0, 63, 64
+    };
     List<Numbered> records = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       long near = random.nextInt(200) - 100L;
@@ -38,6 +45,12 @@ class LookupTest extends PipelineFixture {
   @ParameterizedTest
   @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6})
   void matchesComeInInputOrder(int kind) {
+    compare(kind, Key.of(Numbered::key), n -> n.key());
+    compare(
+        kind, Key.of(Numbered::key).then(Key.of(Numbered::side)), n -> n.key() + " " + n.side());
+  }
+
+  private void compare(int kind, Key<Numbered, ?> key, Function<Numbered, Object> oracle) {
     Random random = new Random(kind);
     List<Numbered> probes = new ArrayList<>();
     IntStream.rangeClosed(0, 6).forEach(other -> probes.addAll(draw(random, other, 40)));
@@ -45,12 +58,13 @@ class LookupTest extends PipelineFixture {
       List<Numbered> indexed = draw(random, kind, size);
       List<Numbered> expected = new ArrayList<>();
       for (Numbered probe : probes) {
-        indexed.stream().filter(n -> Objects.equals(n.key(), probe.key())).forEach(expected::add);
+        indexed.stream()
+            .filter(n -> Objects.equals(oracle.apply(n), oracle.apply(probe)))
+            .forEach(expected::add);
       }
       Pipe<Numbered> side = Pipe.from(Numbered.class, indexed);
       MapFunction<Numbered, Numbered> find =
           (probe, out) -> {
-            Key<Numbered, Long> key = Key.of(Numbered::key);
             out.lookup(side, key, RecordType.of(Numbered.class), key)
                 .matches(probe)
                 .forEach(out::write);

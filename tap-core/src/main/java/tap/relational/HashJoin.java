@@ -52,12 +52,7 @@ final class HashJoin {
       Pipe<Object> keys = matchedKeys(join, large, pairing.right(), small, pairing.left());
       probe(shortcut, small, pairing.left(), keys, pairing.right().keys(), filter);
     } else {
-      Probe.Handler<R, L, R> matching =
-          (record, matches, out) -> {
-            if (matches.hasNext()) {
-              out.write(record);
-            }
-          };
+      Probe.Handler<R, L, R> matching = new Probe.IfMatched<>(record -> record);
       Pipe<R> candidates = Pipe.of(pairing.right().type());
       Phase first = join.helper("matching records").writes(candidates);
       probe(first, large, pairing.right(), small, pairing.left(), matching);
@@ -70,12 +65,7 @@ final class HashJoin {
   private static <B, S> Pipe<Object> matchedKeys(
       Phase join, Pipe<B> large, Side<B> largeSide, Pipe<S> small, Side<S> smallSide) {
     BoundKey<B, Object> key = Erased.cast(largeSide.bound());
-    Probe.Handler<B, S, Object> keyOfMatch =
-        (record, matches, out) -> {
-          if (matches.hasNext()) {
-            out.write(key.apply(record));
-          }
-        };
+    Probe.Handler<B, S, Object> keyOfMatch = new Probe.IfMatched<>(key::apply);
     Pipe<Object> keys = Pipe.of(key.type());
     Phase phase = join.helper("matching keys").shuffles(key.type()).groupBy(Key.whole());
     phase.aggregate(new Combinations.Nothing<>(), (distinct, unused) -> distinct).writes(keys);

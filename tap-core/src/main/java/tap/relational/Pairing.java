@@ -32,6 +32,11 @@ record Pairing<L, R, O>(
     }
   }
 
+  @Override
+  public boolean dropsUnmatched() {
+    return !kind.keepsUnmatchedLeft;
+  }
+
   private boolean anyPasses(L record, Iterator<R> candidates) {
     if (condition == null) {
       return candidates.hasNext();

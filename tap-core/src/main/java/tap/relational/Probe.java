@@ -11,6 +11,7 @@ import tap.BaseMapper;
 import tap.Lookup;
 import tap.Pipe;
 import tap.TapContext;
+import tap.type.KeyFunction;
 
 /** Finds each left record's matches in an index of the right side. */
 final class Probe<L, R, O> extends BaseMapper<L, O> {
@@ -19,6 +20,26 @@ final class Probe<L, R, O> extends BaseMapper<L, O> {
   /** What is written for a record and its matches, of which there may be none. */
   interface Handler<L, R, O> extends Serializable {
     void accept(L record, Iterator<R> matches, TapContext<O> out);
+
+    /** Whether nothing is written for a record without matches. */
+    default boolean dropsUnmatched() {
+      return false;
+    }
+  }
+
+  /** Writes one value for each record that has a match. */
+  record IfMatched<L, R, O>(KeyFunction<L, O> value) implements Handler<L, R, O> {
+    @Override
+    public void accept(L record, Iterator<R> matches, TapContext<O> out) {
+      if (matches.hasNext()) {
+        out.write(value.apply(record));
+      }
+    }
+
+    @Override
+    public boolean dropsUnmatched() {
+      return true;
+    }
   }
 
   private final Side<L> left;
@@ -39,6 +60,9 @@ final class Probe<L, R, O> extends BaseMapper<L, O> {
   @Override
   public void setup(TapContext<O> context) {
     index = context.lookup(indexed, right.key(), left.type(), left.key());
+    if (handler.dropsUnmatched()) {
+      index.skipUnmatchedInput();
+    }
     batchSize = index.batchSize();
     batch = new ArrayList<>(batchSize);
   }

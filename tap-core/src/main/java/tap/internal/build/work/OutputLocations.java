@@ -10,6 +10,7 @@ import tap.TimePeriod;
 import tap.format.Sink;
 import tap.internal.commit.OutputLocation;
 import tap.internal.commit.OutputLocation.Shape;
+import tap.internal.files.BlockFormat;
 import tap.internal.files.FormatChoice;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Location;
@@ -57,7 +58,7 @@ public final class OutputLocations {
   public static FormatChoice format(Dataset output) {
     return output.location() instanceof Location.Files files
         ? FormatChoice.forOutput(files.path(), files.format())
-        : FormatChoice.forOutput("intermediate", null);
+        : BlockFormat.PARTS;
   }
 
   public Map<Stage, List<OutputLocation>> ofStages() throws IOException {

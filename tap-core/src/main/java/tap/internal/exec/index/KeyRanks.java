@@ -1,9 +1,10 @@
 package tap.internal.exec.index;
 
 import java.util.List;
+import java.util.function.LongPredicate;
 
 /** Numbers the distinct keys of an index from 0. Any thread may read it. */
-abstract sealed class KeyRanks {
+abstract sealed class KeyRanks implements LongPredicate {
   static final int ABSENT = -1;
 
   // A bitmap with this many bits for each key takes no more memory than a hash table would.
@@ -15,7 +16,20 @@ abstract sealed class KeyRanks {
   /** Returns a key's number, or {@link #ABSENT}. */
   abstract int of(long key);
 
-  static KeyRanks of(List<Segment> segments, int entries, long least, long greatest) {
+  @Override
+  public boolean test(long key) {
+    return of(key) != ABSENT;
+  }
+
+  static KeyRanks of(List<Segment> segments) {
+    long least = Long.MAX_VALUE;
+    long greatest = Long.MIN_VALUE;
+    int entries = 0;
+    for (Segment segment : segments) {
+      least = Math.min(least, segment.least);
+      greatest = Math.max(greatest, segment.greatest);
+      entries += segment.size;
+    }
     long span = greatest - least;
     return span >= 0 && span < Math.max(CACHED_BITS, (long) entries * BITS_PER_KEY)
         ? new Dense(segments, least, span)

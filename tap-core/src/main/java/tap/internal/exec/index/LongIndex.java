@@ -1,6 +1,9 @@
 package tap.internal.exec.index;
 
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongPredicate;
 import tap.internal.codec.ByteSource;
 
 /**
@@ -20,21 +23,16 @@ public final class LongIndex {
   /** For each rank, its first entry. It is empty if all keys differ. */
   private final int[] starts;
 
-  private final long least;
-  private final long greatest;
+  private final List<Segment> segments;
+  private final Map<Boolean, KeyRanks> halves = new ConcurrentHashMap<>();
 
   LongIndex(List<Segment> segments) {
-    long low = Long.MAX_VALUE;
-    long high = Long.MIN_VALUE;
+    this.segments = List.copyOf(segments);
+    ranks = KeyRanks.of(segments);
     int entries = 0;
     for (Segment segment : segments) {
-      low = Math.min(low, segment.least);
-      high = Math.max(high, segment.greatest);
       entries += segment.size;
     }
-    least = low;
-    greatest = high;
-    ranks = KeyRanks.of(segments, entries, low, high);
     addresses = new long[entries];
     starts = new int[ranks.count == entries ? 0 : ranks.count + 2];
     if (starts.length > 0) {
@@ -89,12 +87,23 @@ public final class LongIndex {
     return addresses.length;
   }
 
-  /** The least key, or a number above the greatest if there is none. */
-  public long least() {
-    return least;
+  /** Returns a test for the keys that are present. */
+  public LongPredicate keys() {
+    return ranks;
   }
 
-  public long greatest() {
-    return greatest;
+  /** Returns a test for the ints that are the high, or the low, half of some key. */
+  public LongPredicate halves(boolean high) {
+    return halves.computeIfAbsent(high, this::rankHalves);
+  }
+
+  private KeyRanks rankHalves(boolean high) {
+    Segment all = new Segment();
+    for (Segment segment : segments) {
+      for (int i = 0; i < segment.size; i++) {
+        all.add((high ? segment.keys[i] : segment.keys[i] << 32) >> 32);
+      }
+    }
+    return KeyRanks.of(List.of(all));
   }
 }

@@ -1,4 +1,4 @@
-/** The index of a side input whose key is one whole number, which most joins have. */
+/** The index of a side input whose key is made of whole numbers, which most joins have. */
 @NullMarked
 package tap.internal.exec.index;
 

@@ -3,7 +3,9 @@ package tap.internal.exec.task;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import tap.format.Pushdown;
 import tap.internal.exec.Job;
 import tap.type.RecordType;
 
@@ -34,6 +36,11 @@ final class Chain {
     }
     RecordType<Object> type = shared.erased();
     return record -> link.accept(record == null ? null : type.copy(record));
+  }
+
+  /** Lets the mapper at a position, which sees records just as they were read, add key filters. */
+  void offerKeyFilters(int position, Consumer<Pushdown.KeyFilter> scan) {
+    links.stream().skip(position).findFirst().ifPresent(link -> link.scan = scan);
   }
 
   Downstream head() {

@@ -1,12 +1,15 @@
 package tap.internal.exec.task;
 
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
+import tap.format.Pushdown;
 import tap.format.ReadContext;
 import tap.format.RecordReader;
 import tap.internal.exec.Job;
@@ -94,11 +97,19 @@ public final class MapTask implements AutoCloseable {
     task.where = () -> "at the start of " + path;
     boolean rejecting = branch.maxRejects() >= 0;
     Chain chain = new Chain(task, null, branch.chain(), rejecting ? record -> {} : end);
+    List<Pushdown.KeyFilter> keyFilters = new ArrayList<>();
+    if (!branch.skipsBadRecords()) {
+      chain.offerKeyFilters(branch.filters(), keyFilters::add);
+    }
+    chain.open();
+    Pushdown pushdown = branch.pushdown();
+    for (Pushdown.KeyFilter filter : keyFilters) {
+      pushdown = pushdown.with(filter);
+    }
     ReadContext reading =
         rejecting
             ? new Rejecting(task, end, branch.maxRejects())
-            : new Reading(task, branch.skipsBadRecords(), branch.pushdown(), progress);
-    chain.open();
+            : new Reading(task, branch.skipsBadRecords(), pushdown, progress);
     RecordReader<?> reader = task.hold(slice.split().open(reading));
     task.where = () -> "at " + path + ", " + reader.position();
     Downstream head = chain.head();

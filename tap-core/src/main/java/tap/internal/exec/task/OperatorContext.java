@@ -4,11 +4,13 @@ import java.io.IOException;
 import java.util.Iterator;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tap.Lookup;
 import tap.Pipe;
 import tap.Spool;
 import tap.TapContext;
+import tap.format.Pushdown;
 import tap.internal.codec.Codec;
 import tap.internal.exec.Job;
 import tap.internal.exec.Misuse;
@@ -29,6 +31,10 @@ abstract class OperatorContext implements TapContext<Object> {
   private final Set<Pipe<?>> writes;
   private final Downstream next;
   private final boolean nullable;
+
+  /** Takes tests of keys for the reader of this code's input, if that may leave records out. */
+  Consumer<Pushdown.KeyFilter> scan = filter -> {};
+
   private boolean usesPath;
   private boolean usesSplit;
 
@@ -106,7 +112,7 @@ abstract class OperatorContext implements TapContext<Object> {
       Pipe<T> pipe, Key<T, ?> key, RecordType<P> probe, Key<P, ?> probeKey) {
     try {
       BoundKey<P, ?> bound = probeKey.bind(probe);
-      Lookup<P, T> primitive = LongLookup.of(task, scope.phase(), side(pipe), key, bound);
+      Lookup<P, T> primitive = LongLookup.of(task, scope.phase(), side(pipe), key, bound, scan);
       return primitive != null
           ? primitive
           : new SideIndex<>(task, side(pipe), read(pipe), key, bound);
