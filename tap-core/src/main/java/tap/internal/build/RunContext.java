@@ -43,11 +43,12 @@ final class RunContext {
     this.events = new Events(listener);
     this.work = new WorkFolder(plan, settings.workDir(), settings.storages());
     Program program = new Program(plan.mainClass(), settings.userPackages(), settings.vouched());
-    this.digests = new Digests(plan, settings.properties(), program, work);
+    this.engines = new Engines(plan, settings);
+    boolean remote = !engines.provider().runsInThisProcess();
+    this.digests = new Digests(plan, settings.properties(), program, remote, work);
     this.locks = new Locks(plan.name(), settings.storages(), events);
     this.scratch = new Scratch(work);
     this.sinks = new Sinks(plan, settings.period(), work, digests);
-    this.engines = new Engines(plan, settings);
   }
 
   Plan plan() {
@@ -93,6 +94,7 @@ final class RunContext {
    */
   StageResult execute(
       Stage stage,
+      List<String> files,
       Map<Dataset, ? extends Source<?>> inputs,
       Map<Dataset, ? extends PartFiles<?>> outputs,
       String shared,
@@ -113,7 +115,7 @@ final class RunContext {
               settings.properties(),
               settings.splitBytes(),
               statics,
-              stage.files(),
+              files,
               keeping),
           (fraction, bytes) -> events.progress(stage.name(), fraction, bytes));
     } finally {

@@ -95,6 +95,7 @@ final class SinkHost implements Delivery.Host {
       context
           .execute(
               new Stage(stage.name(), List.of(copy)),
+              List.of(),
               Map.of(rows, rows(output)),
               Map.of(target, parts),
               staging.between(),

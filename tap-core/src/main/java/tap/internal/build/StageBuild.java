@@ -245,7 +245,13 @@ final class StageBuild {
     }
     try {
       return context.execute(
-          stage, read.sources(), parts, outputs.get(0).staging().between(), statics, kept);
+          stage,
+          node.definition.files(),
+          read.sources(),
+          parts,
+          outputs.get(0).staging().between(),
+          statics,
+          kept);
     } catch (IOException | RuntimeException failure) {
       // Whatever went wrong, it may have been a symptom of this.
       read.checkNotReplaced();

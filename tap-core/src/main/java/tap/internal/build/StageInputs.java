@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import tap.format.Source;
 import tap.internal.build.manifest.FileSet;
 import tap.internal.build.manifest.FileState;
@@ -96,6 +97,16 @@ final class StageInputs {
         FileSet listing = reader.watch(files.files()).finish();
         InputState state = files.state(listing);
         states.add(state);
+        Optional<String> database = reader.watch(files.files()).reopened();
+        if (database.isPresent()) {
+          events.notice(
+              "H2 rewrites "
+                  + database.get()
+                  + " whenever it is opened, so Tap cannot tell whether another program changed it"
+                  + " while "
+                  + phase
+                  + " ran. Add ;ACCESS_MODE_DATA=r to its URL.");
+        }
         if (isTorn(listing)) {
           events.notice(
               "The input "

@@ -51,6 +51,11 @@ public interface EngineProvider {
     return Optional.empty();
   }
 
+  /** Whether tasks see this process's environment and system properties. */
+  default boolean runsInThisProcess() {
+    return false;
+  }
+
   /** Whether the work done on a split can be kept for a later run. */
   default boolean keepsWork() {
     return false;

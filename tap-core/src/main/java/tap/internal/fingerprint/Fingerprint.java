@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import tap.internal.fingerprint.StaticField.Trait;
+import tap.internal.fingerprint.Undeclared.Kind;
 
 /**
  * What one stage's code depends on.
@@ -29,6 +30,24 @@ public record Fingerprint(
 
   /** The name of the part that stands for the objects that the stage was declared with. */
   public static final String VALUES = "a captured value";
+
+  // These start the names of the parts that stand for the surroundings of this process.
+  public static final String VARIABLE = "the environment variable ";
+  public static final String PROPERTY = "the system property ";
+  public static final String CONFIGURATION = "the configuration of ";
+
+  /** Returns this for tasks in other processes, whose surroundings cannot be seen from here. */
+  public Fingerprint elsewhere() {
+    Fingerprint result = this;
+    for (String name : parts.keySet()) {
+      if (name.startsWith(VARIABLE)
+          || name.startsWith(PROPERTY)
+          || name.startsWith(CONFIGURATION)) {
+        result = result.with(new Undeclared(Kind.ENVIRONMENT, name, "the phase, on the cluster,"));
+      }
+    }
+    return result;
+  }
 
   /** Whether a static field is more than a cache, so that a row may depend on earlier records. */
   public boolean remembers() {

@@ -29,10 +29,13 @@ public final class Digests {
   private final Plan plan;
   private final Map<String, String> settings;
   private final Program program;
+  private final boolean remote;
   private final WorkFolder work;
   private @Nullable Fingerprinter fingerprinter;
 
-  public Digests(Plan plan, Map<String, String> settings, Program program, WorkFolder work) {
+  public Digests(
+      Plan plan, Map<String, String> settings, Program program, boolean remote, WorkFolder work) {
+    this.remote = remote;
     this.program = program;
     this.plan = plan;
     this.settings = settings;
@@ -64,8 +67,8 @@ public final class Digests {
       Stage stage = plan.stages().get(i);
       Map<String, String> known = new TreeMap<>(properties);
       known.put(ImplicitSetting.INPUT_PATHS.key(), value(inputPaths(stage)));
-      definitions.add(
-          new Definition(stage, traced.check(stage, code.get(i)), declaration(stage), known));
+      Fingerprint own = traced.check(stage, remote ? code.get(i).elsewhere() : code.get(i));
+      definitions.add(new Definition(stage, own, declaration(stage), known));
     }
     return definitions;
   }

@@ -30,6 +30,7 @@ public final class ReadWatch {
   private final Storage storage;
   private final Map<String, Watched> byPath = new HashMap<>();
   private volatile @Nullable String replaced;
+  private @Nullable String reopened;
 
   /** Whether Tap opens the files, as opposed to the code of the phase. */
   private volatile boolean isPinned;
@@ -169,11 +170,28 @@ public final class ReadWatch {
               ? Optional.of(listed)
               : storage.stat(listed.path());
       boolean still = now.isPresent() && files.states().get(i).isUntouched(now.get());
+      if (!still && now.isPresent() && !isPinned && changesWhenOpened(listed.path())) {
+        states.add(FileState.of(files.listing().name(listed), now.get(), FileState.UNKNOWN));
+        reopened = listed.path();
+        continue;
+      }
       digest = still ? digest : FileState.TORN;
       files.learn(i, digest);
       states.add(files.state(i, digest));
     }
     return FileSet.of(states);
+  }
+
+  /**
+   * H2 writes to its file whenever it opens it, so the state that the phase left is what counts.
+   */
+  private static boolean changesWhenOpened(String path) {
+    return path.endsWith(".mv.db");
+  }
+
+  /** Returns the database that changed under the phase, presumably because the phase opened it. */
+  public Optional<String> reopened() {
+    return Optional.ofNullable(reopened);
   }
 
   private String complete(BlockDigest digest, FileEntry file) throws IOException {

@@ -12,6 +12,11 @@ public final class LocalEngineProvider implements EngineProvider {
   }
 
   @Override
+  public boolean runsInThisProcess() {
+    return true;
+  }
+
+  @Override
   public boolean keepsWork() {
     return true;
   }

@@ -44,6 +44,7 @@ final class AnalysisCache {
   private static final String CLASS_PATH = "class path ";
 
   private static final int MOST_IN_MEMORY = 2_000;
+  private static final int SPARE_WORDS = 2_000;
 
   /** A file that changed this shortly before it was read may change again with the same stamp. */
   private static final long SETTLING_MILLIS = 50;
@@ -221,10 +222,23 @@ final class AnalysisCache {
     return list;
   }
 
-  /** Replaces the file with the entries in use, if it lacks any of them. */
+  /**
+   * Replaces the file if it lacks an entry in use. Some others stay, for other parts of the plan.
+   */
   void save() {
     if (file == null || stored.entrySet().containsAll(used.entrySet())) {
       return;
+    }
+    int spare = SPARE_WORDS;
+    for (Map.Entry<String, List<String>> entry : stored.entrySet()) {
+      List<String> words = entry.getValue();
+      if (!used.containsKey(entry.getKey())
+          && !entry.getKey().startsWith(CLASS_PATH)
+          && words.size() <= spare
+          && isCurrent(words.get(0))) {
+        used.put(entry.getKey(), words);
+        spare -= words.size();
+      }
     }
     StringBuilder body = new StringBuilder();
     for (Map.Entry<String, List<String>> entry : used.entrySet()) {

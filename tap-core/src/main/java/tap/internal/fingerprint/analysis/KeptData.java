@@ -23,7 +23,7 @@ import tap.internal.fingerprint.outside.PathText;
  * that it comes from. Later tasks in this JVM would go on using it when those have changed.
  */
 final class KeptData {
-  private static final int MOST_SITES = 3_000;
+  private static final int MOST_SITES = 500;
 
   private final Reach reach;
   private final PathFlow flow;

@@ -128,7 +128,7 @@ final class Lookups {
     for (Site call : List.copyOf(calls)) {
       int operand = findsService(call) ? operandOfType(call, "java.lang.Class") : textOperand(call);
       for (String name : flow.trace(call, operand)) {
-        if (PathText.isOpen(name) && !findsResource(call)) {
+        if (PathText.isOpen(name)) {
           calls.remove(call);
         }
         follow(call, name, flow);

@@ -1,5 +1,6 @@
 package tap.internal.fingerprint.analysis;
 
+import java.io.File;
 import java.lang.reflect.Field;
 import java.nio.charset.Charset;
 import java.util.LinkedHashMap;
@@ -8,6 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
+import tap.internal.fingerprint.Fingerprint;
 import tap.internal.fingerprint.Hash;
 import tap.internal.fingerprint.Roots;
 import tap.internal.fingerprint.code.Hierarchy;
@@ -22,8 +24,9 @@ import tap.internal.fingerprint.values.ValueWalk;
  * answers. With the same class path and the same answers, the analysis would come out the same.
  */
 final class Observations {
-  static final String ENVIRONMENT = "the environment variable ";
-  static final String PROPERTY = "the system property ";
+  static final String ENVIRONMENT = Fingerprint.VARIABLE;
+  static final String PROPERTY = Fingerprint.PROPERTY;
+  static final String IS_FILE = "is file ";
   private static final String PARAMETER = "parameter ";
   private static final String FIELD = "field ";
   private static final String RESULT = "result ";
@@ -54,9 +57,9 @@ final class Observations {
     return roots.parameters().getOrDefault(key, List.of());
   }
 
-  /** A digest of what a library's static method without parameters returns. */
-  String resultOf(Class<?> type, String method) {
-    return ask(RESULT + type.getName() + " " + method);
+  /** A digest of what a library's static method returns for a name or a file, or for nothing. */
+  String resultOf(Class<?> type, String method, @Nullable String argument) {
+    return ask(RESULT + type.getName() + " " + method + (argument == null ? "" : " " + argument));
   }
 
   /** A digest of the answer to a question: a JVM default, or a prefix above and then a name. */
@@ -71,10 +74,10 @@ final class Observations {
 
   private String answer(String question) {
     if (question.startsWith(FIELD) || question.startsWith(RESULT)) {
-      String[] words = question.split(" ", 0);
+      String[] words = question.split(" ", 4);
       Class<?> type = program.resolve(words[1], program.mainClass);
       if (type != null && question.startsWith(RESULT)) {
-        return result(type, words[2]);
+        return result(type, words[2], words.length > 3 ? words[3] : null);
       }
       Field field = type == null ? null : Hierarchy.field(type, words[2]);
       StaticFields.Reading reading = field == null ? null : field(field);
@@ -83,9 +86,16 @@ final class Observations {
     return Hash.of(question, textOf(question));
   }
 
-  private String result(Class<?> type, String method) {
+  private String result(Class<?> type, String method, @Nullable String argument) {
     try {
-      Object result = type.getMethod(method).invoke(null);
+      Object result;
+      if (argument == null) {
+        result = type.getMethod(method).invoke(null);
+      } else if (method.contains("File")) {
+        result = type.getMethod(method, File.class).invoke(null, new File(argument));
+      } else {
+        result = type.getMethod(method, String.class).invoke(null, argument);
+      }
       Value value = ValueWalk.ofLive(program, result, null, false);
       if (value.opaque.isEmpty()) {
         return value.hash.hex();
@@ -100,6 +110,8 @@ final class Observations {
     if (question.startsWith(PARAMETER)) {
       return Hash.of(
           roots.parameters().getOrDefault(question.substring(PARAMETER.length()), List.of()));
+    } else if (question.startsWith(IS_FILE)) {
+      return String.valueOf(new File(question.substring(IS_FILE.length())).isFile());
     } else if (question.startsWith(ENVIRONMENT) || question.startsWith(PROPERTY)) {
       String value = setting(question);
       return value == null ? "" : "=" + value;

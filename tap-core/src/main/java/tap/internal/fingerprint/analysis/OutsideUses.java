@@ -1,7 +1,8 @@
 package tap.internal.fingerprint.analysis;
 
+import java.io.File;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,7 +10,9 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.MethodInsnNode;
+import tap.internal.fingerprint.Fingerprint;
 import tap.internal.fingerprint.Hash;
 import tap.internal.fingerprint.Undeclared;
 import tap.internal.fingerprint.Undeclared.Kind;
@@ -39,7 +42,11 @@ final class OutsideUses {
 
   private final Reach reach;
   private final Map<Site, Kind> uses = new LinkedHashMap<>();
-  private final Set<String> libraryHandedFiles = new HashSet<>();
+  private final List<Site> vouchedCalls = new ArrayList<>();
+
+  /** For each followed library in which a path got lost, whether the team's code gave it one. */
+  private final Map<String, Boolean> handedFiles = new HashMap<>();
+
   private boolean knowsDatabase;
 
   OutsideUses(Reach reach) {
@@ -50,24 +57,63 @@ final class OutsideUses {
   void add(Site use, Class<?> owner) {
     Library library = reach.program.library(owner);
     Kind kind = OutsideCalls.kindOf(use, owner, library);
-    if (owner.getName().endsWith(".ConfigFactory")
-        && use.descriptor().startsWith("()")
-        && kind != null) {
-      countResult("the configuration of " + use.what(), owner, use.name());
-    } else if (kind != null) {
+    if (kind != null) {
       uses.put(use, kind);
+    } else if (library != null && library.role() == Role.VOUCHED) {
+      vouchedCalls.add(use);
     }
     if (use.instruction instanceof MethodInsnNode && !reach.program.hasRole(owner, Role.SILENT)) {
       JvmDefaults.usedBy(use, owner, library == null).forEach(this::count);
     }
     if (library != null && library.name().endsWith("joda.time")) {
       Class<?> zone = reach.program.resolve(library.name() + ".DateTimeZone", owner);
-      countResult(JvmDefaults.ZONE, Objects.requireNonNull(zone), "getDefault");
+      countResult(JvmDefaults.ZONE, Objects.requireNonNull(zone), "getDefault", null);
     }
   }
 
-  private void countResult(String name, Class<?> type, String method) {
-    reach.parts.add(name, new Hash().add(reach.observations.resultOf(type, method)));
+  private void countResult(String name, Class<?> type, String method, @Nullable String argument) {
+    reach.parts.add(name, new Hash().add(reach.observations.resultOf(type, method, argument)));
+  }
+
+  /**
+   * Counts what Typesafe Config loads by its value, which covers all that it includes and
+   * substitutes. False if the call is another, or what it loads cannot be told.
+   */
+  private boolean countsConfiguration(Site call, PathFlow flow) {
+    Class<?> factory = reach.program.resolve(call.owner(), call.from());
+    String name = Fingerprint.CONFIGURATION + call.what();
+    if (factory == null || !call.owner().endsWith("/ConfigFactory")) {
+      return false;
+    } else if (call.operandCount() == 0) {
+      countResult(name, factory, call.name(), null);
+      return true;
+    }
+    boolean named = call.descriptor().matches("\\(Ljava/(lang/String|io/File);\\).*");
+    Set<String> arguments = named ? flow.trace(call, 0) : PathText.UNKNOWN;
+    if (arguments.stream().anyMatch(each -> !PathText.knownPart(each).equals(each))) {
+      return false;
+    }
+    arguments.forEach(argument -> countResult(name, factory, call.name(), argument));
+    // A file is tracked as well, for its place among the phases and for --watch.
+    return !opensUrl(call);
+  }
+
+  /** A library that is not seen through is taken to read the files whose names it is given. */
+  private void filesNamedTo(Site call, PathFlow flow) {
+    Type[] types = Type.getArgumentTypes(call.descriptor());
+    for (int i = 0; i < types.length; i++) {
+      boolean text = types[i].getClassName().equals("java.lang.String");
+      for (String name :
+          text ? flow.trace(call, call.hasReceiver() ? i + 1 : i) : Set.<String>of()) {
+        if (PathText.knownPart(name).equals(name) && !declared().cover(name)) {
+          reach.observations.ask(Observations.IS_FILE + name);
+          if (new File(name).isFile()) {
+            String what = call.what() + " (" + name + ")";
+            reach.parts.addFile(PathText.tidy(name), reach.undeclared(Kind.FILE, what, call));
+          }
+        }
+      }
+    }
   }
 
   /** Counts a JVM default, an environment variable or a system property by its value. */
@@ -92,6 +138,9 @@ final class OutsideUses {
     uses.forEach(
         (use, kind) -> {
           Undeclared found = reach.undeclared(kind, use.what(), use);
+          if (countsConfiguration(use, flow)) {
+            return;
+          }
           if (kind == Kind.FILE || (kind == Kind.NETWORK && opensUrl(use))) {
             files(use, kind, flow);
           } else if (kind == Kind.DATABASE && OutsideCalls.jdbcUrl(use) >= 0) {
@@ -105,6 +154,11 @@ final class OutsideUses {
             }
           }
         });
+    for (Site call : vouchedCalls) {
+      if (call.instruction instanceof MethodInsnNode) {
+        filesNamedTo(call, flow);
+      }
+    }
     // A data source is judged by its URL, where it was made or in the value that holds it.
     for (Site use : knowsDatabase ? List.<Site>of() : connections) {
       reach.parts.add(reach.undeclared(Kind.DATABASE, use.what(), use));
@@ -191,19 +245,22 @@ final class OutsideUses {
   private void untraced(Site use, Kind kind, PathFlow flow) {
     Site entry = reach.entryTo(use);
     String library = entry == null ? "" : reach.undeclared(kind, "", use).library();
-    if (entry != null && kind == Kind.FILE && !libraryHandedFiles.contains(library)) {
+    if (entry != null && handedFiles.putIfAbsent(library, false) == null) {
       for (Site call : reach.graph.sites()) {
         Class<?> called =
             reach.program.isOwn(call.from()) && call.instruction instanceof MethodInsnNode
                 ? reach.program.resolve(call.owner(), call.from())
                 : null;
-        if (called != null && Names.libraryOf(called).equals(library) && opensUrl(call)) {
-          libraryHandedFiles.add(library);
-          files(call, Kind.FILE, flow);
+        if (called != null && Names.libraryOf(called).equals(library)) {
+          filesNamedTo(call, flow);
+          if (opensUrl(call)) {
+            handedFiles.put(library, true);
+            files(call, Kind.FILE, flow);
+          }
         }
       }
     }
-    if (!libraryHandedFiles.contains(library) || kind != Kind.FILE) {
+    if (!handedFiles.getOrDefault(library, false) || kind != Kind.FILE) {
       reach.parts.add(
           reach.undeclared(kind == Kind.FILE ? Kind.UNTRACED_FILE : kind, use.what(), use));
     }

@@ -11,11 +11,16 @@ import tap.internal.fingerprint.Fingerprint;
 import tap.internal.fingerprint.Hash;
 import tap.internal.fingerprint.StaticField;
 import tap.internal.fingerprint.Undeclared;
+import tap.internal.fingerprint.Undeclared.Kind;
 
 /** Collects a {@link Fingerprint}. The order of additions, and repeats, make no difference. */
 final class Parts {
   /** A manifest stores the parts. Beyond this many, those of a library are told by package. */
   private static final int MOST_PARTS = 300;
+
+  /** What a library is most likely to have been called for, among all that it may do. */
+  private static final Set<Kind> TELLING =
+      Set.of(Kind.UNTRACED_FILE, Kind.DATABASE, Kind.TOO_MUCH_CODE);
 
   private final Map<String, Set<String>> named = new TreeMap<>();
   private final Map<String, String> groups = new HashMap<>();
@@ -39,7 +44,10 @@ final class Parts {
   /** The user's own calls come first, and one of each kind is enough for a library. */
   void add(Undeclared found) {
     boolean own = found.library().isEmpty();
-    String key = own ? " " + found.message() : found.library() + found.kind();
+    String key =
+        own
+            ? " " + found.message()
+            : (TELLING.contains(found.kind()) ? "1" : "2") + found.library() + found.kind();
     undeclared.putIfAbsent(key, found);
   }
 

@@ -24,7 +24,11 @@ import tap.internal.fingerprint.code.Program;
 public final class ProcessState {
   private static final Map<String, String> FILES = new TreeMap<>();
   private static final Map<Class<?>, Boolean> MAIN_CLASSES = new WeakHashMap<>();
+  private static final long LONGEST_PAUSE_NANOS = 200_000_000;
   private static @Nullable String changedField;
+
+  /** Class folders are costly to walk, so quick periods do not each look at them. */
+  private static long nextLook = System.nanoTime();
 
   private ProcessState() {}
 
@@ -41,11 +45,17 @@ public final class ProcessState {
         return Optional.of(file.getKey() + " changed");
       }
     }
+    long start = System.nanoTime();
+    if (start - nextLook < 0) {
+      return Optional.empty();
+    }
     for (Class<?> main : MAIN_CLASSES.keySet()) {
       if (wasRebuilt(Program.loaderOf(main))) {
         return Optional.of("the program was rebuilt");
       }
     }
+    long end = System.nanoTime();
+    nextLook = end + Math.min(10 * (end - start), LONGEST_PAUSE_NANOS);
     return Optional.empty();
   }
 

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
+import tap.TapApp;
 import tap.internal.fingerprint.Fingerprint;
 import tap.internal.fingerprint.Hash;
 import tap.internal.fingerprint.Roots;
@@ -71,6 +72,7 @@ final class Reach {
   private final Map<MethodCode, Site> entries = new HashMap<>();
 
   private @Nullable Site entry;
+  private @Nullable Site firstEntry;
   private int methods;
 
   /** With no {@code fields}, static fields count only by the code that builds them. */
@@ -248,8 +250,10 @@ final class Reach {
       pendingOwn.add(code);
     } else {
       pendingOthers.add(code);
-      if (entry != null) {
-        entries.putIfAbsent(method, entry);
+      // Code that a value or reflection leads to is put down to the first call into a library.
+      firstEntry = firstEntry == null ? entry : firstEntry;
+      if (firstEntry != null) {
+        entries.putIfAbsent(method, entry == null ? firstEntry : entry);
       }
     }
     return true;
@@ -278,7 +282,7 @@ final class Reach {
         String label = Names.isNumbered(parent.getName()) ? "code of an inner class of " : "class ";
         addCode(label + inherited.label(), parent, CodeDigest.ofShape(program, inherited));
         instancesOf.computeIfAbsent(parent, unused -> new ArrayList<>()).add(type);
-      } else if (!parent.getName().equals("tap.TapApp")) {
+      } else if (parent != TapApp.class) {
         Set<String> names = Hierarchy.overridable(parent);
         unknownCallbacks |= names == null;
         callbacks.addAll(names == null ? Set.of() : names);

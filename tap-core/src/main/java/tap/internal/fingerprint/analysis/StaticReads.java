@@ -24,6 +24,7 @@ import tap.internal.fingerprint.Undeclared.Kind;
 import tap.internal.fingerprint.code.CallGraph;
 import tap.internal.fingerprint.code.ClassCode;
 import tap.internal.fingerprint.code.CodeDigest;
+import tap.internal.fingerprint.code.DataFlow;
 import tap.internal.fingerprint.code.Hierarchy;
 import tap.internal.fingerprint.code.Library.Role;
 import tap.internal.fingerprint.code.MethodCode;
@@ -41,12 +42,18 @@ import tap.internal.fingerprint.values.Value;
  * full, the statements that build it count too, and no other code may have changed it.
  */
 final class StaticReads {
-  /** How far the statements of an initialiser are followed when they are only looked at. */
+  /**
+   * How far an initialiser is followed when it is only looked at. It is also the most code in which
+   * data is traced into a library's fields, as in more of it everything seems to flow everywhere.
+   */
   private static final int MOST_SITES = 3_000;
 
   /** The compiler's tables, which follow from code that counts. */
   private static final Set<String> GENERATED =
       Names.of("$VALUES $ENTRIES $assertionsDisabled $jacoco");
+
+  private static final Set<String> CONVERTING =
+      Names.of("read write convertValue valueToTree treeToValue create toJson fromJson");
 
   private final Reach reach;
   private final @Nullable StaticFields fields;
@@ -55,6 +62,7 @@ final class StaticReads {
   private final Map<Field, Boolean> used = new LinkedHashMap<>();
 
   private final Set<Field> read = new HashSet<>();
+  private final Set<Field> failed = new HashSet<>();
   private final Map<Field, Value> counted = new LinkedHashMap<>();
 
   /** The statements that build a class's fields, and may do more, that are not followed so far. */
@@ -134,12 +142,13 @@ final class StaticReads {
   }
 
   private void count(Field field) {
-    if (fields == null || isGeneratedMachinery(field)) {
+    if (fields == null || isGeneratedMachinery(field) || isMapperAsBuilt(field)) {
       countBuilders(field);
       return;
     }
     StaticFields.Reading reading = reach.observations.field(field);
     if (reading == null) {
+      failed.add(field);
       unreadable(field, field.getType().getName());
       countBuilders(field);
       return;
@@ -175,6 +184,37 @@ final class StaticReads {
     return parents.stream().anyMatch(parent -> Names.startsWithAny(parent.getName(), generators));
   }
 
+  /**
+   * Whether a field holds a JSON mapper that no code does anything with but convert values. Its
+   * builder then says all, which spares an up-to-date run the time that a mapper takes to start.
+   */
+  private boolean isMapperAsBuilt(Field field) {
+    Class<?> declarer = field.getDeclaringClass();
+    if (!Modifier.isFinal(field.getModifiers())
+        || !reach.program.hasRole(field.getType(), Role.BINDING)
+        || !reach.program.isOwn(declarer)) {
+      return false;
+    }
+    for (ClassCode code : reach.program.classesThatSee(field)) {
+      for (MethodCode method : code.methods.values()) {
+        for (Site site : method.sites()) {
+          if (site.opcode() == Opcodes.GETSTATIC
+              && site.name().equals(field.getName())
+              && !site.uses().stream().allMatch(StaticReads::converts)) {
+            return false;
+          }
+        }
+      }
+    }
+    return true;
+  }
+
+  private static boolean converts(DataFlow.Use use) {
+    return use.operand() == 0
+        && use.site().hasReceiver()
+        && Names.startsWithAny(use.site().name(), CONVERTING);
+  }
+
   private void countBuilders(Field field) {
     ClassCode code = reach.program.code(field.getDeclaringClass());
     if (code != null) {
@@ -201,12 +241,14 @@ final class StaticReads {
         traits.add(Trait.READ);
       }
       if (value == null) {
-        boolean failed = read.contains(field) && !isGeneratedMachinery(field);
-        List<String> files = failed ? loadedFrom(field, use, List.of()) : List.of();
+        List<String> files = failed.contains(field) ? loadedFrom(field, use, List.of()) : List.of();
         all.add(new StaticField(field, traits, files, List.of()));
       } else {
         traits.add(Trait.BY_VALUE);
-        List<String> keeps = keeps(use, value);
+        boolean traceable =
+            reach.program.isOwn(field.getDeclaringClass())
+                || reach.graph.sites().size() < MOST_SITES;
+        List<String> keeps = traceable ? keeps(use, value) : List.of();
         all.add(new StaticField(field, traits, loadedFrom(field, use, keeps), keeps));
       }
     }
@@ -308,7 +350,10 @@ final class StaticReads {
     // The methods that use the field, and then those that call one of its getters.
     for (int round = 0; round < 4 && !names.isEmpty(); round++) {
       String name = names.remove();
-      for (ClassCode code : reach.program.classesNaming(name, declarer)) {
+      for (ClassCode code :
+          round == 0
+              ? reach.program.classesThatSee(field)
+              : reach.program.classesNaming(name, declarer)) {
         for (MethodCode method : code.methods.values()) {
           if (method.sites().stream().anyMatch(site -> site.name().equals(name))
               && !(method.isInitialiser() && code.type == declarer)

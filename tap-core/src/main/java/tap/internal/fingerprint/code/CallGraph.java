@@ -23,6 +23,7 @@ public final class CallGraph {
   private final Map<String, List<Site>> uses = new HashMap<>();
 
   private final Map<MethodCode, List<Site>> lambdas = new HashMap<>();
+  private final Map<Site, @Nullable MethodCode> declaredTargets = new HashMap<>();
   private final List<Site> all = new ArrayList<>();
 
   public CallGraph(Program program) {
@@ -165,6 +166,13 @@ public final class CallGraph {
 
   /** The followed method that the class named by a call has or inherits. */
   public @Nullable MethodCode declaredTarget(Site call) {
+    if (!declaredTargets.containsKey(call)) {
+      declaredTargets.put(call, lookUp(call));
+    }
+    return declaredTargets.get(call);
+  }
+
+  private @Nullable MethodCode lookUp(Site call) {
     Class<?> type =
         call.instruction instanceof MethodInsnNode && !call.owner().startsWith("java/")
             ? program.resolve(call.owner(), call.from())

@@ -44,7 +44,7 @@ public record Library(String name, Role role) {
             + " org.apache.commons.lang org.apache.commons.lang3 org.apache.commons.codec"
             + " org.apache.commons.collections org.apache.commons.collections4 it.unimi.dsi.fastutil"
             + " org.eclipse.collections org.roaringbitmap org.apache.datasketches org.joda.time"
-            + " org.apache.commons.compress org.xerial.snappy com.github.luben org.tukaani");
+            + " com.typesafe.config org.apache.commons.compress org.xerial.snappy com.github.luben org.tukaani");
     add(
         Role.BINDING,
         "com.fasterxml.jackson tools.jackson com.google.gson org.json org.yaml.snakeyaml"

@@ -12,9 +12,11 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
@@ -76,8 +78,15 @@ public final class Origin {
     return listed != null ? listed : checksum(jar().getEntry(entry));
   }
 
-  private static long checksum(ZipEntry entry) {
-    return entry.getSize() << 32 | entry.getCrc();
+  /** Spring Boot's loader gives some entries without a size or a CRC. */
+  private long checksum(ZipEntry entry) {
+    if (entry.getSize() >= 0 && entry.getCrc() >= 0) {
+      return entry.getSize() << 32 | entry.getCrc();
+    }
+    byte[] bytes = Objects.requireNonNull(read(entry.getName()));
+    CRC32 crc = new CRC32();
+    crc.update(bytes);
+    return (long) bytes.length << 32 | crc.getValue();
   }
 
   /** The names of the entries in a folder and below it. A prefix ends in a slash, or is empty. */

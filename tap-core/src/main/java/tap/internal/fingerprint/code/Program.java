@@ -4,8 +4,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -191,6 +193,14 @@ public final class Program {
     return loader != null && classPath.originOf(type) != null;
   }
 
+  /** The classes that may use a field by its name. */
+  public List<ClassCode> classesThatSee(Field field) {
+    Class<?> declarer = field.getDeclaringClass();
+    return Modifier.isPrivate(field.getModifiers())
+        ? codeOf(List.of(declarer.getNestMembers()))
+        : classesNaming(field.getName(), declarer);
+  }
+
   /** The team's own classes, and those in the package of {@code near}, that may use a name. */
   public List<ClassCode> classesNaming(String name, Class<?> near) {
     Set<Class<?>> types = new LinkedHashSet<>(List.of(near.getNestMembers()));
@@ -208,6 +218,10 @@ public final class Program {
         }
       }
     }
+    return codeOf(types);
+  }
+
+  private List<ClassCode> codeOf(Collection<Class<?>> types) {
     List<ClassCode> found = new ArrayList<>();
     for (Class<?> type : types) {
       ClassCode code = code(type);
@@ -236,8 +250,18 @@ public final class Program {
         throw new UncheckedIOException(e);
       }
     }
-    Origin origin = classPath.originOf(type);
+    Origin bundle = bundleWith(type);
+    Origin origin = bundle == null ? classPath.originOf(type) : bundle;
     return origin == null || definesOwnBytes(loader) ? null : origin.read(entry);
+  }
+
+  /**
+   * The main class's jar, if a cluster's launcher hides that jar's copy of a class with its own;
+   * else null. Tasks run the jar's copy.
+   */
+  public @Nullable Origin bundleWith(Class<?> type) {
+    Origin main = loaderOf(type).equals(loaderOf(mainClass)) ? null : classPath.originOf(mainClass);
+    return main != null && !main.isFolder && main.has(Names.entryOf(type.getName())) ? main : null;
   }
 
   /** A loader that the user wrote may define other bytes than its code source holds. */

@@ -12,6 +12,7 @@ import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import tap.internal.fingerprint.code.CallGraph;
 import tap.internal.fingerprint.code.DataFlow;
+import tap.internal.fingerprint.code.Hierarchy;
 import tap.internal.fingerprint.code.MethodCode;
 import tap.internal.fingerprint.code.Names;
 import tap.internal.fingerprint.code.Site;
@@ -30,6 +31,9 @@ public final class LogFlow {
               + " java/lang/Boolean java/lang/Math java/time/ java/util/Date java/util/UUID"
               + " java/util/Objects java/util/concurrent/TimeUnit java/util/concurrent/atomic/"
               + " java/net/InetAddress java/text/ java/lang/management/ kotlin/jvm/internal/Intrinsics");
+
+  private static final Set<String> IMMUTABLE =
+      Names.of("java/lang/ java/time/ java/util/concurrent/TimeUnit");
 
   /** The calls that put something in a collection, or take a member out to change it. */
   private static final Set<String> COLLECTING =
@@ -99,8 +103,7 @@ public final class LogFlow {
     } else if (user.isReturn()) {
       List<Site> callers = graph.callers(user.method);
       callers.addAll(graph.makers(user.method));
-      boolean accessor = !user.method.is(Opcodes.ACC_STATIC) && holdsData.test(user.from());
-      return !callers.isEmpty() && !accessor && all(callers);
+      return !callers.isEmpty() && !mayBeCalledBack(user.method) && all(callers);
     } else if (lambda != null) {
       return all(lambda.flow().parameter(operand));
     } else if (user.instruction instanceof InvokeDynamicInsnNode dynamic) {
@@ -109,19 +112,37 @@ public final class LogFlow {
     return user.instruction instanceof MethodInsnNode && call(user, operand);
   }
 
+  /** Whether code that is not followed may call a method, as an accessor or as an override. */
+  private boolean mayBeCalledBack(MethodCode method) {
+    if (method.is(Opcodes.ACC_STATIC) || method.isNumbered()) {
+      return false;
+    }
+    for (Class<?> parent : Hierarchy.of(method.owner.type)) {
+      Set<String> names =
+          graph.program.isFollowed(parent) ? Set.of() : Hierarchy.overridable(parent);
+      if (names == null || names.contains(method.name)) {
+        return true;
+      }
+    }
+    return holdsData.test(method.owner.type);
+  }
+
   private boolean call(Site call, int operand) {
     boolean isReceiver = operand == 0 && call.hasReceiver();
     if (OutsideCalls.onlyReports(call, graph.program)) {
       // A timer hands back what the code that it timed returned.
       return isReceiver || !call.descriptor().endsWith(")Ljava/lang/Object;") || harmless(call);
     }
-    boolean collects = call.owner().startsWith("java/util/") && COLLECTING.contains(call.name());
+    boolean collects =
+        call.hasReceiver()
+            && call.owner().startsWith("java/util/")
+            && COLLECTING.contains(call.name());
     if (collects || Names.startsWithAny(call.owner(), COMPUTING)) {
       boolean mutable =
-          collects
-              || call.name().equals("<init>")
-              || call.owner().contains("/StringBu")
-              || call.owner().contains("/atomic/");
+          call.name().equals("<init>")
+              || call.owner().endsWith("Builder")
+              || call.owner().endsWith("Buffer")
+              || !(call.name().equals("format") || Names.startsWithAny(call.owner(), IMMUTABLE));
       return !Names.startsWithAny(call.name(), Set.of("getChars", "formatTo"))
           && !takesClosure(call)
           && harmless(call)

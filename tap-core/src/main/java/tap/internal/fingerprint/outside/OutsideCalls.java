@@ -129,6 +129,12 @@ public final class OutsideCalls {
         Kind.DATABASE,
         "",
         "java/sql/DriverManager.getConnection java/sql/Driver.connect javax/sql/ javax/sql/rowset/");
+    add(Kind.FILE, "ConfigFactory.", "parseResources parseResourcesAnySyntax");
+    add(
+        Kind.DATABASE,
+        "java/sql/",
+        "Statement.executeUpdate Statement.executeBatch PreparedStatement.executeUpdate"
+            + " PreparedStatement.executeBatch");
     add(Kind.FILE, "java/", "io/File nio/file/ nio/file/spi/");
     add(Kind.FILE, "java/nio/file/", "Path.toRealPath Path.register FileSystems.newFileSystem");
     add(
@@ -354,8 +360,9 @@ public final class OutsideCalls {
         call.instruction instanceof MethodInsnNode
             ? program.resolve(call.owner(), call.from())
             : null;
+    boolean helper = call.owner().contains("Format") || call.owner().contains("/util/");
     return type != null
-        && (program.hasRole(type, Role.SILENT)
+        && ((program.hasRole(type, Role.SILENT) && !helper)
             || (program.isTap(type) && call.name().equals("count")));
   }
 

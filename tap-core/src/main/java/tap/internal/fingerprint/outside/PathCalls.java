@@ -74,6 +74,11 @@ final class PathCalls {
       MethodCode body = function.size() == 1 ? function.get(0).lambda() : null;
       return body == null ? UNKNOWN : flow.returned(List.of(body));
     }
+    boolean computes = Names.startsWithAny(owner, Set.of("java/time/", "java/math/"));
+    if ((computes && !name.equals("toString"))
+        || call.operand(1).stream().anyMatch(collector -> collector.name().equals("joining"))) {
+      return UNKNOWN;
+    }
     List<Set<String>> all = new ArrayList<>();
     int count = call.operandCount();
     int carried = CHOOSING.contains(name) ? count : CARRYING.contains(name) ? 1 : 0;

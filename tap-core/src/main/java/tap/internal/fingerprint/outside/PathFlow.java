@@ -45,7 +45,13 @@ public final class PathFlow {
   private static final int MOST_ROUNDS = 6;
 
   private static final int MOST_DEPTH = 200;
-  private static final int MOST_SITES = 5_000;
+
+  /**
+   * How many instructions and texts one trace may handle, in the team's code and in a library's.
+   */
+  private static final int MOST_STEPS = 100_000;
+
+  private static final int MOST_STEPS_IN_LIBRARY = 2_000;
 
   private final CallGraph graph;
   private final Facts facts;
@@ -54,6 +60,7 @@ public final class PathFlow {
   private final Set<Site> visited = new HashSet<>();
   private boolean grew;
   private int depth;
+  private int stepsLeft;
 
   public PathFlow(CallGraph graph, Facts facts) {
     this.graph = graph;
@@ -64,7 +71,8 @@ public final class PathFlow {
   /** The texts that an operand of an instruction may be. */
   public Set<String> trace(Site site, int operand) {
     known.clear();
-    for (int round = 0; round < MOST_ROUNDS; round++) {
+    stepsLeft = graph.program.isOwn(site.from()) ? MOST_STEPS : MOST_STEPS_IN_LIBRARY;
+    for (int round = 0; round < MOST_ROUNDS && stepsLeft > 0; round++) {
       visited.clear();
       grew = false;
       Set<String> texts = operand(site, operand);
@@ -85,12 +93,17 @@ public final class PathFlow {
 
   private Set<String> given(Site site) {
     Set<String> before = known.getOrDefault(site, Set.of());
-    if (!visited.add(site)) {
+    stepsLeft -= 1 + before.size();
+    if (stepsLeft <= 0) {
+      grew = true;
+      return PathText.UNKNOWN;
+    } else if (!visited.add(site)) {
       return before;
     }
-    boolean tooFar = ++depth > MOST_DEPTH || visited.size() > MOST_SITES;
+    boolean tooFar = ++depth > MOST_DEPTH;
     Set<String> texts = PathText.union(List.of(before, tooFar ? PathText.UNKNOWN : evaluate(site)));
     depth--;
+    stepsLeft -= texts.size();
     grew |= !texts.equals(before);
     known.put(site, texts);
     return texts;

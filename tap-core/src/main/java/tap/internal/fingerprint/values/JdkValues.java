@@ -57,6 +57,7 @@ public final class JdkValues {
           "java.lang.StackTraceElement java.lang.System$Logger java.lang.ref.ReferenceQueue"
               + " java.util.concurrent.CountDownLatch java.util.concurrent.CyclicBarrier"
               + " java.util.concurrent.Semaphore com.google.common.base.Stopwatch"
+              + " com.google.common.util.concurrent.RateLimiter"
               + " org.apache.commons.lang3.time.StopWatch");
 
   private JdkValues() {}

@@ -1,6 +1,7 @@
 package tap.internal.fingerprint.values;
 
 import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.List;
@@ -93,7 +94,11 @@ final class LibraryValues {
         return ask(object, type, "root");
       }
       case CONFIG_VALUE -> {
-        return withoutLaunch(ask(object, type, "unwrapped"));
+        try {
+          return withoutLaunch(ask(object, type, "unwrapped"));
+        } catch (InvocationTargetException unresolved) {
+          return object.toString();
+        }
       }
       case CONTEXT -> {
         return ask(object, type, "getBeanFactory");

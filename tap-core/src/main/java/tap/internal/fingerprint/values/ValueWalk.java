@@ -243,8 +243,11 @@ public final class ValueWalk {
     }
     String host = type.getName().substring(0, type.getName().indexOf("$$Lambda"));
     node.own.add(Names.label(host));
-    value.opaque.add("a lambda in " + Names.label(host));
     Class<?> hostClass = program.resolve(host, type);
+    // Which of its own lambdas a library holds is taken to follow from the rest of its state.
+    if (hostClass == null || program.library(hostClass) == null) {
+      value.opaque.add("a lambda in " + Names.label(host));
+    }
     if (hostClass == null || program.isFollowed(hostClass)) {
       value.opaqueLambdas.add(Value.lambdaKind(host, type.getInterfaces()[0].getName()));
     }

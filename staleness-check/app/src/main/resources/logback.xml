@@ -1,0 +1,4 @@
+<configuration>
+  <property name="build" value="v1"/>
+  <root level="OFF"/>
+</configuration>

@@ -1,0 +1,1 @@
+<rate>v1</rate>
