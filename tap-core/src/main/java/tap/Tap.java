@@ -225,6 +225,15 @@ public final class Tap implements AutoCloseable {
     return this;
   }
 
+  /**
+   * Prints to standard output how each phase was run: the fields that it read, the files that it
+   * skipped, the plans of its joins and its counts of records.
+   */
+  public Tap explain(boolean explain) {
+    driver.settings.explain(explain);
+    return this;
+  }
+
   /** Turns progress and the summary off. Notices, such as of a file moved aside, still show. */
   public Tap quiet(boolean quiet) {
     driver.quiet = quiet;

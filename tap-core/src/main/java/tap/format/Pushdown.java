@@ -23,6 +23,9 @@ public final class Pushdown implements Serializable {
   /** The counter for the files that a reader passed over. */
   public static final String FILES_SKIPPED = "files skipped";
 
+  /** The counter for the row groups of a columnar file that a reader passed over. */
+  public static final String ROW_GROUPS_SKIPPED = "row groups skipped";
+
   /** The counter for the records that a reader passed over, where it knows their number. */
   public static final String RECORDS_SKIPPED = "records skipped";
 

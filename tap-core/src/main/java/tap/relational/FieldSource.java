@@ -18,7 +18,7 @@ final class FieldSource implements Serializable {
   private final int[] path;
   private final Kind target;
   private final @Nullable FieldSource fallback;
-  private transient Field @Nullable [] fields;
+  private transient volatile Field @Nullable [] fields;
 
   private FieldSource(
       boolean second,
@@ -82,14 +82,15 @@ final class FieldSource implements Serializable {
   }
 
   private Field[] fields() {
-    if (fields == null) {
-      Field[] found = new Field[path.length];
+    Field[] found = fields;
+    if (found == null) {
+      found = new Field[path.length];
       for (int i = 0; i < found.length; i++) {
         found[i] = (i == 0 ? input : found[i - 1].type()).fields().get(path[i]);
       }
       fields = found;
     }
-    return fields;
+    return found;
   }
 
   @Nullable Object get(@Nullable Object firstInput, @Nullable Object secondInput) {

@@ -17,6 +17,7 @@ import tap.formats.internal.parquet.ParquetOptions.DecimalSize;
 import tap.formats.internal.parquet.ParquetSchemas;
 import tap.formats.internal.parquet.RowReader;
 import tap.formats.internal.parquet.RowWriter;
+import tap.internal.format.FieldNames;
 import tap.internal.type.Projection;
 import tap.type.RecordType;
 
@@ -165,6 +166,11 @@ public final class ParquetFormat extends AvroBasedFormat<ParquetFormat> {
   @Override
   public RecordType<?> typeOf(List<InputFile> files) throws IOException {
     return ParquetSchemas.typeOf(files, options());
+  }
+
+  @Override
+  public boolean hasField(InputFile file, String name) throws IOException {
+    return FieldNames.includes(RowReader.columnNames(file, options()), name);
   }
 
   @Override

@@ -27,6 +27,7 @@ import tap.internal.build.resolve.VersionedInput;
 import tap.internal.commit.Inspection;
 import tap.internal.commit.OutputLocation;
 import tap.internal.commit.Periods;
+import tap.internal.exec.lowering.Explanation;
 import tap.internal.files.InputListing;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Location;
@@ -281,6 +282,7 @@ final class BuildGraph {
         context.settings().clock().instant(),
         Duration.ZERO,
         false,
-        null);
+        null,
+        context.settings().explain() ? Explanation.ofInputs(stage) : List.of());
   }
 }

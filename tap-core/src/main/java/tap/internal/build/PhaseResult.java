@@ -3,6 +3,7 @@ package tap.internal.build;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tap.internal.build.manifest.Tally;
@@ -22,6 +23,7 @@ import tap.internal.build.resolve.Reason;
  * @param elapsed how long it ran
  * @param unchanged it ran and gave the rows that its outputs already held
  * @param failure what stopped it, if it failed
+ * @param plan the lines that tell how it was run, or for {@code --explain} what it would read
  */
 public record PhaseResult(
     String name,
@@ -34,8 +36,37 @@ public record PhaseResult(
     Instant started,
     Duration elapsed,
     boolean unchanged,
-    @Nullable Throwable failure)
+    @Nullable Throwable failure,
+    List<String> plan)
     implements Serializable {
+
+  /** A result without a plan. */
+  PhaseResult(
+      String name,
+      Status status,
+      Reason reason,
+      Tally tally,
+      Map<String, Long> heaviestKeys,
+      int filesRead,
+      int filesReused,
+      Instant started,
+      Duration elapsed,
+      boolean unchanged,
+      @Nullable Throwable failure) {
+    this(
+        name,
+        status,
+        reason,
+        tally,
+        heaviestKeys,
+        filesRead,
+        filesReused,
+        started,
+        elapsed,
+        unchanged,
+        failure,
+        List.of());
+  }
 
   /** What can become of a phase. */
   public enum Status {
@@ -63,7 +94,8 @@ public record PhaseResult(
         started,
         elapsed,
         false,
-        cause);
+        cause,
+        plan);
   }
 
   /** Returns the phase's counters. */

@@ -16,6 +16,7 @@ import tap.internal.storage.Storages;
 public final class Settings implements Cloneable {
   private boolean dryRun;
   private boolean verify;
+  private boolean explain;
   private boolean forceAll;
   private Set<String> forced = Set.of();
   private String engine = "local";
@@ -59,6 +60,11 @@ public final class Settings implements Cloneable {
   /** Whether, in a dry run, to recompute the phases that are up to date and compare their rows. */
   boolean verify() {
     return verify;
+  }
+
+  /** Whether to print how each phase is run. */
+  public boolean explain() {
+    return explain;
   }
 
   /** Whether to run every phase, stale or not. */
@@ -185,6 +191,11 @@ public final class Settings implements Cloneable {
 
     private Builder(Settings draft) {
       this.draft = draft;
+    }
+
+    public Builder explain(boolean explain) {
+      draft.explain = explain;
+      return this;
     }
 
     public Builder verify(boolean verify) {

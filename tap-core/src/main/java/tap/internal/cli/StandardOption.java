@@ -19,6 +19,10 @@ enum StandardOption {
       "",
       "Recompute the up-to-date phases, publish nothing, and fail if any rows differ."),
   FORCE("--force", "", "Run all phases, stale or not; with =NAME,NAME only those."),
+  EXPLAIN(
+      "--explain",
+      "",
+      "Run, and print each phase's columns, skipped files, join plans and row counts."),
   WATCH("--watch", "", "Stay up, and update the outputs whenever an input changes."),
   GRAPH("--graph", "", "Print the pipeline as a Mermaid diagram, and do not run it."),
   SHOW(
@@ -90,6 +94,7 @@ enum StandardOption {
       case MEMORY -> tap.memory(size(value));
       case WORK_DIR -> tap.workDir(value);
       case KEEP -> tap.keep(value.equals("0") ? 0 : size(value));
+      case EXPLAIN -> tap.explain(true);
       case QUIET -> tap.quiet(true);
       case SETTING -> set(tap, value);
       case LAST -> count(value, 100_000);

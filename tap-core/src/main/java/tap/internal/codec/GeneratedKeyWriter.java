@@ -52,7 +52,11 @@ public abstract class GeneratedKeyWriter implements KeyWriter<Object>, Cloneable
   }
 
   private static GeneratedKeyWriter generate(BoundKey<?, ?> key) {
-    Generator generator = new Generator(GeneratedKeyWriter.class, "KeyWriter");
+    Generator generator =
+        key.parts().isEmpty() || !key.parts().get(0).recordType().isPlainClass()
+            ? new Generator(GeneratedKeyWriter.class, "KeyWriter")
+            : ClassLayout.of(key.parts().get(0).recordType().javaClass())
+                .generator(GeneratedKeyWriter.class);
     Code code = generator.method("write", void.class, Object.class, ByteSink.class);
     for (int i = 0; i < key.parts().size(); i++) {
       KeyPart<?> part = key.parts().get(i);

@@ -2,6 +2,7 @@ package tap.internal.codec;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.LocalDate;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import tap.type.Kind;
@@ -21,6 +22,8 @@ final class ScalarCodec implements Codec<Object> {
     return switch (type.kind()) {
       case STRING -> new Strings();
       case LONG -> new Longs();
+      case DECIMAL -> new DecimalCodec();
+      case LOCAL_DATE -> new DateCodec();
       default -> new ScalarCodec(type);
     };
   }
@@ -38,10 +41,6 @@ final class ScalarCodec implements Codec<Object> {
       case ENUM -> out.writeVarInt(type.symbolIndex(value));
       case BYTES -> writeBytes((byte[]) value, out);
       case BIG_INTEGER -> writeBytes(((BigInteger) value).toByteArray(), out);
-      case DECIMAL -> {
-        out.writeInt(((BigDecimal) value).scale());
-        writeBytes(((BigDecimal) value).unscaledValue().toByteArray(), out);
-      }
       case UUID -> {
         out.writeLowBytes(((UUID) value).getMostSignificantBits(), 8);
         out.writeLowBytes(((UUID) value).getLeastSignificantBits(), 8);
@@ -63,10 +62,6 @@ final class ScalarCodec implements Codec<Object> {
       case ENUM -> type.symbolValue(in.readVarInt());
       case BYTES -> in.read(in.readVarInt());
       case BIG_INTEGER -> new BigInteger(in.read(in.readVarInt()));
-      case DECIMAL -> {
-        int scale = in.readInt();
-        yield new BigDecimal(new BigInteger(in.read(in.readVarInt())), scale);
-      }
       case UUID -> new UUID(in.readFixedLong(), in.readFixedLong());
       default -> Times.read(kind, in);
     };
@@ -99,6 +94,54 @@ final class ScalarCodec implements Codec<Object> {
     @Override
     public Object read(ByteSource in) {
       return in.readLong();
+    }
+  }
+
+  /** Twice the scale, plus one if the digits follow as bytes because they may not fit a long. */
+  private static final class DecimalCodec implements Codec<Object> {
+    private static final int LONG_DIGITS = 18;
+
+    @Override
+    public void write(Object value, ByteSink out) {
+      BigDecimal number = (BigDecimal) value;
+      int scale = number.scale();
+      if (number.precision() > LONG_DIGITS) {
+        out.writeLong(2L * scale + 1);
+        writeBytes(number.unscaledValue().toByteArray(), out);
+      } else {
+        out.writeLong(2L * scale);
+        // With its scale moved to 0, a decimal gives its digits without a BigInteger.
+        out.writeLong(number.scaleByPowerOfTen(scale).longValue());
+      }
+    }
+
+    @Override
+    public Object read(ByteSource in) {
+      long head = in.readLong();
+      int scale = (int) (head >> 1);
+      return (head & 1) == 0
+          ? BigDecimal.valueOf(in.readLong(), scale)
+          : new BigDecimal(new BigInteger(in.read(in.readVarInt())), scale);
+    }
+  }
+
+  /** The year, month and day in the bits of one number, which takes no arithmetic of calendars. */
+  private static final class DateCodec implements Codec<Object> {
+    private static final int BASE_YEAR = 2000;
+
+    @Override
+    public void write(Object value, ByteSink out) {
+      LocalDate date = (LocalDate) value;
+      out.writeLong(
+          ((long) date.getYear() - BASE_YEAR) << 9
+              | date.getMonthValue() << 5
+              | date.getDayOfMonth());
+    }
+
+    @Override
+    public Object read(ByteSource in) {
+      long bits = in.readLong();
+      return LocalDate.of((int) (bits >> 9) + BASE_YEAR, (int) bits >> 5 & 15, (int) bits & 31);
     }
   }
 }

@@ -21,6 +21,7 @@ import tap.internal.plan.Plan;
 import tap.internal.plan.Stage;
 import tap.internal.report.ConsoleListener;
 import tap.internal.report.RunSummary;
+import tap.internal.report.Summary;
 
 /** The plan of one period, or of a pipeline without dates, with all that it takes to run it. */
 record PlannedRun(Plan plan, Settings settings, KnownTypes types, boolean quiet) {
@@ -114,7 +115,11 @@ record PlannedRun(Plan plan, Settings settings, KnownTypes types, boolean quiet)
   /** The same as {@link #execute}, but whatever goes wrong is in the summary. */
   RunSummary run(boolean brief) {
     try {
-      return summary(execute(brief));
+      RunSummary run = summary(execute(brief));
+      if (settings.explain()) {
+        System.out.print(Summary.ofPlans(run));
+      }
+      return run;
     } catch (RuntimeException e) {
       return refused(e);
     }

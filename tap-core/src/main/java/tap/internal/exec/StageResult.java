@@ -18,6 +18,7 @@ import java.util.TreeSet;
  * @param indexed the size of each side input that was indexed, by its rank in {@link Job#sides}
  * @param filesRead the input files that were read by jobs that keep their work
  * @param filesReused the input files whose kept work was used instead
+ * @param plan for a whole stage, the lines that tell how it was run
  */
 public record StageResult(
     Map<String, Long> counters,
@@ -27,7 +28,8 @@ public record StageResult(
     Map<String, Long> heaviestKeys,
     Map<Integer, Long> indexed,
     int filesRead,
-    int filesReused)
+    int filesReused,
+    List<String> plan)
     implements Serializable {
   public static final int HEAVIEST = 5;
 
@@ -40,7 +42,7 @@ public record StageResult(
       long recordsOut,
       Set<String> settingsRead,
       Map<String, Long> heaviestKeys) {
-    this(counters, recordsIn, recordsOut, settingsRead, heaviestKeys, Map.of(), 0, 0);
+    this(counters, recordsIn, recordsOut, settingsRead, heaviestKeys, Map.of(), 0, 0, List.of());
   }
 
   /** The two results together. */
@@ -68,12 +70,13 @@ public record StageResult(
         heaviest,
         sizes,
         filesRead + other.filesRead,
-        filesReused + other.filesReused);
+        filesReused + other.filesReused,
+        plan);
   }
 
   public StageResult withRecords(long in, long out) {
     return new StageResult(
-        counters, in, out, settingsRead, heaviestKeys, indexed, filesRead, filesReused);
+        counters, in, out, settingsRead, heaviestKeys, indexed, filesRead, filesReused, plan);
   }
 
   public StageResult withIndexed(Map<Integer, Long> sizes) {
@@ -85,11 +88,25 @@ public record StageResult(
         heaviestKeys,
         Map.copyOf(sizes),
         filesRead,
-        filesReused);
+        filesReused,
+        plan);
   }
 
   public StageResult withFiles(int read, int reused) {
     return new StageResult(
-        counters, recordsIn, recordsOut, settingsRead, heaviestKeys, indexed, read, reused);
+        counters, recordsIn, recordsOut, settingsRead, heaviestKeys, indexed, read, reused, plan);
+  }
+
+  public StageResult withPlan(List<String> lines) {
+    return new StageResult(
+        counters,
+        recordsIn,
+        recordsOut,
+        settingsRead,
+        heaviestKeys,
+        indexed,
+        filesRead,
+        filesReused,
+        lines);
   }
 }

@@ -1,9 +1,13 @@
 package tap.internal.fields;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.security.CodeSource;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +17,7 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.MethodNode;
+import tap.internal.fingerprint.code.LoadTime;
 
 /** The code of one method outside the JDK, and the class that declares it. */
 final class MethodBody {
@@ -144,13 +149,25 @@ final class MethodBody {
       this.reader = read(type);
     }
 
+    /** Null also for a class that was rebuilt under the running program, which has the old code. */
     private static @Nullable ClassReader read(Class<?> type) {
-      try (InputStream in =
-          type.getResourceAsStream("/" + type.getName().replace('.', '/') + ".class")) {
-        return in == null ? null : new ClassReader(in);
-      } catch (IOException | IllegalArgumentException unreadable) {
+      String name = type.getName().replace('.', '/') + ".class";
+      try (InputStream in = type.getResourceAsStream("/" + name)) {
+        return in == null || isRebuilt(type, name) ? null : new ClassReader(in);
+      } catch (IOException | IllegalArgumentException | URISyntaxException unreadable) {
         return null;
       }
+    }
+
+    private static boolean isRebuilt(Class<?> type, String name) throws URISyntaxException {
+      CodeSource source = type.getProtectionDomain().getCodeSource();
+      URL location = source == null ? null : source.getLocation();
+      if (location == null || !location.getProtocol().equals("file")) {
+        return false;
+      }
+      File place = new File(location.toURI());
+      File file = place.isDirectory() ? new File(place, name) : place;
+      return LoadTime.isAfterLoading(file.lastModified(), type.getClassLoader(), false);
     }
 
     synchronized @Nullable MethodBody method(String name, String descriptor) {

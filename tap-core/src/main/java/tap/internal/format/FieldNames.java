@@ -1,5 +1,7 @@
 package tap.internal.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -277,7 +279,10 @@ public final class FieldNames {
 
   /** A name in lower case, without the separators between its words. */
   private static String similar(String name) {
-    String lower = Normalizer.normalize(name, Normalizer.Form.NFC).toLowerCase(Locale.ROOT).strip();
+    // The normalizer takes long to load, and changes nothing in ASCII.
+    boolean ascii = name.getBytes(UTF_8).length == name.length();
+    String composed = ascii ? name : Normalizer.normalize(name, Normalizer.Form.NFC);
+    String lower = composed.toLowerCase(Locale.ROOT).strip();
     StringBuilder kept = new StringBuilder();
     for (int i = 0; i < lower.length(); i++) {
       char c = lower.charAt(i);

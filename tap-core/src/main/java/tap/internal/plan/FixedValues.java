@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tap.Pipe;
 import tap.type.RecordType;
 
 /** Recognises objects that are sure to serialize, and whose serial form can never change. */
@@ -19,12 +20,28 @@ final class FixedValues {
   private FixedValues() {}
 
   static boolean includes(Object root) {
+    return walk(root, Integer.MAX_VALUE);
+  }
+
+  /**
+   * Whether an object is fixed, and nothing in it has a state of its own in each copy.
+   *
+   * @param exceptRoot whether the object itself may have transient fields
+   */
+  static boolean isShareable(Object root, boolean exceptRoot) {
+    return walk(root, exceptRoot ? 1 : 0);
+  }
+
+  /** Only so many of the first objects may have transient fields. */
+  private static boolean walk(Object root, int stateful) {
     List<@Nullable Object> objects = new ArrayList<>();
     objects.add(root);
     try {
       for (int i = 0; i < objects.size(); i++) {
         Object next = objects.get(i);
         if (i == MOST_OBJECTS || (next != null && !addParts(next, objects))) {
+          return false;
+        } else if (next != null && stateful <= 1 && differsInCopies(next, i >= stateful)) {
           return false;
         }
       }
@@ -50,7 +67,9 @@ final class FixedValues {
           || object instanceof Class<?>
           || object instanceof Boolean
           || object instanceof Character
-          || (object instanceof Number && type.getPackageName().equals("java.lang"));
+          || (object instanceof Number && type.getPackageName().equals("java.lang"))
+          || type.getPackageName().equals("java.math")
+          || type.getPackageName().equals("java.time");
     }
     for (; type != Object.class && type != Record.class; type = type.getSuperclass()) {
       if (!Serializable.class.isAssignableFrom(type) || (!type.isHidden() && writesItself(type))) {
@@ -79,6 +98,28 @@ final class FixedValues {
     return type.getName().startsWith("tap.type.")
         || type.getName().startsWith("tap.internal.type.")
         || type.getName().startsWith("tap.relational.");
+  }
+
+  /** In Tap's own classes, a field that is transient and volatile is a cache for any thread. */
+  private static boolean differsInCopies(Object object, boolean countsTransients) {
+    Class<?> type = object.getClass();
+    if (object instanceof Enum<?> || object instanceof RecordType<?> || object instanceof Pipe<?>) {
+      return false;
+    }
+    for (; !type.isHidden() && type.getClassLoader() != null; type = type.getSuperclass()) {
+      for (Field field : countsTransients ? type.getDeclaredFields() : new Field[0]) {
+        int modifiers = field.getModifiers();
+        if (Modifier.isTransient(modifiers) && !(isTaps(type) && Modifier.isVolatile(modifiers))) {
+          return true;
+        }
+      }
+      for (Method method : type.getDeclaredMethods()) {
+        if (method.getName().equals("readObject") || method.getName().equals("readResolve")) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   private static boolean writesItself(Class<?> type) {

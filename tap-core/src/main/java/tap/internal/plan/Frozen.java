@@ -22,6 +22,10 @@ public final class Frozen<T> implements Serializable {
 
   private final transient @Nullable T fixed;
   private byte @Nullable [] bytes;
+
+  /** Whether copies can be made without serializing; null until one is wanted. */
+  private transient volatile @Nullable Boolean copiesDirectly;
+
   // In the JVM that took the snapshot, copies use the very same classes, whoever loaded them.
   private final transient @Nullable Map<String, Class<?>> classes = new HashMap<>();
 
@@ -84,6 +88,16 @@ public final class Frozen<T> implements Serializable {
   /** A new copy. */
   @SuppressWarnings("unchecked")
   public T thaw() {
+    if (fixed != null) {
+      Boolean direct = copiesDirectly;
+      if (direct == null) {
+        direct = Copies.canCopy(fixed);
+        copiesDirectly = direct;
+      }
+      if (direct) {
+        return Copies.of(fixed);
+      }
+    }
     try (ObjectInputStream in =
         new ObjectInputStream(new ByteArrayInputStream(bytes())) {
           @Override
@@ -108,12 +122,15 @@ public final class Frozen<T> implements Serializable {
   }
 
   @Override
+  @SuppressWarnings("ReferenceEquality")
   public boolean equals(@Nullable Object other) {
-    return other instanceof Frozen<?> frozen && Arrays.equals(bytes(), frozen.bytes());
+    return other instanceof Frozen<?> frozen
+        && ((fixed != null && fixed == frozen.fixed) || Arrays.equals(bytes(), frozen.bytes()));
   }
 
+  /** A constant, since few are ever compared, and a real one would take serializing. */
   @Override
   public int hashCode() {
-    return Arrays.hashCode(bytes());
+    return 0;
   }
 }

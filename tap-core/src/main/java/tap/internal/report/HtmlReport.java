@@ -134,6 +134,7 @@ final class HtmlReport {
     page.add("</section>\n");
     phases(run);
     timeline(run);
+    plans(run);
     page.add("<div class=\"pair\">");
     amounts(run, "counters", "Counters", "Counter", "Value", PhaseResult::counters);
     amounts(run, "keys", "Heaviest keys", "Key", "Records", PhaseResult::heaviestKeys);
@@ -161,6 +162,19 @@ final class HtmlReport {
       page.add("\n");
     }
     page.add("</tbody></table></div></section>\n");
+  }
+
+  private void plans(RunSummary run) {
+    if (run.phases().stream().allMatch(phase -> phase.plan().isEmpty())) {
+      return;
+    }
+    page.add("<section class=\"plans\"><h2>Plans</h2>");
+    for (PhaseResult phase : run.phases()) {
+      if (!phase.plan().isEmpty()) {
+        page.add("<p><b>{}</b></p><pre>{}</pre>\n", phase.name(), String.join("\n", phase.plan()));
+      }
+    }
+    page.add("</section>\n");
   }
 
   private void timeline(RunSummary run) {

@@ -46,6 +46,18 @@ public final class Summary {
         + ")\n";
   }
 
+  /** How each phase was run: its columns, skipped files, join plans and counts of records. */
+  public static String ofPlans(RunSummary run) {
+    StringBuilder text = new StringBuilder();
+    for (PhaseResult phase : run.phases()) {
+      text.append(Words.line((run.period() + " " + phase.name()).strip())).append('\n');
+      for (String line : phase.plan()) {
+        text.append("  ").append(Words.printable(line).replace('\n', ' ')).append('\n');
+      }
+    }
+    return text.toString();
+  }
+
   /** Each phase, where it was declared, whether it would run, and why. */
   public static String ofDryRun(RunSummary run) {
     Table table = new Table("LLLL");

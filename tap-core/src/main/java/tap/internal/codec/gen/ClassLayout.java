@@ -11,6 +11,8 @@ import java.util.Collections;
 import java.util.List;
 import org.apache.avro.reflect.AvroIgnore;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /** The stored fields of a POJO or Java record, and the code that reads them and builds one. */
 public final class ClassLayout {
@@ -115,11 +117,22 @@ public final class ClassLayout {
 
   /** Starts a generated class that is named after this one. */
   public Generator generator(Class<?> supertype) {
-    return new Generator(supertype, type.getSimpleName().concat(supertype.getSimpleName()));
+    return new Generator(supertype, type.getSimpleName().concat(supertype.getSimpleName()), type);
   }
 
   /** Emits code that pushes a field of the record in a local variable. */
   public void emitGet(Code code, int record, int field) {
+    Field own = fields.get(field);
+    if (code.isNestmateOf(own.getDeclaringClass())) {
+      code.load(Object.class, record).cast(type);
+      code.visitor()
+          .visitFieldInsn(
+              Opcodes.GETFIELD,
+              Type.getInternalName(type),
+              own.getName(),
+              Type.getDescriptor(own.getType()));
+      return;
+    }
     try {
       code.invoke(erase(MethodHandles.lookup().unreflectGetter(fields.get(field))), record);
     } catch (IllegalAccessException e) {
@@ -129,7 +142,22 @@ public final class ClassLayout {
 
   /** Emits code that pushes a new record whose fields are the given local variables. */
   public void emitCreate(Code code, int[] values) {
-    if (type.isRecord()) {
+    if (type.isRecord() && constructor != null && canConstructDirectly(code, constructor)) {
+      code.visitor().visitTypeInsn(Opcodes.NEW, Type.getInternalName(type));
+      code.visitor().visitInsn(Opcodes.DUP);
+      for (int i = 0; i < values.length; i++) {
+        Class<?> declared = fields.get(i).getType();
+        code.load(declared, values[i]).cast(declared.isPrimitive() ? Object.class : declared);
+      }
+      code.visitor()
+          .visitMethodInsn(
+              Opcodes.INVOKESPECIAL,
+              Type.getInternalName(type),
+              "<init>",
+              Type.getConstructorDescriptor(constructor),
+              false);
+      return;
+    } else if (type.isRecord()) {
       code.invoke(constructorHandle(), values);
       return;
     }
@@ -145,6 +173,34 @@ public final class ClassLayout {
     code.load(Object.class, record);
   }
 
+  private boolean canConstructDirectly(Code code, Constructor<?> canonical) {
+    boolean direct = code.isNestmateOf(type) && canonical.getParameterCount() == fields.size();
+    for (Field field : fields) {
+      direct &= isVisible(field.getType());
+    }
+    return direct;
+  }
+
+  /** Whether a cast to a class is allowed in this one's package. */
+  private boolean isVisible(Class<?> other) {
+    return other.isArray()
+        ? isVisible(other.getComponentType())
+        : Modifier.isPublic(other.getModifiers())
+            || other.getPackageName().equals(type.getPackageName());
+  }
+
+  /** An instance for which no constructor has run, as Java serialization makes one. */
+  public static Object allocate(Class<?> type) throws ReflectiveOperationException {
+    Object unsafe = unsafe();
+    return unsafe.getClass().getMethod("allocateInstance", Class.class).invoke(unsafe, type);
+  }
+
+  private static Object unsafe() throws ReflectiveOperationException {
+    Field instance = Class.forName("sun.misc.Unsafe").getDeclaredField("theUnsafe");
+    instance.setAccessible(true);
+    return instance.get(null);
+  }
+
   boolean isRecord() {
     return type.isRecord();
   }
@@ -158,12 +214,10 @@ public final class ClassLayout {
       if (constructor != null) {
         return erase(withoutIgnored(MethodHandles.lookup().unreflectConstructor(constructor)));
       }
-      Class<?> unsafe = Class.forName("sun.misc.Unsafe");
-      Field instance = unsafe.getDeclaredField("theUnsafe");
-      instance.setAccessible(true);
+      Object unsafe = unsafe();
       return MethodHandles.lookup()
-          .unreflect(unsafe.getMethod("allocateInstance", Class.class))
-          .bindTo(instance.get(null))
+          .unreflect(unsafe.getClass().getMethod("allocateInstance", Class.class))
+          .bindTo(unsafe)
           .bindTo(type);
     } catch (ReflectiveOperationException e) {
       throw new LinkageError(e.getMessage(), e);

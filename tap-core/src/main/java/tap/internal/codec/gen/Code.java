@@ -27,6 +27,10 @@ public final class Code {
     return visitor;
   }
 
+  boolean isNestmateOf(Class<?> type) {
+    return owner.isNestmateOf(type);
+  }
+
   /** Pushes an object that the JIT compiler treats as a constant. */
   public Code constant(Object value, Class<?> type) {
     owner.pushConstant(visitor, value, type);

@@ -12,13 +12,14 @@ import org.objectweb.asm.Type;
 /**
  * Builds one hidden class and its only instance.
  *
- * <p>The class never names a user's class. It reaches fields and constructors through method
- * handles held in static final fields, which the JIT compiler inlines like direct access. So it
- * works for private members and for classes of any class loader.
+ * <p>Where it can, the class joins the nest of a user's class, and reaches its members directly.
+ * Otherwise it reaches them through method handles held in static final fields, which works for
+ * classes of any class loader. Handles are as fast once compiled, but slow to start.
  */
 public final class Generator {
   private static final String OBJECT = "java/lang/Object";
 
+  private final Class<?> host;
   private final String name;
   private final String parent;
   private final ClassWriter writer = new FrameWriter();
@@ -27,7 +28,17 @@ public final class Generator {
 
   /** Starts a class that extends or implements {@code supertype}; profiles show the label. */
   public Generator(Class<?> supertype, String label) {
-    name = "tap/internal/codec/gen/".concat(label);
+    this(supertype, label, Generator.class);
+  }
+
+  /** The same, for a class that is to reach the members of {@code wanted}. */
+  Generator(Class<?> supertype, String label, Class<?> wanted) {
+    host =
+        wanted.getModule() == Generator.class.getModule() && !wanted.isHidden()
+            ? wanted
+            : Generator.class;
+    String folder = host.getPackageName().replace('.', '/');
+    name = folder.isEmpty() ? label : folder + "/" + label;
     String internal = Type.getInternalName(supertype);
     parent = supertype.isInterface() ? OBJECT : internal;
     String[] interfaces = supertype.isInterface() ? new String[] {internal} : new String[0];
@@ -40,6 +51,11 @@ public final class Generator {
     String descriptor = MethodType.methodType(result, parameters).toMethodDescriptorString();
     MethodVisitor visitor = writer.visitMethod(Opcodes.ACC_PUBLIC, method, descriptor, null, null);
     return new Code(this, visitor, result, 1 + parameters.length);
+  }
+
+  /** Whether the class may name this one's members, private or not. */
+  boolean isNestmateOf(Class<?> type) {
+    return host == type;
   }
 
   void pushConstant(MethodVisitor code, Object value, Class<?> type) {
@@ -57,8 +73,12 @@ public final class Generator {
     constructor.returns();
     initializeConstants();
     try {
-      return MethodHandles.lookup()
-          .defineHiddenClassWithClassData(writer.toByteArray(), constants.toArray(), true)
+      return MethodHandles.privateLookupIn(host, MethodHandles.lookup())
+          .defineHiddenClassWithClassData(
+              writer.toByteArray(),
+              constants.toArray(),
+              true,
+              MethodHandles.Lookup.ClassOption.NESTMATE)
           .lookupClass()
           .getConstructor()
           .newInstance();
@@ -68,6 +88,9 @@ public final class Generator {
   }
 
   private void initializeConstants() {
+    if (constants.isEmpty()) {
+      return;
+    }
     MethodVisitor visitor = writer.visitMethod(Opcodes.ACC_STATIC, "<clinit>", "()V", null, null);
     Code code = new Code(this, visitor, void.class, 0);
     code.call(MethodHandles.class, "lookup");

@@ -22,6 +22,7 @@ record Flow(List<Scan> scans, @Nullable Tail tail) {
    * @param changes how they change from run to run
    */
   record Stored(
+      String name,
       List<Split<?>> splits,
       RecordType<?> type,
       FieldUse use,
@@ -75,7 +76,9 @@ record Flow(List<Scan> scans, @Nullable Tail tail) {
   Flow needing(FieldUse use) {
     Stored all = scans.get(0).source();
     return isStored()
-        ? of(new Stored(all.splits(), all.type(), use, all.skipsBadRecords(), all.changes()))
+        ? of(
+            new Stored(
+                all.name(), all.splits(), all.type(), use, all.skipsBadRecords(), all.changes()))
         : this;
   }
 

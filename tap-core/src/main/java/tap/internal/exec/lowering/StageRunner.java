@@ -2,7 +2,6 @@ package tap.internal.exec.lowering;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,8 +19,9 @@ import tap.internal.exec.StageResult;
 import tap.internal.exec.TaskFailure;
 import tap.internal.exec.Workspace;
 import tap.internal.exec.task.Rejecting;
+import tap.internal.exec.task.SizeSampler;
+import tap.internal.files.BlockFormat;
 import tap.internal.files.FileSource;
-import tap.internal.files.FormatChoice;
 import tap.internal.files.InputListing;
 import tap.internal.files.PartFiles;
 import tap.internal.plan.Dataset;
@@ -50,6 +50,7 @@ public final class StageRunner {
   private final FieldNeeds needs;
   private final Map<Dataset, Flow> flows = new HashMap<>();
   private final InputCount inputCount = new InputCount();
+  private final Explanation explanation = new Explanation();
   private StageResult result = StageResult.NONE;
   private int innerFolders;
 
@@ -105,7 +106,7 @@ public final class StageRunner {
     for (PartFiles<?> output : outputs.values()) {
       output.ensureNotEmpty();
     }
-    return result.withRecords(inputCount.total(), own.recordsOut());
+    return result.withRecords(inputCount.total(), own.recordsOut()).withPlan(explanation.lines());
   }
 
   private StageResult runJob(
@@ -115,11 +116,12 @@ public final class StageRunner {
       List<Job.Outlet> further,
       Progress watcher)
       throws IOException, InterruptedException {
-    Flow flow = Blanking.apply(flow(written), stage.name(), written.type(), needs.of(written));
+    Flow flow = needed(written);
     Job.Reuse key = reuseKeys.of(written, flow.tail() == null, jobs.splitBytes());
     Job job = jobs.make(stage.name(), flow, maxRejects, parts, further, key);
     StageResult own = engine.run(job, workspace, watcher);
     inputCount.add(flow, job, own);
+    explanation.ran(written, needs.of(written), flow, job, own);
     result = result.plus(own);
     return own;
   }
@@ -147,6 +149,7 @@ public final class StageRunner {
 
     return Flow.of(
         new Flow.Stored(
+            dataset.name(),
             List.copyOf(splits),
             dataset.type(),
             needs.of(dataset),
@@ -171,47 +174,41 @@ public final class StageRunner {
     return whole ? Flow.Changes.AS_A_WHOLE : Flow.Changes.BY_FILE;
   }
 
-  /**
-   * The step or its shortcut. An input that is still to be computed is written out to be measured,
-   * but only if it starts from few bytes, or from fewer than the alternatives: that bounds the cost
-   * of finding it too large.
-   */
+  /** The step or its shortcut. */
   private Step choose(Step step) throws IOException, InterruptedException {
-    List<Candidate> candidates = new ArrayList<>();
-    for (Step.Shortcut shortcut : step.shortcuts()) {
-      candidates.add(new Candidate(shortcut, flow(shortcut.small()).bytes()));
+    if (step.shortcuts().isEmpty()) {
+      return step;
     }
-    candidates.sort(Candidate.PREFERENCE);
-    boolean first = true;
-    boolean firstDirect = true;
-    for (Candidate candidate : candidates) {
-      Step.Shortcut shortcut = candidate.shortcut();
-      boolean worthMeasuring =
-          (candidate.isPrepared() ? first : firstDirect)
-              || candidate.bytes() <= shortcut.maxBytes()
-              || flow(shortcut.small()).isStored();
-      if (worthMeasuring && stored(shortcut.small()).bytes() <= shortcut.maxBytes()) {
-        storeShared(shortcut);
-        return shortcut.step();
-      }
-      first = false;
-      firstDirect &= candidate.isPrepared();
+    Step.Shortcut shortcut = new ShortcutChoice(new Sizes()).choose(step);
+    explanation.chose(step, shortcut, shortcut == null ? 0 : flow(shortcut.small()).bytes());
+    if (shortcut == null) {
+      return step;
     }
-    return step;
+    storeShared(shortcut);
+    return shortcut.step();
   }
 
-  /** A shortcut, and the size of the stored records that its small input starts from. */
-  private record Candidate(Step.Shortcut shortcut, long bytes) {
-    /** Preparations take a further job, so one that needs them counts as barely small. */
-    static final Comparator<Candidate> PREFERENCE =
-        Comparator.<Candidate>comparingLong(
-                c -> c.isPrepared() ? Math.max(c.bytes, c.shortcut.maxBytes()) : c.bytes)
-            .thenComparing(Candidate::isPrepared)
-            .thenComparingLong(Candidate::bytes);
-
-    boolean isPrepared() {
-      return !shortcut.preparations().isEmpty();
+  private final class Sizes implements ShortcutChoice.Datasets {
+    @Override
+    public Flow flow(Dataset dataset) throws IOException, InterruptedException {
+      return StageRunner.this.flow(dataset);
     }
+
+    @Override
+    public Flow stored(Dataset dataset) throws IOException, InterruptedException {
+      return StageRunner.this.stored(dataset);
+    }
+
+    @Override
+    public long estimate(Dataset dataset, long most) throws IOException, InterruptedException {
+      Job job = jobs.make(stage.name(), needed(dataset), -1, innerParts(dataset), List.of(), null);
+      return SizeSampler.estimate(job, most, workspace.scratch());
+    }
+  }
+
+  /** The records of a dataset, with only the fields that the stage needs. */
+  private Flow needed(Dataset dataset) throws IOException, InterruptedException {
+    return Blanking.apply(flow(dataset), stage.name(), dataset.type(), needs.of(dataset));
   }
 
   /** Stores what several steps of a shortcut read, so that it is computed once. */
@@ -283,14 +280,8 @@ public final class StageRunner {
     if (flow.isStored()) {
       return flow;
     }
-    String folder = PathNames.child(workspace.shared(), "inner-" + innerFolders++);
-    PartFiles<?> parts =
-        new PartFiles<>(
-            workspace.storages(),
-            folder,
-            dataset.type(),
-            FormatChoice.forOutput("avro", null),
-            null);
+    PartFiles<?> parts = innerParts(dataset);
+    String folder = parts.folder();
     StageResult inner = runJob(dataset, -1, parts, List.of(), (done, bytes) -> {});
     parts.ensureNotEmpty();
     InputListing listing = InputListing.list(workspace.storages().of(folder), folder, false);
@@ -305,5 +296,10 @@ public final class StageRunner {
     inputCount.leaveOut(written.scans().get(0).source(), inner.recordsOut());
     flows.put(dataset, written);
     return written;
+  }
+
+  private PartFiles<?> innerParts(Dataset dataset) {
+    String folder = PathNames.child(workspace.shared(), "inner-" + innerFolders++);
+    return new PartFiles<>(workspace.storages(), folder, dataset.type(), BlockFormat.PARTS, null);
   }
 }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
+import tap.format.Constraint;
 import tap.format.Pushdown;
 import tap.internal.codec.gen.RecordBuilder;
 import tap.type.RecordType;
@@ -28,6 +29,17 @@ abstract class RowFilter {
         if (batch.target.name().equals(keys.field()) && batch.isWholeNumber()) {
           filters.add(new ByKey(batch, keys.mayMatch()));
         }
+      }
+    }
+    for (ColumnBatch batch : batches) {
+      List<Constraint> own = new ArrayList<>();
+      for (Constraint constraint : pushdown.constraints()) {
+        if (constraint.field().equals(batch.target.name())) {
+          own.add(constraint);
+        }
+      }
+      if (!own.isEmpty()) {
+        filters.add(new ByConstraints(batch, own));
       }
     }
     for (Pushdown.Filter filter : pushdown.filters()) {
@@ -92,20 +104,90 @@ abstract class RowFilter {
     }
   }
 
-  /**
-   * Runs the user's test on records that have only its fields. A test of one column runs once for
-   * each entry of a dictionary.
-   */
-  private static final class ByTest extends RowFilter {
+  /** A test of one column, which runs once for each entry of a dictionary. */
+  private abstract static class ByEntry extends RowFilter {
     private static final byte FAILS = 1;
     private static final byte PASSES = 2;
 
+    private @Nullable PlainValues dictionary;
+    private byte[] verdicts = {};
+
+    /** Whether a row is wanted; null if it has a fault. */
+    abstract @Nullable Boolean test(int row) throws IOException;
+
+    final int selectByEntry(ChunkReader chunk, int[] selected, int count) throws IOException {
+      if (dictionary != chunk.values) {
+        dictionary = chunk.values;
+        verdicts = new byte[1 + dictionary.capacity()]; // The first is for null.
+      }
+      int[] index = chunk.index;
+      for (int i = 0; (i = nextUntested(verdicts, index, selected, i, count)) < count; i++) {
+        Boolean wanted = test(selected[i]);
+        if (wanted == null) {
+          return -1;
+        }
+        verdicts[1 + index[selected[i]]] = wanted ? PASSES : FAILS;
+      }
+      return keepPassing(verdicts, index, selected, count);
+    }
+
+    private static int nextUntested(
+        byte[] verdicts, int[] index, int[] selected, int from, int count) {
+      int i = from;
+      while (i < count && verdicts[1 + index[selected[i]]] != 0) {
+        i++;
+      }
+      return i;
+    }
+
+    private static int keepPassing(byte[] verdicts, int[] index, int[] selected, int count) {
+      int left = 0;
+      for (int i = 0; i < count; i++) {
+        int row = selected[i];
+        selected[left] = row;
+        left += verdicts[1 + index[row]] - FAILS;
+      }
+      return left;
+    }
+  }
+
+  /** Applies the constraints on a column, where a dictionary makes that cheap. */
+  private static final class ByConstraints extends ByEntry {
+    private final ColumnBatch batch;
+    private final List<Constraint> constraints;
+
+    ByConstraints(ColumnBatch batch, List<Constraint> constraints) {
+      this.batch = batch;
+      this.constraints = constraints;
+    }
+
+    @Override
+    int select(int[] selected, int count) throws IOException {
+      batch.decode();
+      return batch.chunk.usesDictionary() ? selectByEntry(batch.chunk, selected, count) : count;
+    }
+
+    @Override
+    @Nullable Boolean test(int row) throws IOException {
+      Object value = batch.reader.get(row);
+      if (value instanceof Misfit) {
+        return null;
+      }
+      for (Constraint constraint : constraints) {
+        if (!constraint.allows(batch.target.type(), value)) {
+          return false;
+        }
+      }
+      return true;
+    }
+  }
+
+  /** Runs the user's test on records that have only its fields. */
+  private static final class ByTest extends ByEntry {
     private final List<ColumnBatch> batches;
     private final Pushdown.Test test;
     private final RecordBuilder builder;
     private final @Nullable Object[] arrays;
-    private @Nullable PlainValues dictionary;
-    private byte[] verdicts = {};
 
     ByTest(RecordType<?> type, List<ColumnBatch> batches, Pushdown.Test test) {
       this.batches = batches;
@@ -120,8 +202,8 @@ abstract class RowFilter {
         batch.decode();
         arrays[batch.target.index()] = batch.array();
       }
-      ColumnBatch first = batches.get(0);
-      if (batches.size() == 1 && first.chunk.usesDictionary() && !first.chunk.column.hasScales()) {
+      ChunkReader first = batches.get(0).chunk;
+      if (batches.size() == 1 && first.usesDictionary() && !first.column.hasScales()) {
         return selectByEntry(first, selected, count);
       }
       for (ColumnBatch batch : batches) {
@@ -146,43 +228,16 @@ abstract class RowFilter {
       return left;
     }
 
-    private int selectByEntry(ColumnBatch batch, int[] selected, int count) throws IOException {
-      if (dictionary != batch.chunk.values) {
-        dictionary = batch.chunk.values;
-        verdicts = new byte[1 + dictionary.capacity()]; // The first is for null.
+    @Override
+    @Nullable Boolean test(int row) throws IOException {
+      if (!batches.get(0).fill(row)) {
+        return null;
       }
-      int[] index = batch.chunk.index;
-      for (int i = 0; (i = nextUntested(verdicts, index, selected, i, count)) < count; i++) {
-        int row = selected[i];
-        if (!batch.fill(row)) {
-          return -1;
-        }
-        try {
-          verdicts[1 + index[row]] = test.passes(builder.build(arrays, row)) ? PASSES : FAILS;
-        } catch (RuntimeException | AssertionError | StackOverflowError leftToTheSteps) {
-          return -1;
-        }
+      try {
+        return test.passes(builder.build(arrays, row));
+      } catch (RuntimeException | AssertionError | StackOverflowError leftToTheSteps) {
+        return null;
       }
-      return keepPassing(verdicts, index, selected, count);
-    }
-
-    private static int nextUntested(
-        byte[] verdicts, int[] index, int[] selected, int from, int count) {
-      int i = from;
-      while (i < count && verdicts[1 + index[selected[i]]] != 0) {
-        i++;
-      }
-      return i;
-    }
-
-    private static int keepPassing(byte[] verdicts, int[] index, int[] selected, int count) {
-      int left = 0;
-      for (int i = 0; i < count; i++) {
-        int row = selected[i];
-        selected[left] = row;
-        left += verdicts[1 + index[row]] - FAILS;
-      }
-      return left;
     }
   }
 }

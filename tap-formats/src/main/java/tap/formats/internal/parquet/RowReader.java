@@ -105,6 +105,12 @@ public final class RowReader<T> implements RecordReader<T> {
     arrays = new Object[records.type.fields().size()];
   }
 
+  /** The names of the fields of a file's rows. */
+  public static List<String> columnNames(InputFile file, ParquetOptions options)
+      throws IOException {
+    return Footer.read(file, options).records(RecordType.any()).childNames();
+  }
+
   private void divide(GroupReader group) {
     for (int i = 0; i < group.readers.size(); i++) {
       Field target = requireNonNull(group.targets.get(i));
@@ -304,7 +310,7 @@ public final class RowReader<T> implements RecordReader<T> {
       context.count(Pushdown.RECORDS_SKIPPED, rowsSkipped);
     }
     if (groupsSkipped > 0) {
-      context.count("row groups skipped", groupsSkipped);
+      context.count(Pushdown.ROW_GROUPS_SKIPPED, groupsSkipped);
     }
     rowsSkipped = 0;
     groupsSkipped = 0;
