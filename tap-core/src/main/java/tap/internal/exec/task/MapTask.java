@@ -109,7 +109,7 @@ public final class MapTask implements AutoCloseable {
     ReadContext reading =
         rejecting
             ? new Rejecting(task, end, branch.maxRejects())
-            : new Reading(task, branch.skipsBadRecords(), pushdown, progress);
+            : new SplitReading(task, branch.skipsBadRecords(), pushdown, progress);
     RecordReader<?> reader = task.hold(slice.split().open(reading));
     task.where = () -> "at " + path + ", " + reader.position();
     Downstream head = chain.head();

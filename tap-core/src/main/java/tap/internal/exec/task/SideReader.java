@@ -33,8 +33,8 @@ final class SideReader<T> implements Iterator<T> {
     try {
       while (!ready && (reader != null || splits.hasNext())) {
         if (reader == null) {
-          Reading reading =
-              new Reading(WriteContext.UNCOUNTED, side.skipsBadRecords(), side.pushdown());
+          SplitReading reading =
+              new SplitReading(WriteContext.UNCOUNTED, side.skipsBadRecords(), side.pushdown());
           reader = task.hold(splits.next().open(reading));
         }
         ready = reader.next();

@@ -8,10 +8,10 @@ import tap.format.ReadContext;
 import tap.format.WriteContext;
 
 /** What becomes of counts and bad records while an input is read for its good records. */
-record Reading(
+record SplitReading(
     WriteContext counts, boolean skipsBadRecords, Pushdown pushdown, LongConsumer progress)
     implements ReadContext {
-  Reading(WriteContext counts, boolean skipsBadRecords, Pushdown pushdown) {
+  SplitReading(WriteContext counts, boolean skipsBadRecords, Pushdown pushdown) {
     this(counts, skipsBadRecords, pushdown, bytes -> {});
   }
 
