@@ -69,7 +69,7 @@ final class MessageModel<T extends Message> implements RecordModel<T> {
   private byte @Nullable [] unknown(Message message) {
     if (message.getDescriptorForType().isExtendable()) {
       KnownExtensions.addThoseOf(message);
-    } else if (message.getUnknownFields().isEmpty()) {
+    } else if (message.getUnknownFields().getSerializedSize() == 0) {
       return null;
     }
     Message.Builder rest = message.toBuilder();

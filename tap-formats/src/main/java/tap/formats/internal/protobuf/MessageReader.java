@@ -108,7 +108,7 @@ final class MessageReader<T> implements RecordReader<T> {
     } catch (StackOverflowError e) {
       return "a message is nested too deeply for this thread's stack. Raise -Xss";
     }
-    if (!message.getUnknownFields().isEmpty()) {
+    if (message.getUnknownFields().getSerializedSize() > 0) {
       // The parser takes a known field of the wrong wire type for an unknown one.
       for (int number : message.getUnknownFields().asMap().keySet()) {
         FieldDescriptor field = empty.getDescriptorForType().findFieldByNumber(number);
