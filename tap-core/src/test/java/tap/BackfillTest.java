@@ -111,6 +111,23 @@ class BackfillTest extends DatedFixture {
   }
 
   @Test
+  void hoursWithinTheirGraceMayWaitInACatchUp() {
+    Consumer<Tap> hourly =
+        tap ->
+            tap.produces(
+                sum(
+                    "hour",
+                    lines("out/{yyyyMMddHH}.txt"),
+                    lines("logs/{yyyy-MM-dd/HH}.txt").lateBy(Duration.ofHours(3))));
+    hours(LocalDateTime.parse("2026-12-05T20:00"), 4);
+    assertThat(failure(hourly, "--last 6")).hasMessageContaining("Waiting for input");
+
+    hours(LocalDateTime.parse("2026-12-06T00:00"), 1);
+    assertThat(run(hourly, "--last 6").waiting()).hasSize(4);
+    assertThat(rows("out")).containsExactly("86", "66");
+  }
+
+  @Test
   void anHourThatTheClockEntersInTheMiddleIsRead() {
     hours(LocalDateTime.parse("2026-09-27T00:00"), 24);
     run(

@@ -318,6 +318,22 @@ class HistoryTest extends DatedFixture {
   }
 
   @Test
+  void aSecondPipeWithNoTypeTakesThatOfTheOutput() {
+    days("1", "20");
+    run(
+        tap -> {
+          Pipe<Sale> copy = new Pipe<>(dir + "/copy");
+          new Phase().reads(new Pipe<>(dir + "/sales")).writes(copy);
+          tap.produces(sales(), copy);
+        },
+        "--from 2026-12-01 --to 2026-12-02");
+    try (Tap tap = new Tap(getClass()).temporary();
+        Stream<Sale> copied = tap.read(Pipe.of(Sale.class).at(dir + "/copy"))) {
+      assertThat(copied).containsExactly(new Sale("north", 1), new Sale("north", 20));
+    }
+  }
+
+  @Test
   void misuseIsRefusedAtTheDeclaration() {
     assertThatThrownBy(
             () ->

@@ -3,7 +3,6 @@ package tap.internal.build;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tap.format.RecordReader;
@@ -33,24 +32,5 @@ public record RunResult(
   public interface Targets {
     /** Opens a target's records, in order. They are of the dataset's type. */
     RecordReader<?> read(Dataset target) throws IOException;
-  }
-
-  /** Returns the refusal, if any, and then each failed phase's failure. */
-  public List<Throwable> failures() {
-    List<Throwable> failures = new ArrayList<>();
-    if (refusal != null) {
-      failures.add(refusal);
-    }
-    for (PhaseResult phase : phases) {
-      if (phase.failure() != null) {
-        failures.add(phase.failure());
-      }
-    }
-    return failures;
-  }
-
-  /** Returns whether the run came to its end with nothing failed. */
-  public boolean succeeded() {
-    return !interrupted && failures().isEmpty();
   }
 }

@@ -186,7 +186,7 @@ public final class Invocation {
       driver.summarize(runs);
     }
     news = false;
-    return conclude(runs);
+    return conclude(runs, arguments.catchesUp() ? driver.schedule.stillOpen() : 0);
   }
 
   private boolean isBackfill(List<TimePeriod> periods) {
@@ -317,15 +317,14 @@ public final class Invocation {
   }
 
   /** Writes the reports, also of a failure, and then throws if anything went wrong. */
-  private List<RunSummary> conclude(List<RunSummary> runs) {
+  private List<RunSummary> conclude(List<RunSummary> runs, int open) {
     List<RunSummary> all = new ArrayList<>(runs);
     for (String report : arguments.values(StandardOption.REPORT)) {
       ReportFile.tryWrite(StandardOption.path(report), runs).ifPresent(all::add);
     }
     for (int i = 0; i < all.size(); i++) {
       // Whoever names a period expects its output. The newest of a catch-up may rightly come later.
-      boolean mayWait =
-          arguments.has(StandardOption.WATCH) || (arguments.catchesUp() && i == runs.size() - 1);
+      boolean mayWait = arguments.has(StandardOption.WATCH) || i >= runs.size() - open;
       if (all.get(i).failed() || (all.get(i).waiting() && !mayWait)) {
         throw new RunFailure(all);
       }

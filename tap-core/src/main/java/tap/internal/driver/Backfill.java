@@ -209,14 +209,20 @@ public final class Backfill {
         + ".";
   }
 
-  /** While the last period waits for its input, the one before it builds the undated outputs. */
+  /**
+   * While the last periods wait for their input, the one before them builds the undated outputs.
+   */
   private void standInForLast() {
-    RunSummary last = ledger.run(periods.get(periods.size() - 1));
-    TimePeriod period = periods.get(periods.size() - 2);
-    RunSummary before = ledger.run(period);
+    int at = periods.size() - 1;
+    RunSummary last = ledger.run(periods.get(at));
+    RunSummary before = last;
+    while (at > 0 && before != null && before.waiting()) {
+      before = ledger.run(periods.get(--at));
+    }
     if (last == null || !last.waiting() || before == null || !before.succeeded()) {
       return;
     }
+    TimePeriod period = periods.get(at);
     earlier.pauseIfDue();
     findLastPaths(period);
     Set<String> unfinished = new HashSet<>(last.names(Status.WAITING));

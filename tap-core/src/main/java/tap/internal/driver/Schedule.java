@@ -1,6 +1,7 @@
 package tap.internal.driver;
 
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -153,6 +154,23 @@ public final class Schedule {
               + ".");
     }
     return range(first, last);
+  }
+
+  /**
+   * How many of the newest periods may rightly still lack their input: those within the grace for
+   * late records, and one more.
+   */
+  public int stillOpen() {
+    ChronoUnit known = unit(outputs);
+    Duration grace = Duration.ZERO;
+    for (PipeSpec pipe : reachable(outputs)) {
+      grace = pipe.lateBy.compareTo(grace) > 0 ? pipe.lateBy : grace;
+    }
+    if (known == null || grace.isZero()) {
+      return 1;
+    }
+    TimePeriod oldest = TimePeriod.containing(clock.instant().minus(grace), known, zone).plus(-1);
+    return range(oldest, lastComplete(known)).size();
   }
 
   /** The last complete periods, oldest first. */

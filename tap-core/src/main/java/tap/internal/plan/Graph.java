@@ -239,6 +239,13 @@ final class Graph {
       Location.Files linked = periods.link(input, files, output.getValue(), output.getKey());
       if (linked == null) {
         others.put(output.getKey(), output.getValue());
+      } else if (linked.format() == null
+          && linked.marker() == null
+          && periods.twin(input) != null
+          && location(output.getValue()) instanceof Location.Files written) {
+        // It is read in the format that it was written in.
+        locations.put(
+            input, written.reading(linked.paths(), linked.periods(), linked.allowEmpty()));
       } else {
         locations.put(input, linked);
       }

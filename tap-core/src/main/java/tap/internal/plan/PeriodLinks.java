@@ -19,6 +19,7 @@ final class PeriodLinks {
   private final PipeLocator locator;
   private final Map<PipeSpec, Map<DatedOutput, List<TimePeriod>>> earlier = new HashMap<>();
   private final Map<PipeSpec, List<PipeSpec>> after = new HashMap<>();
+  private final Map<PipeSpec, PipeSpec> twins = new HashMap<>();
   private final Set<PipeSpec> readingAll = new HashSet<>();
 
   PeriodLinks(PipeLocator locator) {
@@ -64,7 +65,11 @@ final class PeriodLinks {
     }
     if (!overlaps) {
       return null;
-    } else if (!byPeriod) {
+    }
+    if (same) {
+      twins.put(input, output);
+    }
+    if (!byPeriod) {
       after.computeIfAbsent(input, unused -> new ArrayList<>()).add(output);
       readingAll.add(input);
       return files;
@@ -75,6 +80,11 @@ final class PeriodLinks {
     linkSpan(input, output, dated);
     // A week's output is at its first day alone, where another input would need all seven.
     return same ? locator.periodsOf(dated, pipe, files, files.allowEmpty()) : files;
+  }
+
+  /** The output at the very path of an input that reads other periods of it, if any. */
+  @Nullable PipeSpec twin(PipeSpec input) {
+    return twins.get(input);
   }
 
   /** The outputs that must be published before an input is listed. */

@@ -46,6 +46,10 @@ final class Typing {
       if (pipe.historyOf != null && graph.pipes().contains(pipe.historyOf)) {
         link(pipe.historyOf, pipe, pipe.site);
       }
+      PipeSpec twin = graph.periods().twin(pipe);
+      if (twin != null && type == null) {
+        link(twin, pipe, pipe.site);
+      }
       if (graph.canonical(pipe) != pipe) {
         link(graph.canonical(pipe), pipe, pipe.site);
       }

@@ -8,12 +8,17 @@ import org.jspecify.annotations.Nullable;
 public final class Lambdas {
   private Lambdas() {}
 
-  /** What the compiler recorded of a lambda or method reference; null for any other object. */
+  /**
+   * What the compiler recorded of a lambda or method reference; null for any other object, and in a
+   * module that is not open.
+   */
   public static @Nullable SerializedLambda describe(Object function) {
     try {
       Method writeReplace = function.getClass().getDeclaredMethod("writeReplace");
-      writeReplace.setAccessible(true);
-      return writeReplace.invoke(function) instanceof SerializedLambda lambda ? lambda : null;
+      return writeReplace.trySetAccessible()
+              && writeReplace.invoke(function) instanceof SerializedLambda lambda
+          ? lambda
+          : null;
     } catch (ReflectiveOperationException notALambda) {
       return null;
     }

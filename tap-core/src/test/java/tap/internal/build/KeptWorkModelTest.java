@@ -216,7 +216,7 @@ class KeptWorkModelTest {
   private RunResult run(String folder, Settings.Builder settings) {
     RunResult result =
         Run.execute(Runs.plan(pipeline(folder, suffix)), settings.build(), RunListener.SILENT);
-    assertThat(result.failures()).as("%s", history).isEmpty();
+    assertThat(Runs.failures(result)).as("%s", history).isEmpty();
     return result;
   }
 

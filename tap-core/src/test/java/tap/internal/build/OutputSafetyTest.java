@@ -232,7 +232,7 @@ class OutputSafetyTest {
                     return super.create(path);
                   }
                 });
-    assertThat(result.failures()).singleElement().asString().contains("lock");
+    assertThat(Runs.failures(result)).singleElement().asString().contains("lock");
     assertThat(project.lines("out")).containsExactly("A");
   }
 }

@@ -1,6 +1,8 @@
 package tap.internal.build;
 
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import tap.Tap;
 import tap.internal.driver.Driver;
 import tap.internal.plan.Plan;
@@ -21,9 +23,17 @@ final class Runs {
         .toList();
   }
 
+  /** The refusal, if any, and then each failed phase's failure. */
+  static List<Throwable> failures(RunResult result) {
+    return Stream.concat(
+            Stream.ofNullable(result.refusal()), result.phases().stream().map(PhaseResult::failure))
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
   static List<String> ran(RunResult result) {
-    if (!result.failures().isEmpty()) {
-      throw new AssertionError("The run failed", result.failures().get(0));
+    if (!failures(result).isEmpty()) {
+      throw new AssertionError("The run failed", failures(result).get(0));
     }
     return named(result, PhaseResult.Status.RAN);
   }

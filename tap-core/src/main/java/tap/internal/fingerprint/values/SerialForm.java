@@ -5,9 +5,9 @@ import java.io.IOException;
 import java.io.NotSerializableException;
 import java.io.ObjectOutputStream;
 import java.lang.invoke.SerializedLambda;
-import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
+import tap.internal.type.Lambdas;
 
 /** Looks one level into an object that reflection may not open, by starting to serialize it. */
 final class SerialForm extends ObjectOutputStream {
@@ -29,10 +29,10 @@ final class SerialForm extends ObjectOutputStream {
     }
   }
 
-  static SerializedLambda ofLambda(Object lambda) throws ReflectiveOperationException, IOException {
-    Method writeReplace = lambda.getClass().getDeclaredMethod("writeReplace");
-    if (writeReplace.trySetAccessible()) {
-      return (SerializedLambda) writeReplace.invoke(lambda);
+  static SerializedLambda ofLambda(Object lambda) throws IOException {
+    SerializedLambda described = Lambdas.describe(lambda);
+    if (described != null) {
+      return described;
     }
     try (SerialForm form = new SerialForm(new ByteArrayOutputStream())) {
       form.writeObject(lambda);
