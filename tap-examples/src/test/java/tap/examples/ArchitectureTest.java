@@ -9,12 +9,17 @@ import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nam
 import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaPackage;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
 
@@ -76,7 +81,7 @@ class ArchitectureTest {
   void librariesAndExamplesUseOnlyThePublicApi() {
     noClasses()
         .that()
-        .resideInAnyPackage("tap.relational..", "tap.query..", "tap.examples..", "tap.cassandra..")
+        .resideInAnyPackage("tap.relational..", "tap.query..", "tap.examples..")
         .should()
         .dependOnClassesThat(
             resideInAPackage("tap.internal..").and(resideOutsideOfPackages(TYPES_AND_FORMATS)))
@@ -97,6 +102,93 @@ class ArchitectureTest {
                 .and(resideOutsideOfPackages(TYPES_AND_FORMATS))
                 .and(resideOutsideOfPackages("tap.internal.avro", "tap.internal.codec..")))
         .check(MAIN);
+  }
+
+  @Test
+  void connectorsUseNoInternals() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("tap.cassandra..", "tap.jdbc..", "tap.s3..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("tap.internal..")
+        .check(MAIN);
+  }
+
+  @Test
+  void theCoreKnowsNoOtherModuleAndNoSpark() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            "tap",
+            "tap.internal..",
+            "tap.spi..",
+            "tap.type..",
+            "tap.format..",
+            "tap.relational..",
+            "tap.query..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "tap.formats..",
+            "tap.cassandra..",
+            "tap.jdbc..",
+            "tap.s3..",
+            "software.amazon..",
+            "org.apache.spark..")
+        .check(MAIN);
+  }
+
+  @Test
+  void planningKnowsNothingOfWhatComesAfterIt() {
+    noClasses()
+        .that()
+        .resideInAPackage("tap.internal.plan..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "tap.internal.build..",
+            "tap.internal.commit..",
+            "tap.internal.exec..",
+            "tap.internal.report..",
+            "tap.internal.cli..")
+        .check(MAIN);
+  }
+
+  @Test
+  void nothingIsDeclaredThroughAThreadLocal() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            "tap",
+            "tap.internal.plan..",
+            "tap.internal.driver..",
+            "tap.internal.cli..",
+            "tap.relational..")
+        .should()
+        .dependOnClassesThat()
+        .areAssignableTo(ThreadLocal.class)
+        .check(MAIN);
+  }
+
+  @Test
+  void theEntryPointsExtendNoInternalClass() {
+    noClasses()
+        .that()
+        .resideInAPackage("tap")
+        .should()
+        .beAssignableTo(resideInAPackage("tap.internal.."))
+        .check(MAIN);
+  }
+
+  @Test
+  void noTwoClassesShareASimpleName() {
+    Map<String, List<String>> byName =
+        MAIN.stream()
+            .filter(type -> type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+            .filter(type -> !type.getPackageName().matches("tap\\.(examples|servers).*"))
+            .collect(groupingBy(JavaClass::getSimpleName, mapping(JavaClass::getName, toList())));
+    assertThat(byName.values()).filteredOn(names -> names.size() > 1).isEmpty();
   }
 
   @Test

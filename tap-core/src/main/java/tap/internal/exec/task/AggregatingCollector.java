@@ -13,6 +13,8 @@ import tap.internal.exec.shuffle.KeyTable;
 import tap.internal.exec.shuffle.RecordSink;
 import tap.internal.exec.shuffle.ValueBuffers;
 import tap.internal.plan.Aggregator;
+import tap.type.Field;
+import tap.type.Kind;
 import tap.type.RecordType;
 
 /**
@@ -35,11 +37,15 @@ final class AggregatingCollector extends TableCollector {
   private static final int LIGHT_BYTES = 1 << 10;
   // A prime, so that records that take turns are all sampled.
   private static final int SAMPLE_INTERVAL = 31;
+  // So many accumulators stay in the cache, and die before the collector has to move them.
+  private static final int CACHED_KEYS = 1 << 13;
+  private static final int RECENT_KEYS = 1 << 9;
   private static final Object[] NO_FIELDS = {};
 
   private final Aggregator aggregator;
   private final RecordType<Object> type;
   private final boolean grows;
+  private final boolean samples;
   private final List<Object> accumulators = new ArrayList<>();
   private final ByteSink scratch = new ByteSink(64);
   private final ByteSource source = new ByteSource();
@@ -49,6 +55,8 @@ final class AggregatingCollector extends TableCollector {
   private int sampledBytes;
   private boolean light = true;
   private int latest;
+  private long recentHits;
+  private long oldHits;
   private long reserved;
   private long addedSinceFlush;
   private long weighAt = 1;
@@ -57,13 +65,24 @@ final class AggregatingCollector extends TableCollector {
     super(task, shuffle, sink);
     aggregator = task.aggregator(shuffle);
     type = shuffle.grouping().type().erased();
-    grows = !Objects.requireNonNull(shuffle.grouping().aggregation()).accumulator().isFixedSize();
+    RecordType<?> accumulator =
+        Objects.requireNonNull(shuffle.grouping().aggregation()).accumulator();
+    grows = !accumulator.isFixedSize();
+    samples = !holdsOnlyNumbers(accumulator, 4);
+  }
+
+  private static boolean holdsOnlyNumbers(RecordType<?> type, int depth) {
+    boolean numbers = type.kind() == Kind.RECORD && depth > 0;
+    for (Field field : numbers ? type.fields() : List.<Field>of()) {
+      numbers &= holdsOnlyNumbers(field.type(), depth - 1);
+    }
+    return numbers || type.kind().isNumber() || type.isFixedSize();
   }
 
   @Override
   boolean hold(int rank, @Nullable Object record) {
     held[rank] = record == null ? null : type.copy(record);
-    sampledBytes = grows && --untilSample == 0 ? sample(record) : 0;
+    sampledBytes = samples && --untilSample == 0 ? sample(record) : 0;
     return mayWait();
   }
 
@@ -98,9 +117,17 @@ final class AggregatingCollector extends TableCollector {
     if (sampledBytes > LIGHT_BYTES) {
       chargeLargeRecord();
     }
+    if (accumulators.size() >= CACHED_KEYS && isClustered()) {
+      flush();
+    }
     if (count > 1) {
       held = new Object[KeyTable.BATCH]; // Stores into a young array cost the collector least.
     }
+  }
+
+  /** Whether a key's records come close together, so that older accumulators are done with. */
+  private boolean isClustered() {
+    return recentHits > accumulators.size() / 2 && oldHits < recentHits / 256;
   }
 
   /** Brings the next weighing nearer, unless the aggregate keeps nothing of its records. */
@@ -119,8 +146,14 @@ final class AggregatingCollector extends TableCollector {
       scratch.clear();
       codec.writeKeyValue(record, scratch);
       slot = insert(rank, aggregator.create());
+    } else {
+      latest = (int) table.get(slot, PLACES);
+      if (latest >= accumulators.size() - RECENT_KEYS) {
+        recentHits++;
+      } else {
+        oldHits++;
+      }
     }
-    latest = (int) table.get(slot, PLACES);
     Object before = accumulators.get(latest);
     Object after = add(before, record);
     if (after != before) {
@@ -239,6 +272,9 @@ final class AggregatingCollector extends TableCollector {
     memory.shrink(reserved);
     reserved = 0;
     addedSinceFlush = 0;
-    weighAt = 1;
+    // Light accumulators have been weighed often enough on the way here.
+    weighAt = light ? Math.min(CACHED_KEYS, memory.guaranteed() / 1024) : 1;
+    recentHits = 0;
+    oldHits = 0;
   }
 }
