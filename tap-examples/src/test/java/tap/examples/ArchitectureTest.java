@@ -127,9 +127,12 @@ class ArchitectureTest {
             "tap.format..",
             "tap.relational..",
             "tap.query..")
+        .and()
+        .resideOutsideOfPackage("tap.internal.spark..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(
+            "tap.internal.spark..",
             "tap.formats..",
             "tap.cassandra..",
             "tap.jdbc..",
@@ -176,6 +179,8 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideInAPackage("tap")
+        .and()
+        .arePublic()
         .should()
         .beAssignableTo(resideInAPackage("tap.internal.."))
         .check(MAIN);

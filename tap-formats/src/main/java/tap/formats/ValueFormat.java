@@ -20,6 +20,7 @@ import tap.formats.internal.json.JsonPointerReader;
 import tap.formats.internal.nested.AbsentFields;
 import tap.formats.internal.nested.BindingReader;
 import tap.formats.internal.nested.FileKeys;
+import tap.formats.internal.nested.NestedValue;
 import tap.formats.internal.nested.Nesting;
 import tap.formats.internal.nested.NodeBinder;
 import tap.formats.internal.nested.NodeReader;
@@ -27,7 +28,6 @@ import tap.formats.internal.nested.TypeInference;
 import tap.formats.internal.nested.ValueCursor;
 import tap.formats.internal.nested.ValueCuts;
 import tap.formats.internal.nested.ValueFile;
-import tap.formats.internal.nested.ValueNode;
 import tap.formats.internal.nested.ValuePrinter;
 import tap.internal.format.BadValue;
 import tap.internal.format.Concatenation;
@@ -358,8 +358,8 @@ public abstract sealed class ValueFormat implements Format, Cloneable
   static boolean isOneListOfMaps(NodeReader elements) throws IOException {
     long count = 0;
     try {
-      for (ValueNode element = elements.next(); element != null; element = elements.next()) {
-        if (!(element instanceof ValueNode.Entries)) {
+      for (NestedValue element = elements.next(); element != null; element = elements.next()) {
+        if (!(element instanceof NestedValue.Entries)) {
           return false;
         }
         count++;

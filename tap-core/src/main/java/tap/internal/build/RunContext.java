@@ -17,7 +17,7 @@ import tap.internal.commit.Locks;
 import tap.internal.commit.OutputLocation;
 import tap.internal.exec.Keeping;
 import tap.internal.exec.StageResult;
-import tap.internal.exec.Workspace;
+import tap.internal.exec.StageWorkspace;
 import tap.internal.exec.lowering.StageRunner;
 import tap.internal.files.PartFiles;
 import tap.internal.fingerprint.code.Program;
@@ -108,7 +108,7 @@ final class RunContext {
           inputs,
           outputs,
           engines.get(),
-          new Workspace(
+          new StageWorkspace(
               spills,
               shared,
               settings.storages(),

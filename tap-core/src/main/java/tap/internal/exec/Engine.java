@@ -12,7 +12,7 @@ public interface Engine extends AutoCloseable {
    * @throws TaskFailure if a task failed
    * @throws InterruptedException if the calling thread was interrupted, which cancels the job
    */
-  StageResult run(Job job, Workspace workspace, Progress progress)
+  StageResult run(Job job, StageWorkspace workspace, Progress progress)
       throws IOException, InterruptedException;
 
   @Override

@@ -23,7 +23,7 @@ import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 import tap.format.Secret;
 import tap.internal.exec.Job;
-import tap.internal.exec.Workspace;
+import tap.internal.exec.StageWorkspace;
 import tap.internal.files.FilePosition;
 import tap.internal.remote.InputRoutes;
 import tap.internal.remote.JobFolder;
@@ -62,7 +62,7 @@ final class ClusterRunner implements Runner {
   }
 
   @Override
-  public JobFolder newFolder(Job job, Workspace workspace) throws IOException {
+  public JobFolder newFolder(Job job, StageWorkspace workspace) throws IOException {
     return JobFolder.create(job, workspace.storages(), run().path());
   }
 
@@ -72,7 +72,7 @@ final class ClusterRunner implements Runner {
   }
 
   @Override
-  public void prepare(Job job, Workspace workspace, JobFolder folder, JobConf conf)
+  public void prepare(Job job, StageWorkspace workspace, JobFolder folder, JobConf conf)
       throws IOException {
     UserClassPath classPath = UserClassPath.of(mainClass);
     Statics statics = Statics.of(workspace.statics(), mainClass);

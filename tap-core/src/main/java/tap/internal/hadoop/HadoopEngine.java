@@ -11,7 +11,7 @@ import tap.internal.exec.EngineProvider;
 import tap.internal.exec.Job;
 import tap.internal.exec.Progress;
 import tap.internal.exec.StageResult;
-import tap.internal.exec.Workspace;
+import tap.internal.exec.StageWorkspace;
 
 /** Runs each job as a MapReduce job, on a cluster or on Hadoop's local runner. */
 final class HadoopEngine implements Engine {
@@ -30,7 +30,7 @@ final class HadoopEngine implements Engine {
 
   /** Hadoop's client loses interrupts, so the job is driven by a thread that never gets one. */
   @Override
-  public StageResult run(Job job, Workspace workspace, Progress progress)
+  public StageResult run(Job job, StageWorkspace workspace, Progress progress)
       throws IOException, InterruptedException {
     if (job.units().isEmpty() && job.shuffle() == null) {
       return StageResult.NONE;

@@ -13,7 +13,7 @@ import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import tap.internal.exec.Job;
-import tap.internal.exec.Workspace;
+import tap.internal.exec.StageWorkspace;
 import tap.internal.exec.shuffle.MemoryBudget;
 import tap.internal.exec.task.TaskHost;
 import tap.internal.remote.InputRoutes;
@@ -93,12 +93,12 @@ final class LocalRunner implements Runner {
   }
 
   @Override
-  public JobFolder newFolder(Job job, Workspace workspace) throws IOException {
+  public JobFolder newFolder(Job job, StageWorkspace workspace) throws IOException {
     return JobFolder.create(job, workspace.storages(), null);
   }
 
   @Override
-  public void prepare(Job job, Workspace workspace, JobFolder folder, JobConf conf)
+  public void prepare(Job job, StageWorkspace workspace, JobFolder folder, JobConf conf)
       throws IOException, InterruptedException {
     conf.set(IN_CLIENT, PathNames.name(folder.path()));
     Configurations.prefer(conf, "mapreduce.local.map.tasks.maximum", CORES);

@@ -20,7 +20,7 @@ import org.slf4j.LoggerFactory;
 import tap.internal.exec.Job;
 import tap.internal.exec.Progress;
 import tap.internal.exec.StageResult;
-import tap.internal.exec.Workspace;
+import tap.internal.exec.StageWorkspace;
 import tap.internal.remote.JobFolder;
 import tap.internal.remote.RemoteFailure;
 import tap.internal.remote.TaskSizes;
@@ -32,12 +32,12 @@ final class Submission {
 
   private final Runner runner;
   private final Job job;
-  private final Workspace workspace;
+  private final StageWorkspace workspace;
   private final JobConf conf;
   private final Progress progress;
   private final CountDownLatch cancelled = new CountDownLatch(1);
 
-  Submission(Runner runner, Job job, Workspace workspace, JobConf conf, Progress progress) {
+  Submission(Runner runner, Job job, StageWorkspace workspace, JobConf conf, Progress progress) {
     this.runner = runner;
     this.job = job;
     this.workspace = workspace;

@@ -11,7 +11,7 @@ import tap.internal.exec.EngineProvider;
 import tap.internal.exec.Job;
 import tap.internal.exec.Progress;
 import tap.internal.exec.StageResult;
-import tap.internal.exec.Workspace;
+import tap.internal.exec.StageWorkspace;
 import tap.internal.files.FilePosition;
 import tap.internal.remote.InputRoutes;
 import tap.internal.remote.JobFolder;
@@ -44,7 +44,7 @@ final class SparkEngine implements Engine {
   }
 
   @Override
-  public StageResult run(Job job, Workspace workspace, Progress progress)
+  public StageResult run(Job job, StageWorkspace workspace, Progress progress)
       throws IOException, InterruptedException {
     if (job.units().isEmpty() && job.shuffle() == null) {
       return StageResult.NONE;
@@ -63,7 +63,7 @@ final class SparkEngine implements Engine {
     }
   }
 
-  private Shipment pack(Job job, Workspace workspace, JobFolder folder, JavaSparkContext spark)
+  private Shipment pack(Job job, StageWorkspace workspace, JobFolder folder, JavaSparkContext spark)
       throws IOException {
     InputRoutes routes = new InputRoutes();
     for (FilePosition file : InputRoutes.filesOf(job)) {

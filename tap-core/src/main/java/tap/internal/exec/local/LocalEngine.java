@@ -10,7 +10,7 @@ import tap.internal.exec.Job;
 import tap.internal.exec.Keeping;
 import tap.internal.exec.Progress;
 import tap.internal.exec.StageResult;
-import tap.internal.exec.Workspace;
+import tap.internal.exec.StageWorkspace;
 import tap.internal.exec.reuse.KeptStore;
 import tap.internal.exec.shuffle.MemoryBudget;
 import tap.internal.exec.task.TaskHost;
@@ -37,7 +37,7 @@ public final class LocalEngine implements Engine {
   }
 
   @Override
-  public StageResult run(Job job, Workspace workspace, Progress progress)
+  public StageResult run(Job job, StageWorkspace workspace, Progress progress)
       throws IOException, InterruptedException {
     Keeping keeping = workspace.keeping();
     StageResult result = null;
@@ -54,12 +54,12 @@ public final class LocalEngine implements Engine {
     }
   }
 
-  private LocalJob attempt(Job job, Workspace workspace, Progress progress) {
+  private LocalJob attempt(Job job, StageWorkspace workspace, Progress progress) {
     return new LocalJob(job, new TaskHost(budget, workspace.scratch()), pool, threads, progress);
   }
 
   private @Nullable StageResult runWithKeptWork(
-      Job job, Workspace workspace, Keeping keeping, Progress progress)
+      Job job, StageWorkspace workspace, Keeping keeping, Progress progress)
       throws IOException, InterruptedException {
     KeptStore store;
     try {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import tap.Partitioning;
 import tap.format.Split;
 import tap.internal.exec.Job;
-import tap.internal.exec.Workspace;
+import tap.internal.exec.StageWorkspace;
 import tap.internal.exec.shuffle.Partitioner;
 import tap.internal.exec.task.RangeSampler;
 import tap.internal.files.PartFiles;
@@ -23,9 +23,9 @@ final class Jobs {
   private static final int MAX_TINY_PARTITIONS = 8;
   private static final int SHRINKING_BY_COMBINING = 4;
 
-  private final Workspace workspace;
+  private final StageWorkspace workspace;
 
-  Jobs(Workspace workspace) {
+  Jobs(StageWorkspace workspace) {
     this.workspace = workspace;
   }
 

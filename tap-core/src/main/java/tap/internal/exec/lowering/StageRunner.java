@@ -16,8 +16,8 @@ import tap.internal.exec.Job;
 import tap.internal.exec.Keeping;
 import tap.internal.exec.Progress;
 import tap.internal.exec.StageResult;
+import tap.internal.exec.StageWorkspace;
 import tap.internal.exec.TaskFailure;
-import tap.internal.exec.Workspace;
 import tap.internal.exec.task.Rejecting;
 import tap.internal.exec.task.SizeSampler;
 import tap.internal.files.BlockFormat;
@@ -43,7 +43,7 @@ public final class StageRunner {
   private final Stage stage;
   private final Map<Dataset, ? extends Source<?>> inputs;
   private final Engine engine;
-  private final Workspace workspace;
+  private final StageWorkspace workspace;
   private final Progress progress;
   private final Jobs jobs;
   private final ReuseKeys reuseKeys;
@@ -58,7 +58,7 @@ public final class StageRunner {
       Stage stage,
       Map<Dataset, ? extends Source<?>> inputs,
       Engine engine,
-      Workspace workspace,
+      StageWorkspace workspace,
       Progress progress) {
     this.stage = stage;
     this.inputs = inputs;
@@ -82,7 +82,7 @@ public final class StageRunner {
       Map<Dataset, ? extends Source<?>> inputs,
       Map<Dataset, ? extends PartFiles<?>> outputs,
       Engine engine,
-      Workspace workspace,
+      StageWorkspace workspace,
       Progress progress)
       throws IOException, InterruptedException {
     return new StageRunner(stage, inputs, engine, workspace, progress).write(outputs);

@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 import tap.format.Pushdown;
 import tap.format.ReadContext;
 import tap.formats.internal.json.JsonText;
+import tap.formats.internal.nested.NestedValue;
 import tap.formats.internal.nested.NodeBinder;
-import tap.formats.internal.nested.ValueNode;
 import tap.internal.format.BadValue;
 import tap.internal.format.ScalarParser;
 import tap.type.Field;
@@ -128,7 +128,7 @@ final class CellReader {
       return scalars.read(type, text);
     }
     binder = binder == null ? new NodeBinder(options.spelling.withoutMarks()) : binder;
-    ValueNode json;
+    NestedValue json;
     try {
       json = JsonText.parse(text, options.nesting);
     } catch (BadValue e) {

@@ -4,9 +4,9 @@ import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tap.format.FormatException;
+import tap.formats.internal.nested.NestedValue;
+import tap.formats.internal.nested.NestedValue.Form;
 import tap.formats.internal.nested.ValueCursor;
-import tap.formats.internal.nested.ValueNode;
-import tap.formats.internal.nested.ValueNode.Form;
 
 /** The meaning of EDN's tokens. The cursor only gives errors their place. */
 final class EdnAtom {
@@ -19,12 +19,12 @@ final class EdnAtom {
 
   private EdnAtom() {}
 
-  static ValueNode parse(String token, ValueCursor cursor) throws FormatException {
+  static NestedValue parse(String token, ValueCursor cursor) throws FormatException {
     if (token.equals("nil")) {
-      return ValueNode.NULL;
+      return NestedValue.NULL;
     }
     if (token.equals("true") || token.equals("false")) {
-      return new ValueNode.Scalar(Form.BOOLEAN, token);
+      return new NestedValue.Scalar(Form.BOOLEAN, token);
     }
     int digit = token.length() > 1 && "+-.".indexOf(token.charAt(0)) >= 0 ? 1 : 0;
     if (Character.isDigit(token.charAt(digit))) {
@@ -33,40 +33,40 @@ final class EdnAtom {
     if (!NAME.matcher(token).matches()) {
       throw invalid(token, cursor);
     }
-    return new ValueNode.Scalar(Form.TEXT, token.startsWith(":") ? token.substring(1) : token);
+    return new NestedValue.Scalar(Form.TEXT, token.startsWith(":") ? token.substring(1) : token);
   }
 
-  private static ValueNode number(String token, ValueCursor cursor) throws FormatException {
+  private static NestedValue number(String token, ValueCursor cursor) throws FormatException {
     Matcher number = NUMBER.matcher(token);
     if (!number.matches()) {
       throw cursor.problemHere(FormatException.quote(token) + " is not an EDN number");
     }
     return number.group(2) == null
-        ? new ValueNode.Scalar(Form.NUMBER, number.group(1))
-        : new ValueNode.Scalar(
+        ? new NestedValue.Scalar(Form.NUMBER, number.group(1))
+        : new NestedValue.Scalar(
             number.group(3).isEmpty() ? Form.NUMBER : Form.DECIMAL,
             number.group(1) + number.group(2));
   }
 
   /** {@code name} is what follows the first #. */
-  static ValueNode symbolicNumber(String name, ValueCursor cursor) throws FormatException {
+  static NestedValue symbolicNumber(String name, ValueCursor cursor) throws FormatException {
     return switch (name) {
-      case "#NaN" -> new ValueNode.Scalar(Form.NUMBER, "NaN");
-      case "#Inf" -> new ValueNode.Scalar(Form.NUMBER, "Infinity");
-      case "#-Inf" -> new ValueNode.Scalar(Form.NUMBER, "-Infinity");
+      case "#NaN" -> new NestedValue.Scalar(Form.NUMBER, "NaN");
+      case "#Inf" -> new NestedValue.Scalar(Form.NUMBER, "Infinity");
+      case "#-Inf" -> new NestedValue.Scalar(Form.NUMBER, "-Infinity");
       default -> throw invalid("#" + name, cursor);
     };
   }
 
   /** An {@code #inst} may stop after any part, and is in UTC unless it says otherwise. */
-  static ValueNode instant(String text) {
+  static NestedValue instant(String text) {
     boolean zoned =
         text.endsWith("Z") || (text.length() > 16 && text.substring(13).matches(".*[+-].*"));
     String rest = START_OF_TIME.substring(Math.min(text.length(), START_OF_TIME.length()));
-    return new ValueNode.Scalar(Form.INSTANT, zoned ? text : text + rest + "Z");
+    return new NestedValue.Scalar(Form.INSTANT, zoned ? text : text + rest + "Z");
   }
 
-  static ValueNode character(String name, ValueCursor cursor) throws FormatException {
+  static NestedValue character(String name, ValueCursor cursor) throws FormatException {
     String text =
         switch (name) {
           case "newline" -> "\n";
@@ -81,7 +81,7 @@ final class EdnAtom {
     if (text.codePointCount(0, text.length()) != 1) {
       throw invalid("\\" + name, cursor);
     }
-    return new ValueNode.Scalar(Form.TEXT, text);
+    return new NestedValue.Scalar(Form.TEXT, text);
   }
 
   static String unescape(String text, ValueCursor cursor) throws FormatException {

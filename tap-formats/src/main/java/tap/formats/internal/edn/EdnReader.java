@@ -7,11 +7,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
+import tap.formats.internal.nested.NestedValue;
+import tap.formats.internal.nested.NestedValue.Form;
 import tap.formats.internal.nested.Nesting;
 import tap.formats.internal.nested.ScanningReader;
 import tap.formats.internal.nested.ValueCursor;
-import tap.formats.internal.nested.ValueNode;
-import tap.formats.internal.nested.ValueNode.Form;
 import tap.internal.format.BadValue;
 
 /**
@@ -38,7 +38,7 @@ public final class EdnReader extends ScanningReader {
   }
 
   @Override
-  public @Nullable ValueNode next() throws IOException {
+  public @Nullable NestedValue next() throws IOException {
     while (!atCut()) {
       int b = skipSpace(true);
       if (mayUnwrap && (b == '[' || b == '(')) {
@@ -53,7 +53,7 @@ public final class EdnReader extends ScanningReader {
         }
         return null;
       } else {
-        ValueNode value = valueOrDiscard(1, 0);
+        NestedValue value = valueOrDiscard(1, 0);
         if (value != null) {
           mayUnwrap = false;
           return value;
@@ -88,8 +88,8 @@ public final class EdnReader extends ScanningReader {
     return b == ' ' || b == ',' || (b >= '\t' && b <= '\r');
   }
 
-  private ValueNode value(int depth, int prefixes) throws IOException {
-    ValueNode value;
+  private NestedValue value(int depth, int prefixes) throws IOException {
+    NestedValue value;
     do {
       skipSpace(false);
       value = valueOrDiscard(depth, prefixes);
@@ -98,13 +98,13 @@ public final class EdnReader extends ScanningReader {
   }
 
   /** Null after {@code #_ value}. {@code prefixes} counts the tags and discards around a value. */
-  private @Nullable ValueNode valueOrDiscard(int depth, int prefixes) throws IOException {
+  private @Nullable NestedValue valueOrDiscard(int depth, int prefixes) throws IOException {
     int from = cursor.length();
     int b = take();
     return switch (b) {
-      case '"' -> new ValueNode.Scalar(Form.TEXT, string());
-      case '[' -> new ValueNode.Items(items(']', depth, prefixes), false);
-      case '(' -> new ValueNode.Items(items(')', depth, prefixes), false);
+      case '"' -> new NestedValue.Scalar(Form.TEXT, string());
+      case '[' -> new NestedValue.Items(items(']', depth, prefixes), false);
+      case '(' -> new NestedValue.Items(items(')', depth, prefixes), false);
       case '{' -> entries(items('}', depth, prefixes));
       case '#' -> dispatch(depth, prefixes);
       case ']', ')', '}' -> throw cursor.problemHere("unexpected " + (char) b + " in EDN");
@@ -116,11 +116,11 @@ public final class EdnReader extends ScanningReader {
     };
   }
 
-  private @Nullable ValueNode dispatch(int depth, int prefixes) throws IOException {
+  private @Nullable NestedValue dispatch(int depth, int prefixes) throws IOException {
     int from = cursor.length();
     int b = take();
     if (b == '{') {
-      return new ValueNode.Items(items('}', depth, prefixes), true);
+      return new NestedValue.Items(items('}', depth, prefixes), true);
     }
     checkDepth(prefixes + 1);
     if (b == '_') {
@@ -134,32 +134,32 @@ public final class EdnReader extends ScanningReader {
     if (b != ':' && !Character.isLetter(tag.codePointAt(0))) {
       throw cursor.problemHere(FormatException.quote("#" + tag) + " is not valid EDN");
     }
-    ValueNode tagged = value(depth, prefixes + 1);
-    if (b == ':' && tagged instanceof ValueNode.Entries map) {
+    NestedValue tagged = value(depth, prefixes + 1);
+    if (b == ':' && tagged instanceof NestedValue.Entries map) {
       map.keys().replaceAll(key -> inNamespace(tag.substring(1), key));
-    } else if (tagged instanceof ValueNode.Scalar text
+    } else if (tagged instanceof NestedValue.Scalar text
         && (tag.equals("inst") || tag.equals("uuid"))) {
       return tag.equals("uuid")
-          ? new ValueNode.Scalar(Form.UUID, text.text())
+          ? new NestedValue.Scalar(Form.UUID, text.text())
           : EdnAtom.instant(text.text());
     }
     return tagged;
   }
 
   /** Clojure prints {@code {:user/id 1}} as {@code #:user{:id 1}}. */
-  private static ValueNode inNamespace(String namespace, ValueNode key) {
-    return key instanceof ValueNode.Scalar name
+  private static NestedValue inNamespace(String namespace, NestedValue key) {
+    return key instanceof NestedValue.Scalar name
             && name.form() == Form.TEXT
             && !name.text().contains("/")
-        ? new ValueNode.Scalar(Form.TEXT, namespace + "/" + name.text())
+        ? new NestedValue.Scalar(Form.TEXT, namespace + "/" + name.text())
         : key;
   }
 
-  private List<ValueNode> items(char close, int depth, int prefixes) throws IOException {
+  private List<NestedValue> items(char close, int depth, int prefixes) throws IOException {
     checkDepth(depth);
-    List<ValueNode> items = new ArrayList<>();
+    List<NestedValue> items = new ArrayList<>();
     while (skipSpace(false) != close) {
-      ValueNode item = valueOrDiscard(depth + 1, prefixes);
+      NestedValue item = valueOrDiscard(depth + 1, prefixes);
       if (item != null) {
         items.add(item);
       }
@@ -168,11 +168,11 @@ public final class EdnReader extends ScanningReader {
     return items;
   }
 
-  private ValueNode entries(List<ValueNode> items) throws FormatException {
+  private NestedValue entries(List<NestedValue> items) throws FormatException {
     if (items.size() % 2 != 0) {
       throw cursor.problemHere("an EDN map has a key without a value");
     }
-    ValueNode.Entries map = new ValueNode.Entries(new ArrayList<>(), new ArrayList<>());
+    NestedValue.Entries map = new NestedValue.Entries(new ArrayList<>(), new ArrayList<>());
     for (int i = 0; i < items.size(); i += 2) {
       map.keys().add(items.get(i));
       map.values().add(items.get(i + 1));

@@ -3,16 +3,16 @@ package tap.formats.internal.json;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import tap.format.text.LineReader;
+import tap.formats.internal.nested.NestedValue;
 import tap.formats.internal.nested.Nesting;
 import tap.formats.internal.nested.NodeReader;
-import tap.formats.internal.nested.ValueNode;
 import tap.internal.format.BadValue;
 
 /** One JSON value on each line that is not blank. */
 record JsonLineReader(LineReader lines, Nesting nesting) implements NodeReader {
 
   @Override
-  public @Nullable ValueNode next() throws IOException, BadValue {
+  public @Nullable NestedValue next() throws IOException, BadValue {
     while (lines.next()) {
       if (!lines.record().isBlank()) {
         return JsonText.parse(lines.record(), nesting);

@@ -5,9 +5,9 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import tap.format.FormatException;
+import tap.formats.internal.nested.NestedValue;
 import tap.formats.internal.nested.Nesting;
 import tap.formats.internal.nested.ValueCursor;
-import tap.formats.internal.nested.ValueNode;
 import tap.internal.format.BadValue;
 import tap.internal.format.FieldNames;
 
@@ -78,7 +78,7 @@ public final class JsonPointerReader extends JsonStreamReader {
     takeValue();
     String key;
     try {
-      key = ((ValueNode.Scalar) JsonText.parse(cursor.text(0, cursor.length()), nesting)).text();
+      key = ((NestedValue.Scalar) JsonText.parse(cursor.text(0, cursor.length()), nesting)).text();
     } catch (BadValue malformed) {
       throw cursor.problem(malformed.reason());
     }

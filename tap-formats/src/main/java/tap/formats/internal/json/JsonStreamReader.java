@@ -5,10 +5,10 @@ import static tap.formats.internal.nested.ValueCursor.END;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
+import tap.formats.internal.nested.NestedValue;
 import tap.formats.internal.nested.Nesting;
 import tap.formats.internal.nested.ScanningReader;
 import tap.formats.internal.nested.ValueCursor;
-import tap.formats.internal.nested.ValueNode;
 import tap.internal.format.BadValue;
 
 /**
@@ -41,7 +41,7 @@ class JsonStreamReader extends ScanningReader {
   }
 
   @Override
-  public @Nullable ValueNode next() throws IOException, BadValue {
+  public @Nullable NestedValue next() throws IOException, BadValue {
     ended = ended || atCut() || (array ? !toNextElement() : skipSpace(cursor) == END);
     if (ended) {
       return null;

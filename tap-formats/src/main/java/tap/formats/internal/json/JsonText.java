@@ -11,9 +11,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import tap.formats.internal.nested.NestedValue;
+import tap.formats.internal.nested.NestedValue.Form;
 import tap.formats.internal.nested.Nesting;
-import tap.formats.internal.nested.ValueNode;
-import tap.formats.internal.nested.ValueNode.Form;
 import tap.internal.format.BadValue;
 
 /** Parses the text of one JSON value, with Jackson. */
@@ -34,12 +34,12 @@ public final class JsonText {
 
   private JsonText() {}
 
-  public static ValueNode parse(String text, Nesting nesting) throws BadValue {
+  public static NestedValue parse(String text, Nesting nesting) throws BadValue {
     try (JsonParser parser = JACKSON.createParser(text)) {
       if (parser.nextToken() == null) {
         throw new BadValue(text, "is not valid JSON: it has no value");
       }
-      ValueNode value = value(parser, nesting, 1);
+      NestedValue value = value(parser, nesting, 1);
       if (parser.nextToken() != null) {
         throw new BadValue(text, "holds more than one JSON value. Put each on its own line");
       }
@@ -51,33 +51,33 @@ public final class JsonText {
     }
   }
 
-  private static ValueNode value(JsonParser parser, Nesting nesting, int depth)
+  private static NestedValue value(JsonParser parser, Nesting nesting, int depth)
       throws IOException, BadValue {
     return switch (parser.currentToken()) {
       case START_ARRAY -> {
         nesting.check(depth);
-        List<ValueNode> items = new ArrayList<>();
+        List<NestedValue> items = new ArrayList<>();
         while (parser.nextToken() != JsonToken.END_ARRAY) {
           items.add(value(parser, nesting, depth + 1));
         }
-        yield new ValueNode.Items(items, false);
+        yield new NestedValue.Items(items, false);
       }
       case START_OBJECT -> {
         nesting.check(depth);
-        List<ValueNode> keys = new ArrayList<>();
-        List<ValueNode> values = new ArrayList<>();
+        List<NestedValue> keys = new ArrayList<>();
+        List<NestedValue> values = new ArrayList<>();
         while (parser.nextToken() != JsonToken.END_OBJECT) {
-          keys.add(new ValueNode.Scalar(Form.TEXT, parser.currentName()));
+          keys.add(new NestedValue.Scalar(Form.TEXT, parser.currentName()));
           parser.nextToken();
           values.add(value(parser, nesting, depth + 1));
         }
-        yield new ValueNode.Entries(keys, values);
+        yield new NestedValue.Entries(keys, values);
       }
-      case VALUE_NULL -> ValueNode.NULL;
-      case VALUE_TRUE, VALUE_FALSE -> new ValueNode.Scalar(Form.BOOLEAN, parser.getText());
+      case VALUE_NULL -> NestedValue.NULL;
+      case VALUE_TRUE, VALUE_FALSE -> new NestedValue.Scalar(Form.BOOLEAN, parser.getText());
       case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT ->
-          new ValueNode.Scalar(Form.NUMBER, parser.getText());
-      default -> new ValueNode.Scalar(Form.TEXT, parser.getText());
+          new NestedValue.Scalar(Form.NUMBER, parser.getText());
+      default -> new NestedValue.Scalar(Form.TEXT, parser.getText());
     };
   }
 

@@ -35,7 +35,7 @@ public final class AbsentFields {
   private final Map<KeySurvey.Seen, List<Field>> unseen = new LinkedHashMap<>();
 
   private long records;
-  private @Nullable ValueNode first;
+  private @Nullable NestedValue first;
 
   private AbsentFields(RecordType<?> type) {
     this.root = Projection.declared(type).nonNull();
@@ -76,7 +76,7 @@ public final class AbsentFields {
     }
   }
 
-  private boolean add(ValueNode record) {
+  private boolean add(NestedValue record) {
     first = first == null ? record : first;
     survey.add(record);
     records++;

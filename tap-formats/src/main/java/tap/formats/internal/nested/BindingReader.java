@@ -31,7 +31,7 @@ public final class BindingReader<T> implements RecordReader<T> {
   public boolean next() throws IOException {
     while (true) {
       try {
-        ValueNode value = values.next();
+        NestedValue value = values.next();
         if (value == null) {
           binder.countMissing(context);
           return false;

@@ -32,12 +32,12 @@ final class KeyBindings {
     this.veto = veto;
   }
 
-  Binding of(List<ValueNode> keys) throws BadValue {
+  Binding of(List<NestedValue> keys) throws BadValue {
     if (last != null && hasKeys(last, keys)) {
       return last;
     }
     List<String> names = new ArrayList<>(keys.size());
-    for (ValueNode key : keys) {
+    for (NestedValue key : keys) {
       names.add(name(key));
     }
     Binding binding = known.get(names);
@@ -53,7 +53,7 @@ final class KeyBindings {
     return binding;
   }
 
-  private static boolean hasKeys(Binding binding, List<ValueNode> keys) {
+  private static boolean hasKeys(Binding binding, List<NestedValue> keys) {
     boolean same = binding.keys.size() == keys.size();
     for (int i = 0; same && i < keys.size(); i++) {
       same = binding.keys.get(i).equals(name(keys.get(i)));
@@ -61,7 +61,7 @@ final class KeyBindings {
     return same;
   }
 
-  private static String name(ValueNode key) {
-    return key instanceof ValueNode.Scalar name ? name.text() : "";
+  private static String name(NestedValue key) {
+    return key instanceof NestedValue.Scalar name ? name.text() : "";
   }
 }

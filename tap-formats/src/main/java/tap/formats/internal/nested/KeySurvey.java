@@ -106,14 +106,14 @@ final class KeySurvey {
     return seen.get(type.nonNull());
   }
 
-  void add(ValueNode record) {
+  void add(NestedValue record) {
     add(root, record);
   }
 
-  private void add(RecordType<?> type, ValueNode node) {
-    if (node instanceof ValueNode.Items items && type.kind().hasElements()) {
+  private void add(RecordType<?> type, NestedValue node) {
+    if (node instanceof NestedValue.Items items && type.kind().hasElements()) {
       items.items().forEach(item -> add(type.element(), item));
-    } else if (node instanceof ValueNode.Entries entries) {
+    } else if (node instanceof NestedValue.Entries entries) {
       switch (type.kind()) {
         case RECORD -> addFields(type, entries);
         case MAP -> entries.values().forEach(value -> add(type.mapValue(), value));
@@ -128,7 +128,7 @@ final class KeySurvey {
     }
   }
 
-  private void addFields(RecordType<?> type, ValueNode.Entries entries) {
+  private void addFields(RecordType<?> type, NestedValue.Entries entries) {
     Seen own = requireNonNull(of(type));
     try {
       KeyBindings.Binding binding = own.bindings.of(entries.keys());

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 import tap.format.FormatException;
 import tap.format.Pushdown;
 import tap.format.ReadContext;
-import tap.formats.internal.nested.ValueNode.Form;
+import tap.formats.internal.nested.NestedValue.Form;
 import tap.internal.format.BadValue;
 import tap.internal.format.FieldBinding;
 import tap.internal.format.FieldDefaults;
@@ -85,8 +85,8 @@ public final class NodeBinder {
    * Binds a whole record. Unlike an inner object, it must have one of the fields, if it has any
    * key.
    */
-  public @Nullable Object bindRecord(RecordType<?> type, ValueNode node) throws BadValue {
-    return type.kind() == Kind.RECORD && node instanceof ValueNode.Entries
+  public @Nullable Object bindRecord(RecordType<?> type, NestedValue node) throws BadValue {
+    return type.kind() == Kind.RECORD && node instanceof NestedValue.Entries
         ? record(type, node, true)
         : bind(type, node);
   }
@@ -102,16 +102,16 @@ public final class NodeBinder {
   }
 
   /** A JSON pointer to the first array of objects in a document, if it has one near its top. */
-  static @Nullable String pointerToRecords(ValueNode node, int depth) {
-    if (node instanceof ValueNode.Items items) {
-      return !items.items().isEmpty() && items.items().get(0) instanceof ValueNode.Entries
+  static @Nullable String pointerToRecords(NestedValue node, int depth) {
+    if (node instanceof NestedValue.Items items) {
+      return !items.items().isEmpty() && items.items().get(0) instanceof NestedValue.Entries
           ? ""
           : null;
     }
-    if (node instanceof ValueNode.Entries entries && depth < 4) {
+    if (node instanceof NestedValue.Entries entries && depth < 4) {
       for (int i = 0; i < entries.keys().size(); i++) {
         String rest = pointerToRecords(entries.values().get(i), depth + 1);
-        if (rest != null && entries.keys().get(i) instanceof ValueNode.Scalar key) {
+        if (rest != null && entries.keys().get(i) instanceof NestedValue.Scalar key) {
           return "/" + key.text().replace("~", "~0").replace("/", "~1") + rest;
         }
       }
@@ -125,8 +125,8 @@ public final class NodeBinder {
         + ")";
   }
 
-  private @Nullable Object bind(RecordType<?> type, ValueNode node) throws BadValue {
-    if (node instanceof ValueNode.Scalar scalar
+  private @Nullable Object bind(RecordType<?> type, NestedValue node) throws BadValue {
+    if (node instanceof NestedValue.Scalar scalar
         && (scalar.form() == Form.NULL || standsForNull(scalar, type))) {
       BadValue.checkNullable(type);
       return null;
@@ -153,7 +153,7 @@ public final class NodeBinder {
   }
 
   /** As in a table, an empty string is no number or date, so in such a field it is null. */
-  private boolean standsForNull(ValueNode.Scalar scalar, RecordType<?> type) {
+  private boolean standsForNull(NestedValue.Scalar scalar, RecordType<?> type) {
     Kind kind = type.kind();
     return kind != Kind.STRING
         && scalar.form() == Form.TEXT
@@ -164,16 +164,16 @@ public final class NodeBinder {
         && (scalar.text().isEmpty() || nullTexts.contains(scalar.text()));
   }
 
-  private Object scalar(RecordType<?> type, ValueNode node) throws BadValue {
-    if (!(node instanceof ValueNode.Scalar scalar)
+  private Object scalar(RecordType<?> type, NestedValue node) throws BadValue {
+    if (!(node instanceof NestedValue.Scalar scalar)
         || (type.kind() == Kind.BYTES && scalar.form() != Form.TEXT)) {
       throw mismatch(node, type.toString());
     }
     return (scalar.form() == Form.TEXT ? texts : scalars).read(type, scalar.text());
   }
 
-  private Object record(RecordType<?> type, ValueNode node, boolean top) throws BadValue {
-    if (!(node instanceof ValueNode.Entries entries)) {
+  private Object record(RecordType<?> type, NestedValue node, boolean top) throws BadValue {
+    if (!(node instanceof NestedValue.Entries entries)) {
       throw mismatch(node, "an object with the fields of " + type);
     }
     Fields fields = records.get(type);
@@ -191,7 +191,7 @@ public final class NodeBinder {
       int index = indexes[field.index()];
       try {
         if (index != FieldNames.ABSENT) {
-          ValueNode value = entries.values().get(index);
+          NestedValue value = entries.values().get(index);
           boolean skip = top && !pushdown.needs(field) && alwaysFits(field.type(), value);
           values[field.index()] = skip ? null : bind(field.type(), value);
         } else {
@@ -205,8 +205,8 @@ public final class NodeBinder {
   }
 
   /** Whether a value is plainly valid, so that leaving its field null hides no error. */
-  private static boolean alwaysFits(RecordType<?> type, ValueNode node) {
-    if (!type.isNullable() || !(node instanceof ValueNode.Scalar scalar)) {
+  private static boolean alwaysFits(RecordType<?> type, NestedValue node) {
+    if (!type.isNullable() || !(node instanceof NestedValue.Scalar scalar)) {
       return false;
     }
     return type.kind() == Kind.STRING
@@ -216,7 +216,7 @@ public final class NodeBinder {
             && NumberParser.isPlain(scalar.text()));
   }
 
-  private void refuseUnrelated(RecordType<?> type, List<String> keys, ValueNode node)
+  private void refuseUnrelated(RecordType<?> type, List<String> keys, NestedValue node)
       throws BadValue {
     // A key that the rest of the file shows to be another still marks a record of this kind.
     if (!keys.isEmpty()
@@ -253,12 +253,12 @@ public final class NodeBinder {
     return fields.defaults.value(field);
   }
 
-  private List<@Nullable Object> items(RecordType<?> element, ValueNode node) throws BadValue {
-    if (!(node instanceof ValueNode.Items items)) {
+  private List<@Nullable Object> items(RecordType<?> element, NestedValue node) throws BadValue {
+    if (!(node instanceof NestedValue.Items items)) {
       throw mismatch(node, "a list");
     }
     List<@Nullable Object> values = new ArrayList<>(items.items().size());
-    for (ValueNode item : items.items()) {
+    for (NestedValue item : items.items()) {
       try {
         values.add(bind(element, item));
       } catch (BadValue bad) {
@@ -271,17 +271,18 @@ public final class NodeBinder {
   private Object entries(
       RecordType<?> keyType,
       RecordType<?> valueType,
-      ValueNode node,
+      NestedValue node,
       Map<@Nullable Object, @Nullable Object> map)
       throws BadValue {
-    ValueNode.Entries entries = node instanceof ValueNode.Entries given ? given : fromPairs(node);
+    NestedValue.Entries entries =
+        node instanceof NestedValue.Entries given ? given : fromPairs(node);
     for (int i = 0; i < entries.keys().size(); i++) {
-      ValueNode key = entries.keys().get(i);
+      NestedValue key = entries.keys().get(i);
       try {
         // Tap writes a map's numeric keys as text, and with no marks.
         Object boundKey =
             keyType.kind().isNumber()
-                    && key instanceof ValueNode.Scalar number
+                    && key instanceof NestedValue.Scalar number
                     && number.form() == Form.TEXT
                 ? scalars.read(keyType, number.text())
                 : bind(keyType, key);
@@ -295,7 +296,7 @@ public final class NodeBinder {
       } catch (BadValue bad) {
         throw bad.within(
             "["
-                + (key instanceof ValueNode.Scalar name ? FormatException.quote(name.text()) : i)
+                + (key instanceof NestedValue.Scalar name ? FormatException.quote(name.text()) : i)
                 + "]");
       }
     }
@@ -303,13 +304,13 @@ public final class NodeBinder {
   }
 
   /** JSON has a map whose keys are not scalars as {@code [[key, value], ...]}. */
-  private static ValueNode.Entries fromPairs(ValueNode node) throws BadValue {
-    if (!(node instanceof ValueNode.Items pairs)) {
+  private static NestedValue.Entries fromPairs(NestedValue node) throws BadValue {
+    if (!(node instanceof NestedValue.Items pairs)) {
       throw mismatch(node, "a map");
     }
-    ValueNode.Entries entries = new ValueNode.Entries(new ArrayList<>(), new ArrayList<>());
-    for (ValueNode item : pairs.items()) {
-      if (!(item instanceof ValueNode.Items pair) || pair.items().size() != 2) {
+    NestedValue.Entries entries = new NestedValue.Entries(new ArrayList<>(), new ArrayList<>());
+    for (NestedValue item : pairs.items()) {
+      if (!(item instanceof NestedValue.Items pair) || pair.items().size() != 2) {
         throw mismatch(node, "a map");
       }
       entries.keys().add(pair.items().get(0));
@@ -318,8 +319,8 @@ public final class NodeBinder {
     return entries;
   }
 
-  private @Nullable Object union(RecordType<?> type, ValueNode node) throws BadValue {
-    if (node instanceof ValueNode.Entries wrapped) {
+  private @Nullable Object union(RecordType<?> type, NestedValue node) throws BadValue {
+    if (node instanceof NestedValue.Entries wrapped) {
       RecordType<?> named = Unions.wrappedBranch(type, wrapped);
       if (named != null) {
         return bind(named, wrapped.values().get(0));
@@ -339,19 +340,19 @@ public final class NodeBinder {
     return bind(alike.get(0), node);
   }
 
-  private Object any(ValueNode node) throws BadValue {
+  private Object any(NestedValue node) throws BadValue {
     RecordType<Object> any = RecordType.any();
-    if (node instanceof ValueNode.Items items) {
+    if (node instanceof NestedValue.Items items) {
       return items.isSet() ? new LinkedHashSet<>(items(any, node)) : items(any, node);
     }
-    if (!(node instanceof ValueNode.Scalar scalar)) {
+    if (!(node instanceof NestedValue.Scalar scalar)) {
       return entries(any, any, node, new LinkedHashMap<>());
     }
     return scalars.read(RecordType.of(classOf(scalar)), scalar.text());
   }
 
   /** The plainest class that holds a scalar exactly. */
-  static Class<?> classOf(ValueNode.Scalar scalar) {
+  static Class<?> classOf(NestedValue.Scalar scalar) {
     String text = scalar.text();
     return switch (scalar.form()) {
       case BOOLEAN -> Boolean.class;
@@ -371,12 +372,12 @@ public final class NodeBinder {
     };
   }
 
-  private static BadValue mismatch(ValueNode node, String expected) {
-    return node instanceof ValueNode.Scalar scalar
+  private static BadValue mismatch(NestedValue node, String expected) {
+    return node instanceof NestedValue.Scalar scalar
         ? new BadValue(scalar.text(), "is not " + expected)
         : new BadValue(
             "found "
-                + (node instanceof ValueNode.Items ? "a list" : "an object")
+                + (node instanceof NestedValue.Items ? "a list" : "an object")
                 + " in place of "
                 + expected);
   }

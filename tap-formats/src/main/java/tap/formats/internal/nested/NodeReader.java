@@ -12,7 +12,7 @@ public interface NodeReader extends Closeable {
    *
    * @throws BadValue if the value is malformed, but reading can go on after it
    */
-  @Nullable ValueNode next() throws IOException, BadValue;
+  @Nullable NestedValue next() throws IOException, BadValue;
 
   /** The current value as the file has it. */
   String raw();

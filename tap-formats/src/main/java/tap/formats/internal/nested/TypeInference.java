@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import tap.formats.internal.nested.ValueNode.Form;
+import tap.formats.internal.nested.NestedValue.Form;
 import tap.internal.format.NumberParser;
 import tap.type.RecordType;
 
@@ -59,27 +59,27 @@ public final class TypeInference {
     this.depth = outer.depth + 1;
   }
 
-  public void add(ValueNode node) {
+  public void add(NestedValue node) {
     if (depth == DEEPEST) {
       classes.add(Object.class);
-    } else if (node instanceof ValueNode.Items items) {
+    } else if (node instanceof NestedValue.Items items) {
       classes.add(items.isSet() ? Set.class : List.class);
       element = element == null ? new TypeInference(this) : element;
       items.items().forEach(element::add);
-    } else if (node instanceof ValueNode.Entries entries) {
+    } else if (node instanceof NestedValue.Entries entries) {
       classes.add(Map.class);
       addEntries(entries);
     } else {
-      addScalar((ValueNode.Scalar) node);
+      addScalar((NestedValue.Scalar) node);
     }
   }
 
-  private void addEntries(ValueNode.Entries entries) {
+  private void addEntries(NestedValue.Entries entries) {
     if (depth == 0 && fields.isEmpty()) {
       mostFields = Math.max(MOST_FIELDS, Math.min(entries.keys().size(), MOST_COLUMNS));
     }
     for (int i = 0; i < entries.keys().size() && !isMap; i++) {
-      if (entries.keys().get(i) instanceof ValueNode.Scalar key
+      if (entries.keys().get(i) instanceof NestedValue.Scalar key
           && key.form() == Form.TEXT
           && (fields.containsKey(key.text()) || admitsField())) {
         fields
@@ -100,7 +100,7 @@ public final class TypeInference {
     return true;
   }
 
-  private void addScalar(ValueNode.Scalar scalar) {
+  private void addScalar(NestedValue.Scalar scalar) {
     if (scalar.form() == Form.NULL) {
       hasNull = true;
     } else if (scalar.form() == Form.TEXT && NOT_FINITE.contains(scalar.text())) {

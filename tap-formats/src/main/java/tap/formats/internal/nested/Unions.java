@@ -29,23 +29,23 @@ final class Unions {
     return kind.hasElements() ? Look.ITEMS : Look.ENTRIES;
   }
 
-  static Look look(ValueNode node) {
-    if (node instanceof ValueNode.Scalar scalar) {
+  static Look look(NestedValue node) {
+    if (node instanceof NestedValue.Scalar scalar) {
       return switch (scalar.form()) {
         case BOOLEAN -> Look.BOOLEAN;
         case NUMBER, DECIMAL -> Look.NUMBER;
         default -> Look.TEXT;
       };
     }
-    return node instanceof ValueNode.Items ? Look.ITEMS : Look.ENTRIES;
+    return node instanceof NestedValue.Items ? Look.ITEMS : Look.ENTRIES;
   }
 
   /** The branch that an object's only key names, if it does. */
-  static @Nullable RecordType<?> wrappedBranch(RecordType<?> union, ValueNode.Entries object) {
+  static @Nullable RecordType<?> wrappedBranch(RecordType<?> union, NestedValue.Entries object) {
     for (RecordType<?> branch : union.branches()) {
       if (object
           .keys()
-          .equals(List.of(new ValueNode.Scalar(ValueNode.Form.TEXT, label(union, branch))))) {
+          .equals(List.of(new NestedValue.Scalar(NestedValue.Form.TEXT, label(union, branch))))) {
         return branch;
       }
     }

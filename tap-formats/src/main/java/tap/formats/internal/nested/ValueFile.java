@@ -40,11 +40,11 @@ public record ValueFile(
   }
 
   /** Shows records to a visitor until it returns false, and says whether it saw them all. */
-  public boolean visit(long end, Predicate<ValueNode> visitor) throws IOException {
+  public boolean visit(long end, Predicate<NestedValue> visitor) throws IOException {
     try (NodeReader values = opener.open(end, LENIENT)) {
       while (true) {
         try {
-          ValueNode value = values.next();
+          NestedValue value = values.next();
           if (value == null || !visitor.test(value)) {
             return value == null;
           }

@@ -18,7 +18,7 @@ import tap.internal.storage.Storages;
  * @param files the paths that the stage's code opens itself
  * @param keeping null if the stage may neither keep work for its files nor reuse any
  */
-public record Workspace(
+public record StageWorkspace(
     Path scratch,
     String shared,
     Storages storages,
