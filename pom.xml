@@ -26,6 +26,7 @@
     <module>tap-cassandra</module>
     <module>tap-jdbc</module>
     <module>tap-s3</module>
+    <module>tap-hadoop</module>
     <module>tap-spark</module>
     <module>tap-examples</module>
     <module>tap-conformance</module>

@@ -47,6 +47,11 @@
       </dependency>
       <dependency>
         <groupId>tap</groupId>
+        <artifactId>tap-hadoop</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>tap</groupId>
         <artifactId>tap-spark</artifactId>
         <version>${project.version}</version>
       </dependency>

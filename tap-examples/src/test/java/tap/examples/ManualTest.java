@@ -17,13 +17,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * The manual's Java samples are code that the build compiles and runs, and its links lead
- * somewhere.
+ * The manual's Java samples and build files are code that the build compiles and runs, and its
+ * links lead somewhere.
  */
 class ManualTest {
   private static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
   private static final Pattern SAMPLE =
-      Pattern.compile("(?ms)^(?: *<!-- from: (\\S+) -->\\n)? *```java\\n(.*?)^ *```");
+      Pattern.compile("(?ms)^(?: *<!-- from: (\\S+) -->\\n)? *```(\\w*)\\n(.*?)^ *```");
+  private static final String JAVA_SOURCE = "(tap-[a-z0-9]+|guide)/src/(main|test)/java/.*\\.java";
   private static final Pattern CODE = Pattern.compile("(?ms)^ *```.*?^ *```");
   private static final Pattern LINK =
       Pattern.compile("\\]\\((?![a-z]+:)([^)#\\s]*)(?:#([^)\\s]*))?\\)");
@@ -45,15 +46,14 @@ class ManualTest {
 
   @ParameterizedTest
   @MethodSource("pages")
-  void everyJavaSampleIsAnExcerptOfASourceFile(Path page) throws IOException {
+  void everySampleIsAnExcerptOfASourceFile(Path page) throws IOException {
     List<String> problems = new ArrayList<>();
     for (Matcher sample = SAMPLE.matcher(text(page)); sample.find(); ) {
       String source = sample.group(1);
-      List<String> lines = stripped(sample.group(2));
-      if (source == null || !source.matches("tap-[a-z0-9]+/src/(main|test)/java/.*\\.java")) {
+      List<String> lines = stripped(sample.group(3));
+      if (sample.group(2).equals("java") && (source == null || !source.matches(JAVA_SOURCE))) {
         problems.add("no <!-- from: SOURCE FILE --> above: " + lines.get(0));
-      } else if (!Files.exists(ROOT.resolve(source))
-          || Collections.indexOfSubList(stripped(text(Path.of(source))), lines) < 0) {
+      } else if (source != null && !isExcerpt(lines, source)) {
         problems.add("not in " + source + ": " + lines.get(0));
       }
     }
@@ -82,6 +82,11 @@ class ManualTest {
                 .filter(page -> page.startsWith("docs"))
                 .map(page -> "(docs/" + page.getFileName() + ")")
                 .toList());
+  }
+
+  private static boolean isExcerpt(List<String> lines, String source) throws IOException {
+    return Files.exists(ROOT.resolve(source))
+        && Collections.indexOfSubList(stripped(text(Path.of(source))), lines) >= 0;
   }
 
   private static List<String> anchors(Path page) throws IOException {

@@ -47,7 +47,8 @@ enum BlockCodec {
     } catch (ClassNotFoundException e) {
       return "the Avro codec "
           + label()
-          + " needs a library that is not on the class path. Add the dependency "
+          + " needs a library that is not on the class path (tap:tap-formats brings it)."
+          + " Add the dependency "
           + library;
     }
   }

@@ -23,9 +23,7 @@ public final class HadoopEngineProvider implements EngineProvider {
       return new HadoopEngine(options);
     } catch (NoClassDefFoundError e) {
       throw new IOException(
-          "The Hadoop engine needs Hadoop's client. Add the dependencies"
-              + " org.apache.hadoop:hadoop-client-api and org.apache.hadoop:hadoop-client-runtime.",
-          e);
+          "The Hadoop engine needs Hadoop's client. Add the dependency tap:tap-hadoop.", e);
     }
   }
 }

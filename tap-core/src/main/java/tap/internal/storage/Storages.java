@@ -194,8 +194,7 @@ public final class Storages implements Serializable {
     String library =
         root.startsWith("s3:")
             ? "Tap's S3 storage. Add the dependency tap:tap-s3."
-            : "Hadoop's client. Add the dependencies org.apache.hadoop:hadoop-client-api"
-                + " and org.apache.hadoop:hadoop-client-runtime.";
+            : "Hadoop's client. Add the dependency tap:tap-hadoop.";
     return new IOException("Paths on " + root + " need " + library, cause);
   }
 }

@@ -19,16 +19,18 @@ import tap.testing.WorkspaceExtension;
 @ExtendWith(WorkspaceExtension.class)
 class PipelinesPageTest {
   @Test
-  void theFirstProgramCountsWords(Workspace workspace) {
-    workspace.write("input/a.txt", "to be or", "not to be");
-    assertRun(workspace.run(new Words())).ran("Split");
-    assertRows(workspace.rows("counts.avro", Words.Count.class))
-        .are(
-            new Words.Count("to", 2),
-            new Words.Count("be", 2),
-            new Words.Count("or", 1),
-            new Words.Count("not", 1));
-    assertRun(workspace.run(new Words())).ranNothing();
+  void theFirstProgramSumsByCountry(Workspace workspace) {
+    workspace.write("users.csv", "user,country", "ann,NL", "bob,NL", "cy,DE");
+    workspace.write("orders/1.csv", "user,cents", "ann,250", "bob,100", "cy,70");
+    workspace.run(new Revenue());
+    assertRows(workspace.rows("totals.csv", Revenue.Total.class))
+        .are(new Revenue.Total("NL", 2, 350), new Revenue.Total("DE", 1, 70));
+    assertRun(workspace.run(new Revenue())).ranNothing();
+
+    workspace.write("orders/2.csv", "user,cents", "cy,5");
+    workspace.run(new Revenue());
+    assertRows(workspace.rows("totals.csv", Revenue.Total.class))
+        .are(new Revenue.Total("NL", 2, 350), new Revenue.Total("DE", 2, 75));
   }
 
   record Order(String user, long ts, long cents) {}
