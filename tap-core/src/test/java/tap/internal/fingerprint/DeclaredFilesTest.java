@@ -14,7 +14,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tap.internal.fingerprint.analysis.Fingerprinter;
 
-/** Each row is a stage that declares a.txt, dir and g/*.txt, and what is found in it. */
+/**
+ * Each row is a stage that declares a.txt, dir and g/*.txt, and what is found in it. Of several
+ * paths that a call may open, only one that exists is named.
+ */
 class DeclaredFilesTest {
   private static final List<String> DECLARED = List.of("a.txt", "dir", "g/*.txt");
   private static final Map<String, List<String>> PARAMETERS =
@@ -22,7 +25,8 @@ class DeclaredFilesTest {
   private static final String MEMBERS =
       """
       static final Path A = Path.of("a.txt");
-      static final List<String> BOTH = List.of("a.txt", "b.txt");
+      static final List<String> BOTH = List.of("a.txt", "pom.xml");
+      static final Map<String, String> SETTINGS = Map.of("file", "b.txt", "password", "s3cret");
       static tap.TapContext<?> context() { return null; }
       static String read(String path) throws IOException { return Files.readString(Path.of(path)); }
       static long size(Path path) { return path.toFile().length(); }
@@ -68,21 +72,23 @@ class DeclaredFilesTest {
       x -> count(new File("dir")) => nothing
       x -> read("g/one.txt") => nothing
       x -> new HashMap<Path, Long>().computeIfAbsent(A, Main::size) => nothing
-      x -> read("a.txt") + read("b.txt") => Files.readString (b.txt)
-      x -> read(x.isEmpty() ? "a.txt" : "b.txt") => Files.readString (b.txt)
+      x -> read("a.txt") + read("pom.xml") => Files.readString (pom.xml)
+      x -> read(x.isEmpty() ? "a.txt" : "pom.xml") => Files.readString (pom.xml)
       x -> read(context().get("b")) => Files.readString (b.txt)
-      x -> read(BOTH.get(x.length())) => Files.readString (b.txt)
+      x -> read(BOTH.get(x.length())) => Files.readString (pom.xml)
       x -> { String p = name(); p = p + ".idx"; return read(p); } => Files.readString (a.txt.idx)
-      x -> { String p = name(); try { p = "b.txt"; read(name()); p = name(); } catch (Exception e) { read(p); } return x; } => Files.readString (b.txt)
+      x -> { String p = name(); try { p = "pom.xml"; read(name()); p = name(); } catch (Exception e) { read(p); } return x; } => Files.readString (pom.xml)
       x -> Files.copy(A, Path.of("b.txt")) => Files.copy (b.txt)
       x -> size(A.resolveSibling("b.txt")) => File.length (b.txt)
       x -> size(Path.of("dir").resolve("/b.txt")) => File.length (/b.txt)
       x -> read("g/one.csv") => Files.readString (g/one.csv)
       x -> read("dirty.txt") => Files.readString (dirty.txt)
       captured("b.txt") => Files.readString (b.txt)
-      each(List.of("a.txt", "b.txt")) => Files.readString (b.txt)
+      each(List.of("a.txt", "pom.xml")) => Files.readString (pom.xml)
       new Mapper("b.txt")::apply => Files.readAllLines (b.txt)
       x -> new com.fasterxml.jackson.core.JsonFactory().createParser(new File("b.txt")) => JsonFactory.createParser (b.txt)
+      x -> read(SETTINGS.get("file")) => Files.readString (b.txt)
+      x -> read(SETTINGS.get(x)) => nothing
       x -> read("img/" + x) => Files.readString (img)
       x -> read(System.getProperty("tap.unset", "b.txt")) => Files.readString (b.txt)
       x -> new java.net.URL("file:b.txt").openStream() => URL.openStream (b.txt)

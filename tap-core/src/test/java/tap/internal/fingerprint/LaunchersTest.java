@@ -69,8 +69,7 @@ class LaunchersTest {
   @Test
   void aFatJarIsFollowedAsItsPartsWouldBe() throws Exception {
     Path all = Files.createDirectory(folder.resolve("hadoop-unjar1"));
-    copy(tap().get(0), "tap/internal/fingerprint", all);
-    copy(tap().get(0), "tap/internal/jvm", all);
+    copy(tap().get(0), "tap", all);
     for (Path asm : tap().subList(1, 4)) {
       copy(asm, "org", all);
     }

@@ -31,6 +31,7 @@ public final class App {
     App app = new App();
     LibraryCases.declare(app, args[0]);
     OutsideCases.declare(app);
+    IdiomCases.declare(app, args[0]);
     RunReport report = app.tap.run();
     for (String name : app.names) {
       boolean ran = report.ran().contains(name);

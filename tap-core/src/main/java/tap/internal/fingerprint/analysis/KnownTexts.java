@@ -1,6 +1,7 @@
 package tap.internal.fingerprint.analysis;
 
 import java.lang.reflect.Field;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import tap.internal.fingerprint.outside.PathFlow;
@@ -10,12 +11,12 @@ import tap.internal.fingerprint.values.Value;
 /** Answers what a {@link PathFlow} asks of the running program, and notes that it was asked. */
 record KnownTexts(Reach reach) implements PathFlow.Facts {
   @Override
-  public Set<String> staticField(Field field) {
+  public List<?> staticField(Field field) {
     if (reach.program.isJdk(field.getDeclaringClass())) {
-      return field.getName().equals("separator") ? Set.of("/") : PathText.UNKNOWN;
+      return field.getName().equals("separator") ? List.of("/") : List.of();
     }
     StaticFields.Reading reading = reach.observations.field(field);
-    return reading == null ? PathText.UNKNOWN : PathText.of(reading.object);
+    return reading == null ? List.of() : Collections.singletonList(reading.object);
   }
 
   @Override

@@ -105,7 +105,9 @@ final class OutsideUses {
       boolean text = types[i].getClassName().equals("java.lang.String");
       for (String name :
           text ? flow.trace(call, call.hasReceiver() ? i + 1 : i) : Set.<String>of()) {
-        if (PathText.knownPart(name).equals(name) && !declared().cover(name)) {
+        // The cache holds the question, so a text that may be a secret is not asked about.
+        boolean likely = name.matches("[\\w./-]+\\.\\w{1,12}") || new File(name).isFile();
+        if (likely && !declared().cover(name)) {
           reach.observations.ask(Observations.IS_FILE + name);
           if (new File(name).isFile()) {
             String what = call.what() + " (" + name + ")";
@@ -228,8 +230,12 @@ final class OutsideUses {
           reach.parts.add(reach.undeclared(Kind.NETWORK, use.what(), use));
         } else if (known.isEmpty()) {
           untraced(use, kind, flow);
+        } else if (texts.size() > 1 && !new File(known).exists() && !OutsideCalls.writes(use, i)) {
+          // It may be no path but a secret, so it is not stored, and is looked for on each run.
+          reach.parts.repeatable = false;
         } else if (OutsideCalls.writes(use, i)) {
-          reach.parts.add(reach.undeclared(Kind.FILE_WRITE, what, use));
+          reach.parts.add(
+              reach.undeclared(Kind.FILE_WRITE, texts.size() > 1 ? use.what() : what, use));
         } else {
           reach.parts.addFile(known, reach.undeclared(Kind.FILE, what, use));
         }
@@ -275,9 +281,13 @@ final class OutsideUses {
     }
     List<Integer> operands = OutsideCalls.locations(call);
     for (int i = 0; i < operands.size(); i++) {
-      for (String text : flow.trace(call, operands.get(i))) {
+      Set<String> texts = flow.trace(call, operands.get(i));
+      for (String text : texts) {
         String path = PathText.local(text);
-        if (path != null && !PathText.isAccounted(text) && !OutsideCalls.writes(call, i)) {
+        if (path != null
+            && !PathText.isAccounted(text)
+            && !OutsideCalls.writes(call, i)
+            && (texts.size() == 1 || PathText.isOpen(path) || new File(path).exists())) {
           paths.add(PathText.isOpen(path) ? "" : PathText.tidy(path));
         }
       }

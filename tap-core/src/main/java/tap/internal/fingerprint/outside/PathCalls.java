@@ -55,6 +55,16 @@ final class PathCalls {
         || name.equals("getResources")) {
       return Set.of(PathText.ACCOUNTED);
     }
+    boolean looksUp =
+        owner.equals("com/typesafe/config/Config")
+            ? name.startsWith("getString")
+            : (owner.endsWith("Map") || owner.endsWith("/Properties"))
+                && Set.of("get", "getProperty", "getOrDefault").contains(name);
+    Set<String> found = looksUp ? flow.lookedUp(call) : null;
+    if (found != null) {
+      boolean mayLack = found.size() < flow.operand(call, 1).size() && call.operandCount() > 2;
+      return mayLack ? PathText.union(List.of(found, flow.operand(call, 2))) : found;
+    }
     Set<String> texts =
         switch (owner) {
           case "java/io/File", "java/nio/file/Path", "java/nio/file/Paths", "java/nio/file/Files" ->

@@ -7,7 +7,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.LdcInsnNode;
@@ -26,7 +29,8 @@ import tap.internal.fingerprint.values.Value;
 public final class PathFlow {
   /** What the running program holds, as far as a trace needs to know. */
   public interface Facts {
-    Set<String> staticField(Field field);
+    /** The object in a static field, which may be null; none if it cannot be read. */
+    List<?> staticField(Field field);
 
     /** The values that the stage may get for a parameter. */
     Set<String> parameter(String key);
@@ -194,7 +198,8 @@ public final class PathFlow {
     }
     List<Set<String>> all = new ArrayList<>();
     if (access.opcode() == Opcodes.GETSTATIC) {
-      all.add(facts.staticField(field));
+      List<?> held = facts.staticField(field);
+      all.add(held.isEmpty() ? PathText.UNKNOWN : PathText.of(held.get(0)));
     } else if (facts.isFilledWithData(field.getDeclaringClass())) {
       return PathText.UNKNOWN;
     } else {
@@ -205,9 +210,7 @@ public final class PathFlow {
       if (other.isFieldStore()) {
         all.add(operand(other, other.operandCount() - 1));
       }
-      for (DataFlow.Use use : other.uses()) {
-        filledLater |= use.operand() == 0 && !other.method.isInitialiser() && fills(use.site());
-      }
+      filledLater |= !other.isFieldStore() && changesInTasks(other);
     }
     Set<String> texts = PathText.union(all);
     // A collection that is empty now is there to be filled.
@@ -215,6 +218,45 @@ public final class PathFlow {
     return all.isEmpty() || (container && (filledLater || texts.isEmpty()))
         ? PathText.UNKNOWN
         : texts;
+  }
+
+  /** What a map or a configuration in a static field has for the key of a call; null if unknown. */
+  @Nullable Set<String> lookedUp(Site call) {
+    Site giver = call.operand(0).size() == 1 ? call.operand(0).get(0) : call;
+    Field field = giver.opcode() == Opcodes.GETSTATIC ? graph.fieldOf(giver) : null;
+    if (field == null || graph.accesses(field).stream().anyMatch(PathFlow::changesInTasks)) {
+      return null;
+    }
+    Object table =
+        facts.staticField(field).stream().filter(Objects::nonNull).findAny().orElse(null);
+    Set<String> keys = operand(call, 1);
+    if (table == null || keys.stream().anyMatch(PathText::isOpen)) {
+      return null;
+    }
+    return PathText.each(keys, key -> PathText.of(valueOf(table, key, call)));
+  }
+
+  private static boolean changesInTasks(Site access) {
+    return !access.method.isInitialiser()
+        && (access.isFieldStore()
+            || access.uses().stream().anyMatch(use -> use.operand() == 0 && fills(use.site())));
+  }
+
+  /**
+   * Gives all of a map's values if the key is not a text, and the table itself if it cannot tell.
+   */
+  private @Nullable Object valueOf(Object table, String key, Site call) {
+    if (table instanceof Properties properties) {
+      return properties.getProperty(key);
+    } else if (table instanceof Map<?, ?> map) {
+      return map.keySet().stream().allMatch(String.class::isInstance) ? map.get(key) : map;
+    }
+    try {
+      Class<?> type = graph.program.resolve(call.owner(), call.from());
+      return type == null ? table : type.getMethod(call.name(), String.class).invoke(table, key);
+    } catch (ReflectiveOperationException missing) {
+      return table;
+    }
   }
 
   private static boolean fills(Site user) {
