@@ -362,6 +362,7 @@ final class StageBuild {
         started,
         elapsed,
         failure == null && unchanged,
-        failure);
+        failure,
+        counted.plan());
   }
 }

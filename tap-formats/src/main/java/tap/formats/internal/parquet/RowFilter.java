@@ -15,9 +15,13 @@ import tap.type.RecordType;
  * steps after the reader test each record again, so a filter may keep any row that it likes.
  */
 abstract class RowFilter {
-  /** After so many rows of a row group, a filter that keeps most of them is given a rest. */
+  /** After so many rows, a filter that has kept most of them is given a rest. */
   private static final int TRIAL_ROWS = 4 * ChunkReader.BATCH;
 
+  /** It is then tried again, since sorted rows pass in long runs. */
+  private static final int RESTING_ROWS = 8 * TRIAL_ROWS;
+
+  private int resting;
   private long seen;
   private long kept;
 
@@ -57,8 +61,7 @@ abstract class RowFilter {
   }
 
   void startRowGroup() {
-    seen = 0;
-    kept = 0;
+    resting = 0;
   }
 
   /**
@@ -66,12 +69,18 @@ abstract class RowFilter {
    * if a row has a fault that the steps must see: {@code selected} is then of no use.
    */
   final int apply(int[] selected, int count) throws IOException {
-    if (seen >= TRIAL_ROWS && kept > seen - seen / 4) {
+    if (resting > 0) {
+      resting -= count;
       return count;
     }
     int left = select(selected, count);
     seen += count;
     kept += left < 0 ? count : left;
+    if (seen >= TRIAL_ROWS) {
+      resting = kept > seen - seen / 4 ? RESTING_ROWS : 0;
+      seen = 0;
+      kept = 0;
+    }
     return left;
   }
 
