@@ -166,11 +166,6 @@
       </dependency>
       <dependency>
         <groupId>org.ow2.asm</groupId>
-        <artifactId>asm-commons</artifactId>
-        <version>${asm.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>org.ow2.asm</groupId>
         <artifactId>asm-analysis</artifactId>
         <version>${asm.version}</version>
       </dependency>
