@@ -3,6 +3,9 @@ package tap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -66,6 +69,46 @@ class BackfillTest extends DatedFixture {
     assertThat(run(latest, "--from 2026-12-01 --to 2026-12-03").ran()).isEmpty();
     assertThat(run(latest, "--last 5").waiting()).containsExactly("latest");
     assertThat(rows("latest.txt")).containsExactly("4");
+  }
+
+  @Test
+  void aLongBackfillPassesOverUnchangedDaysAndMissesNoChange() throws IOException {
+    MapFunction<String, String> adjust =
+        (line, context) -> context.write(line.equals("setting") ? context.get("amount") : line);
+    Consumer<Tap> running =
+        tap -> {
+          Pipe<String> amounts = Pipe.of(String.class);
+          new Phase().reads(lines("in/{yyyy-MM-dd}.txt"), adjust).writes(amounts);
+          Pipe<String> totals = lines("totals/{yyyy-MM-dd}.txt");
+          tap.produces(sum("total", totals, amounts, totals.history(-1, -1), lines("base.txt")));
+        };
+    write("base.txt", "0");
+    for (int day = 1; day <= 9; day++) {
+      write("in/2026-11-0" + day + ".txt", day == 7 ? "setting" : "1");
+    }
+    String range = "--from 2026-11-01 --to 2026-11-09 -Damount=";
+    Path last = dir.resolve("totals/2026-11-09.txt");
+    run(running, range + 1);
+
+    RunReport again = run(running, range + 1);
+    assertThat(again.skipped()).hasSize(18);
+    assertThat(again.toString()).contains("2026-11-05: all is up to date (2 phases)");
+
+    write("in/2026-11-05.txt", "2");
+    assertThat(run(running, range + 1).ran()).hasSize(6);
+    assertThat(last).hasContent("10");
+
+    Files.delete(dir.resolve("totals/2026-11-06.txt"));
+    run(running, range + 1);
+    assertThat(dir.resolve("totals/2026-11-06.txt")).hasContent("7");
+
+    run(running, range + 2);
+    assertThat(last).hasContent("11");
+
+    write("base.txt", "100");
+    run(running, range + 2);
+    assertThat(last).hasContent("911");
+    assertThat(run(running, range + "2 --force=total").ran()).hasSize(9);
   }
 
   @Test

@@ -58,7 +58,7 @@ public final class Settings implements Cloneable {
   }
 
   /** Whether, in a dry run, to recompute the phases that are up to date and compare their rows. */
-  boolean verify() {
+  public boolean verify() {
     return verify;
   }
 

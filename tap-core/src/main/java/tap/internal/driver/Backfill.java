@@ -29,6 +29,7 @@ public final class Backfill {
   private final List<TimePeriod> periods;
   private final Ledger ledger;
   private final EarlierPeriods earlier;
+  private final UnchangedPeriods unchanged;
   private final Observer observer;
   private @Nullable Set<String> lastPaths;
 
@@ -50,6 +51,7 @@ public final class Backfill {
     this.ledger = ledger;
     this.observer = observer;
     this.earlier = new EarlierPeriods(declarations, ledger, observer);
+    this.unchanged = new UnchangedPeriods(declarations, earlier, ledger);
   }
 
   /**
@@ -70,6 +72,7 @@ public final class Backfill {
         standInForLast();
       }
       earlier.remember();
+      unchanged.remember();
       return true;
     } catch (EarlierPeriods.Pause pause) {
       return false;
@@ -83,7 +86,11 @@ public final class Backfill {
       earlier.bringUpToDate(part(period, deferred));
       if (!ledger.stopped) {
         // The earlier periods may have been declared meanwhile.
-        RunSummary run = earlier.run(part(period, deferred), brief);
+        PlannedRun part = part(period, deferred);
+        RunSummary run =
+            periods.size() < CheckedPeriods.FEWEST || deferred
+                ? earlier.run(part, brief)
+                : unchanged.run(part);
         ledger.add(period, noting(run, period, deferred));
         observer.ran(run);
         if (!deferred

@@ -11,8 +11,10 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import tap.TimePeriod;
+import tap.internal.build.PhaseResult;
 import tap.internal.build.manifest.FileState;
 import tap.internal.build.manifest.Manifest;
+import tap.internal.build.manifest.Tally;
 import tap.internal.commit.Periods;
 import tap.internal.files.InputListing;
 import tap.internal.plan.Dataset;
@@ -20,6 +22,7 @@ import tap.internal.plan.DatedOutput;
 import tap.internal.plan.Location;
 import tap.internal.plan.Stage;
 import tap.internal.plan.Timing;
+import tap.internal.report.RunSummary;
 import tap.internal.storage.Checksum64;
 import tap.internal.storage.PathNames;
 import tap.internal.storage.Storages;
@@ -27,8 +30,9 @@ import tap.spi.FileEntry;
 import tap.spi.Storage;
 
 /**
- * Remembers which earlier periods of a table that builds on itself were up to date, so that a long
- * history is checked by the stamps of its files, without planning each period.
+ * Remembers which periods were up to date, so that a long history is checked by the stamps of its
+ * files. One instance serves the earlier periods of tables that build on themselves, and another
+ * the periods of backfills.
  *
  * <p>All entries are written by one run, and so for one program. A later run first checks one of
  * them in full. If that period is up to date and its manifest is untouched, then the code, the
@@ -38,7 +42,7 @@ import tap.spi.Storage;
  */
 final class CheckedPeriods {
   /** A shorter history is as quickly checked in full. */
-  private static final int FEWEST = 8;
+  static final int FEWEST = 8;
 
   /** Some paths, and a checksum of the sizes, times and inodes of their files. */
   record Stamp(List<String> paths, long sum) {}
@@ -46,10 +50,11 @@ final class CheckedPeriods {
   /**
    * One period that was up to date.
    *
-   * @param chain the outputs that build on their own earlier periods
+   * @param chain the outputs that the entry is for
    * @param covered those, and the dated outputs that they are made from
    * @param needs the earlier periods that were read for them
    * @param opened the files that their code opened itself
+   * @param tallies what each phase counted, by its name
    */
   record Entry(
       TimePeriod period,
@@ -58,11 +63,13 @@ final class CheckedPeriods {
       Map<DatedOutput, List<TimePeriod>> needs,
       List<String> opened,
       Stamp inputs,
-      Stamp outputs) {}
+      Stamp outputs,
+      Map<String, Tally> tallies) {}
 
   /** What was seen of a period before it ran. */
   record Before(PlannedRun part, Set<DatedOutput> chain, Stamp inputs) {}
 
+  private final String name;
   private final Declarations declarations;
   private final Map<TimePeriod, Entry> current = new LinkedHashMap<>();
   private final Map<String, Long> inputSums = new HashMap<>();
@@ -71,7 +78,9 @@ final class CheckedPeriods {
   private @Nullable PlannedRun home;
   private boolean changed;
 
-  CheckedPeriods(Declarations declarations) {
+  /** {@code name} starts the name of the file that holds the entries. */
+  CheckedPeriods(String name, Declarations declarations) {
+    this.name = name;
     this.declarations = declarations;
   }
 
@@ -80,7 +89,7 @@ final class CheckedPeriods {
       throws IOException {
     if (stored == null) {
       home = reader;
-      stored = CheckedPeriodsFile.read(reader, declarations);
+      stored = CheckedPeriodsFile.read(name, reader, declarations);
     }
     Entry entry = stored.get(period);
     Storages storages = reader.settings().storages();
@@ -111,8 +120,8 @@ final class CheckedPeriods {
     current.put(entry.period(), entry);
   }
 
-  /** Looks at the inputs of a period that is about to run. Null if no entry could stand for it. */
-  @Nullable Before before(PlannedRun run, Ledger ledger) throws IOException {
+  /** As {@link #before}, for those outputs of a run that build on their own earlier periods. */
+  static @Nullable Before beforeChain(PlannedRun run, Ledger ledger) throws IOException {
     Map<DatedOutput, Dataset> outputs = run.datedOutputs();
     Map<DatedOutput, Dataset> chain = new HashMap<>();
     for (DatedOutput read : run.needs().keySet()) {
@@ -121,15 +130,20 @@ final class CheckedPeriods {
         chain.put(read, output);
       }
     }
-    if (chain.isEmpty() || run.settings().dryRun()) {
+    return chain.isEmpty() ? null : before(run.only(chain.values()), chain.keySet(), ledger);
+  }
+
+  /** Looks at the inputs of a period that is about to run. Null if no entry could stand for it. */
+  static @Nullable Before before(PlannedRun part, Set<DatedOutput> chain, Ledger ledger)
+      throws IOException {
+    if (part.settings().dryRun() || part.settings().verify()) {
       return null;
     }
-    PlannedRun part = run.only(chain.values());
     List<String> paths = new ArrayList<>();
     for (Dataset input : part.inputs()) {
       Timing timing = input.timing();
       if (timing.readsAllPeriods()
-          || (input.location() instanceof Location.External && run.settings().periodCaptured())) {
+          || (input.location() instanceof Location.External && part.settings().periodCaptured())) {
         return null;
       }
       // The periods of its own outputs have entries of their own, but for those before the first.
@@ -142,11 +156,11 @@ final class CheckedPeriods {
       }
     }
     return new Before(
-        part, Set.copyOf(chain.keySet()), stamp(paths, run.settings().storages(), new HashMap<>()));
+        part, Set.copyOf(chain), stamp(paths, part.settings().storages(), new HashMap<>()));
   }
 
-  /** Makes the entry of a period whose chain has just been found, or brought, up to date. */
-  void add(Before before) throws IOException {
+  /** Makes the entry of a period that has just been found, or brought, up to date. */
+  void add(Before before, RunSummary run) throws IOException {
     PlannedRun part = before.part();
     Storages storages = part.settings().storages();
     Set<String> opened = new TreeSet<>();
@@ -174,6 +188,10 @@ final class CheckedPeriods {
         files.paths().forEach(opened::remove);
       }
     }
+    Map<String, Tally> tallies = new HashMap<>();
+    for (PhaseResult phase : run.phases()) {
+      tallies.put(phase.name(), phase.tally());
+    }
     keep(
         new Entry(
             part.period(),
@@ -182,7 +200,8 @@ final class CheckedPeriods {
             part.needs(),
             List.copyOf(opened),
             before.inputs(),
-            stamp(written, storages, new HashMap<>())));
+            stamp(written, storages, new HashMap<>()),
+            tallies));
     home = part;
     changed = true;
   }
@@ -206,7 +225,7 @@ final class CheckedPeriods {
               .putLong(file.modified())
               .putLong(file.changed())
               .putLong(file.inode());
-          sum = new Checksum64().add(facts.flip()).add(file.path()).value();
+          sum = new Checksum64().add(facts.flip()).add(file.path()).add(file.version()).value();
         }
         known.put(path, sum);
       }
@@ -223,6 +242,6 @@ final class CheckedPeriods {
     if (run == null || program == null) {
       return;
     }
-    CheckedPeriodsFile.write(run, program, current.values());
+    CheckedPeriodsFile.write(name, run, program, current.values());
   }
 }

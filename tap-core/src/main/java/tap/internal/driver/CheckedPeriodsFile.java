@@ -14,11 +14,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import tap.TimePeriod;
 import tap.internal.build.Settings;
+import tap.internal.build.manifest.Tally;
 import tap.internal.build.work.WorkFolder;
 import tap.internal.driver.CheckedPeriods.Entry;
 import tap.internal.driver.CheckedPeriods.Stamp;
@@ -32,11 +34,11 @@ import tap.spi.Storage;
  * file that cannot be read or written costs only time.
  */
 final class CheckedPeriodsFile {
-  private static final String FORMAT = "1 ";
+  private static final String FORMAT = "2 ";
 
   private CheckedPeriodsFile() {}
 
-  private static String path(PlannedRun run) {
+  private static String path(String kind, PlannedRun run) {
     Settings settings = run.settings();
     String name =
         new Checksum64()
@@ -46,11 +48,24 @@ final class CheckedPeriodsFile {
             .hex();
     return PathNames.child(
         new WorkFolder(run.plan(), settings.workDir(), settings.storages()).cache(),
-        "periods-" + name);
+        kind + "-" + name);
   }
 
-  static void write(PlannedRun run, String program, Collection<Entry> entries) {
-    String file = path(run);
+  /**
+   * Code may ask for a setting in one period alone, so checking another would not show a change.
+   */
+  private static String header(PlannedRun run) {
+    Map<String, String> settings = new TreeMap<>(run.settings().properties());
+    settings.remove(TimePeriod.SETTING);
+    Checksum64 sum = new Checksum64();
+    for (Map.Entry<String, String> setting : settings.entrySet()) {
+      sum.add(setting.getKey()).add(setting.getValue());
+    }
+    return FORMAT + sum.hex();
+  }
+
+  static void write(String kind, PlannedRun run, String program, Collection<Entry> entries) {
+    String file = path(kind, run);
     String draft = file + "-" + UUID.randomUUID();
     try {
       Storage storage = run.settings().storages().of(file);
@@ -58,7 +73,7 @@ final class CheckedPeriodsFile {
       try (DataOutputStream out =
           new DataOutputStream(
               new BufferedOutputStream(new GZIPOutputStream(storage.create(draft))))) {
-        out.writeUTF(FORMAT + program);
+        out.writeUTF(header(run) + program);
         out.writeInt(entries.size());
         for (Entry entry : entries) {
           write(entry, out);
@@ -71,14 +86,14 @@ final class CheckedPeriodsFile {
   }
 
   /** The stored entries, if they are those of this program. */
-  static Map<TimePeriod, Entry> read(PlannedRun run, Declarations declarations) {
+  static Map<TimePeriod, Entry> read(String kind, PlannedRun run, Declarations declarations) {
     Map<TimePeriod, Entry> entries = new HashMap<>();
     try {
-      String file = path(run);
+      String file = path(kind, run);
       byte[] packed = run.settings().storages().of(file).readAll(file);
       byte[] bytes = new GZIPInputStream(new ByteArrayInputStream(packed)).readAllBytes();
       DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
-      if (in.readUTF().equals(FORMAT + declarations.digest(run))) {
+      if (in.readUTF().equals(header(run) + declarations.digest(run))) {
         for (int left = in.readInt(); left > 0; left--) {
           Entry entry = read(in, run.period());
           entries.put(entry.period(), entry);
@@ -111,6 +126,33 @@ final class CheckedPeriodsFile {
       write(stamp.paths(), out);
       out.writeLong(stamp.sum());
     }
+    out.writeInt(entry.tallies().size());
+    for (Map.Entry<String, Tally> phase : entry.tallies().entrySet()) {
+      Tally tally = phase.getValue();
+      out.writeUTF(phase.getKey());
+      write(List.copyOf(tally.counters().keySet()), out);
+      for (long count : tally.counters().values()) {
+        out.writeLong(count);
+      }
+      for (long count :
+          List.of(tally.recordsIn(), tally.recordsOut(), tally.bytesIn(), tally.bytesOut())) {
+        out.writeLong(count);
+      }
+    }
+  }
+
+  private static Map<String, Tally> tallies(DataInputStream in) throws IOException {
+    Map<String, Tally> tallies = new HashMap<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      String phase = in.readUTF();
+      Map<String, Long> counters = new HashMap<>();
+      for (String counter : texts(in)) {
+        counters.put(counter, in.readLong());
+      }
+      tallies.put(
+          phase, new Tally(counters, in.readLong(), in.readLong(), in.readLong(), in.readLong()));
+    }
+    return tallies;
   }
 
   private static Entry read(DataInputStream in, TimePeriod like) throws IOException {
@@ -137,27 +179,28 @@ final class CheckedPeriodsFile {
         chain,
         covered,
         needs,
-        paths(in),
-        new Stamp(paths(in), in.readLong()),
-        new Stamp(paths(in), in.readLong()));
+        texts(in),
+        new Stamp(texts(in), in.readLong()),
+        new Stamp(texts(in), in.readLong()),
+        tallies(in));
   }
 
   private static TimePeriod period(DataInputStream in, TimePeriod like) throws IOException {
     return TimePeriod.containing(Instant.ofEpochSecond(in.readLong()), like.unit(), like.zone());
   }
 
-  private static void write(List<String> paths, DataOutputStream out) throws IOException {
-    out.writeInt(paths.size());
-    for (String path : paths) {
-      out.writeUTF(path);
+  private static void write(List<String> texts, DataOutputStream out) throws IOException {
+    out.writeInt(texts.size());
+    for (String text : texts) {
+      out.writeUTF(text);
     }
   }
 
-  private static List<String> paths(DataInputStream in) throws IOException {
-    List<String> paths = new ArrayList<>();
+  private static List<String> texts(DataInputStream in) throws IOException {
+    List<String> texts = new ArrayList<>();
     for (int left = in.readInt(); left > 0; left--) {
-      paths.add(in.readUTF());
+      texts.add(in.readUTF());
     }
-    return paths;
+    return texts;
   }
 }

@@ -49,7 +49,7 @@ final class EarlierPeriods {
     this.declarations = declarations;
     this.ledger = ledger;
     this.observer = observer;
-    this.checked = new CheckedPeriods(declarations);
+    this.checked = new CheckedPeriods("history", declarations);
   }
 
   /** Throws {@link Pause} if this JVM has done some work, and must do no more. */
@@ -87,7 +87,7 @@ final class EarlierPeriods {
       for (Map.Entry<TimePeriod, Set<DatedOutput>> next : due.entrySet()) {
         TimePeriod period = next.getKey();
         CheckedPeriods.Entry known = untouched.get(period);
-        if (known != null && readsOnly(known, untouched.keySet())) {
+        if (known != null && ledger.readsOnly(known.needs(), untouched.keySet())) {
           checked.keep(known);
           for (DatedOutput output : known.covered()) {
             ledger.settle(output, period, Fate.CURRENT);
@@ -138,18 +138,6 @@ final class EarlierPeriods {
     }
     checked.prove(entry);
     return entry;
-  }
-
-  /** Whether all that a period reads of the outputs is among some periods, or before the first. */
-  private boolean readsOnly(CheckedPeriods.Entry entry, Set<TimePeriod> periods) {
-    for (Map.Entry<DatedOutput, List<TimePeriod>> read : entry.needs().entrySet()) {
-      for (TimePeriod period : read.getValue()) {
-        if (!periods.contains(period) && ledger.fate(read.getKey(), period) != null) {
-          return false;
-        }
-      }
-    }
-    return true;
   }
 
   private void addNeeds(
@@ -279,10 +267,10 @@ final class EarlierPeriods {
     RunSummary run;
     try {
       CheckedPeriods.Before before =
-          declarations.reachesOtherPeriods() ? checked.before(planned, ledger) : null;
+          declarations.reachesOtherPeriods() ? CheckedPeriods.beforeChain(planned, ledger) : null;
       run = holdingBack(planned).run(brief);
       if (before != null && run.succeeded()) {
-        checked.add(before);
+        checked.add(before, run);
       }
     } catch (IOException | UncheckedIOException e) {
       run = planned.refused(e);

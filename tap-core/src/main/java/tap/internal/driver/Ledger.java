@@ -99,6 +99,18 @@ public final class Ledger implements Serializable {
     }
   }
 
+  /** Whether each period that is read is one of some periods, or lies before its output's first. */
+  boolean readsOnly(Map<DatedOutput, List<TimePeriod>> reads, Set<TimePeriod> periods) {
+    for (Map.Entry<DatedOutput, List<TimePeriod>> read : reads.entrySet()) {
+      for (TimePeriod period : read.getValue()) {
+        if (!periods.contains(period) && fate(read.getKey(), period) != null) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
   /** Whether this run has looked at the output in that period, or in an earlier one. */
   boolean startedBy(DatedOutput output, TimePeriod period) {
     TimePeriod first = earliest.get(output);

@@ -80,7 +80,7 @@ record PlannedRun(Plan plan, Settings settings, KnownTypes types, boolean quiet)
 
   /** Whether a dry run finds nothing to do. */
   boolean isUpToDate() {
-    Settings dry = settings.toBuilder().dryRun(true).build();
+    Settings dry = settings.toBuilder().dryRun(true).verify(false).build();
     return summary(Run.execute(plan, dry, RunListener.SILENT)).upToDate();
   }
 
