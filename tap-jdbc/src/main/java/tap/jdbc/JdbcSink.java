@@ -84,7 +84,10 @@ record JdbcSink<T>(RowScope scope, @Nullable Mode mode) implements Sink<T> {
     Sql count = Sql.of("SELECT count(*) FROM " + table).where(scope.sql());
     long inside = Long.parseLong(session.value(count).orElseThrow());
     long size = rows.staged().size();
-    if (inside < size) {
+    if (inside < size && scope.sql().isEmpty()) {
+      throw new SQLException(
+          "a trigger or conflict rule kept only " + inside + " of " + size + " rows");
+    } else if (inside < size) {
       throw outside((size - inside) + " of the " + size + " rows");
     } else if (inside > size) {
       throw new SQLException("another session added rows meanwhile. Run again");

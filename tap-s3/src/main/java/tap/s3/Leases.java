@@ -174,6 +174,8 @@ final class Leases {
      */
     @Override
     public synchronized void close() throws IOException {
+      // A run that is interrupted still releases its locks, and the SDK would not send that.
+      boolean interrupted = Thread.interrupted();
       try {
         if (released.getCount() > 0) {
           confirm();
@@ -184,6 +186,9 @@ final class Leases {
       } finally {
         released.countDown();
         held.remove(this);
+        if (interrupted) {
+          Thread.currentThread().interrupt();
+        }
       }
     }
   }

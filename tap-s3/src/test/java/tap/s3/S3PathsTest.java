@@ -16,9 +16,12 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import picocli.CommandLine.Parameters;
 import tap.Phase;
 import tap.Pipe;
 import tap.Tap;
+import tap.TapApp;
 import tap.TapContext;
 import tap.servers.HttpProxy.Fault;
 import tap.servers.HttpProxy.Request;
@@ -174,6 +177,38 @@ class S3PathsTest extends S3Fixture {
     assertThat(s3.names(folder)).filteredOn(name -> name.endsWith("notes.txt")).hasSize(3);
   }
 
+  static final class Copying extends TapApp {
+    @Parameters String folder = "";
+
+    @Override
+    protected void define(Tap tap) {
+      Pipe<String> copy = Pipe.of(String.class).at(folder + "/out.txt");
+      new Phase().reads(Pipe.of(String.class).at(folder + "/in")).writes(copy);
+      tap.produces(copy);
+    }
+  }
+
+  @Test
+  @Timeout(120)
+  void watchingFollowsAnObjectThatIsReplaced() throws InterruptedException {
+    s3.put(folder + "/in/a.txt", "old");
+    Thread watcher = new Thread(() -> workspace.run(new Copying(), folder, "--watch"));
+    watcher.start();
+    try {
+      for (String line : List.of("old", "new and longer")) {
+        s3.put(folder + "/in/a.txt", line);
+        while (!s3.names(folder).contains("out.txt")
+            || !s3.text(folder + "/out.txt").equals(line + "\n")) {
+          Thread.sleep(100);
+        }
+      }
+    } finally {
+      watcher.interrupt();
+      watcher.join();
+    }
+    assertThat(s3.names(folder)).doesNotContain(".out.txt.tap/lock");
+  }
+
   @Test
   void anInputNeedsNoRightsBesideIt() {
     s3.put(folder + "/in/a.txt", "a");
@@ -187,6 +222,8 @@ class S3PathsTest extends S3Fixture {
   void mistakesAreNamed() {
     assertThatThrownBy(() -> workspace.rows(Pipe.of(String.class).at("s3://no-such-bucket/in")))
         .hasMessageContainingAll("s3://no-such-bucket", "bucket does not exist");
+    assertThatThrownBy(() -> workspace.run(copy("in", "out").at("s3://tap/")))
+        .hasMessageContaining("Name a folder inside s3://tap");
     Tap wrong = proxied().set("aws.accessKeyId", "nobody").set("aws.secretAccessKey", "hunter2");
     assertThatThrownBy(() -> wrong.read(Pipe.of(String.class).at(folder + "/in")).close())
         .hasMessageContaining("Check the credentials")

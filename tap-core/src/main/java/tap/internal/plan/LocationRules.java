@@ -6,6 +6,7 @@ import tap.format.Sink;
 import tap.format.Source;
 import tap.internal.files.FormatChoice;
 import tap.internal.files.PartFiles;
+import tap.internal.storage.PathNames;
 import tap.type.RecordType;
 
 /** Checks that a pipe's location suits its type and its role as an input or an output. */
@@ -63,6 +64,10 @@ final class LocationRules {
     if (written) {
       if (files.paths().size() > 1 || files.path().contains("*")) {
         return "is an output, so it needs one plain path, with no glob or span";
+      }
+      String root = PathNames.root(files.path());
+      if (!root.isEmpty() && files.path().substring(root.length()).matches("/*")) {
+        return "is an output, and Tap keeps its manifest beside it. Name a folder inside " + root;
       }
       PartFiles.check(
           type, FormatChoice.forOutput(files.path(), files.format()), files.partitionFields());

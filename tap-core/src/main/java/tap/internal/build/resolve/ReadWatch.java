@@ -15,6 +15,7 @@ import tap.internal.build.manifest.FileState;
 import tap.internal.commit.OutputLocation;
 import tap.internal.storage.BlockDigest;
 import tap.internal.storage.ForwardingStorage;
+import tap.internal.storage.ListedTree;
 import tap.internal.storage.PathNames;
 import tap.internal.storage.Storages;
 import tap.spi.FileEntry;
@@ -143,9 +144,14 @@ public final class ReadWatch {
     if (replaced != null) {
       throw new InputReplacedException(replaced);
     }
+    Storage now = storage;
+    if (pinnedToo && storage.isObjectStore() && byPath.size() > 1) {
+      now = new ListedTree(storage); // One listing spares a request for each file.
+      now.list(files.listing().base());
+    }
     for (Watched file : byPath.values()) {
       boolean unsure = file.listed.version().isEmpty() ? !file.opened : pinnedToo;
-      if (unsure && isReplaced(file.listed, storage.stat(file.listed.path()))) {
+      if (unsure && isReplaced(file.listed, now.stat(file.listed.path()))) {
         throw replacement(file.listed.path());
       }
     }

@@ -61,6 +61,7 @@ final class InputWatch {
   private Set<String> unlistable = Set.of();
   private Snapshot snapshot = new Snapshot();
   private boolean hasUpdated;
+  private boolean listsObjectStore;
   private @Nullable Duration waitingSince;
 
   InputWatch(Storages storages) {
@@ -92,6 +93,10 @@ final class InputWatch {
     boolean newFailure = !failed.equals(unlistable);
     unlistable = failed;
     return decide(inputs, now) || newFailure;
+  }
+
+  boolean listsObjectStore() {
+    return listsObjectStore;
   }
 
   /** What the last look found. An update is taken to have read it. */
@@ -153,7 +158,7 @@ final class InputWatch {
       return last;
     }
     long age = System.currentTimeMillis() - file.modified() / 1_000_000;
-    if (!hasUpdated && last == null && age > OLD.toMillis()) {
+    if (!file.version().isEmpty() || (!hasUpdated && last == null && age > OLD.toMillis())) {
       return new State(file, now.minus(OLD), file.size(), false);
     }
     FileEntry read = updated.get(file.path());
@@ -165,6 +170,7 @@ final class InputWatch {
   private List<FileEntry> list(String path, @Nullable WatchedPaths recorded, Set<String> failed) {
     try {
       Storage storage = storages.of(path);
+      listsObjectStore |= storage.isObjectStore();
       return InputListing.list(
               recorded == null ? storage : snapshot.recording(storage, recorded), path, true)
           .files();

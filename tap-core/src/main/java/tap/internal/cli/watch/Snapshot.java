@@ -14,7 +14,8 @@ import tap.spi.Storage;
 
 /**
  * The inputs as one look found them, which is how an update sees them: without what arrived or was
- * appended since, and without what was unfinished. Readers stop at the size that they are told.
+ * appended since, and without what was unfinished. Readers stop at the size that they are told. An
+ * object store needs no such view, since its files appear whole and are read by version.
  */
 final class Snapshot {
   /** The input files, each with the size that may be read. */
@@ -27,6 +28,9 @@ final class Snapshot {
 
   /** A storage that notes what the folders of inputs hold, as it lists them. */
   Storage recording(Storage storage, WatchedPaths paths) {
+    if (storage.isObjectStore()) {
+      return storage;
+    }
     return new ForwardingStorage(storage) {
       @Override
       public List<FileEntry> list(String folder) throws IOException {
@@ -42,6 +46,9 @@ final class Snapshot {
 
   /** A storage that shows the inputs as they were. */
   Storage over(Storage storage) {
+    if (storage.isObjectStore()) {
+      return storage;
+    }
     return new ForwardingStorage(storage) {
       @Override
       public Optional<FileEntry> stat(String path) throws IOException {

@@ -18,6 +18,9 @@ public final class Watch {
   /** The pause is this many times a look, so that a large input does not keep a core busy. */
   private static final int PAUSE_PER_LOOK = 4;
 
+  /** Each listing of an object store is billed. */
+  private static final Duration OBJECT_STORE_PAUSE = Duration.ofSeconds(2);
+
   /** What polling cannot see: a new period, a connector, a damaged output, a passing fault. */
   private static final Duration FIRST_RECHECK = Duration.ofSeconds(30);
 
@@ -50,7 +53,8 @@ public final class Watch {
       Duration start = now();
       boolean changed = inputs.look(paths, start);
       if (!changed && start.minus(lastUpdate).compareTo(recheck) < 0) {
-        pause(now().minus(start).multipliedBy(PAUSE_PER_LOOK));
+        Duration wanted = now().minus(start).multipliedBy(PAUSE_PER_LOOK);
+        pause(inputs.listsObjectStore() ? wanted.plus(OBJECT_STORE_PAUSE) : wanted);
         continue;
       }
       if (subject.mustStop()) {
