@@ -41,7 +41,8 @@ public record Job(
    * How the records of one input are read and mapped.
    *
    * @param maxRejects not negative if the job's output is the input's bad records
-   * @param filters how many of the first mappers only pass records on, unchanged, or drop them
+   * @param filters how many of the first mappers only pass records on, unchanged, or drop them;
+   *     negative if the reader may not leave any record out
    */
   public record Branch(
       List<Mapping> chain, boolean skipsBadRecords, long maxRejects, Pushdown pushdown, int filters)

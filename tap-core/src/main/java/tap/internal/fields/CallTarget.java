@@ -45,10 +45,13 @@ record CallTarget(
         List.of());
   }
 
-  /** What a serializable lambda runs for a method of this name; null for anything else. */
-  static @Nullable CallTarget ofLambda(Object function, String method) {
+  /** What a serializable lambda runs for a call; null for anything else, such as an overload. */
+  static @Nullable CallTarget ofLambda(Object function, CallTarget call) {
     SerializedLambda lambda = function.getClass().isHidden() ? Lambdas.describe(function) : null;
-    if (lambda == null || !lambda.getFunctionalInterfaceMethodName().equals(method)) {
+    if (lambda == null
+        || !call.names(
+            lambda.getFunctionalInterfaceMethodName(),
+            lambda.getFunctionalInterfaceMethodSignature())) {
       return null;
     }
     List<@Nullable Object> captured = new ArrayList<>();
@@ -73,13 +76,17 @@ record CallTarget(
     };
   }
 
+  boolean names(String method, String methodDescriptor) {
+    return name.equals(method) && descriptor.equals(methodDescriptor);
+  }
+
   boolean isVirtual() {
     return opcode == Opcodes.INVOKEVIRTUAL || opcode == Opcodes.INVOKEINTERFACE;
   }
 
   /** Whether this is {@code context.write(record)}, if it is called on a context. */
   boolean isWrite() {
-    return name.equals("write") && descriptor.equals("(Ljava/lang/Object;)V");
+    return names("write", "(Ljava/lang/Object;)V");
   }
 
   /** The code that runs whatever the receiver is, or null. */

@@ -88,7 +88,7 @@ public final class ConstraintFinder {
     MethodBody body;
     if (receiver.is(Sort.CONSTANT)) {
       Object object = requireNonNull(receiver.constant());
-      CallTarget lambda = CallTarget.ofLambda(object, target.name());
+      CallTarget lambda = CallTarget.ofLambda(object, target);
       if (lambda != null) {
         List<Term> all = new ArrayList<>();
         for (Object value : lambda.captured()) {
@@ -249,8 +249,9 @@ public final class ConstraintFinder {
 
   /** The bounds once comparing two ints has had one of some outcomes; null if it cannot have. */
   private static @Nullable Bounds given(Term first, Term second, int outcomes, Bounds bounds) {
-    Integer other = second.is(Sort.CONSTANT) && second.constant() instanceof Integer n ? n : null;
-    if (first.is(Sort.CONSTANT) && first.constant() instanceof Integer own && other != null) {
+    Integer own = first.asInt();
+    Integer other = second.asInt();
+    if (own != null && other != null) {
       int outcome = own < other ? Term.LESS : own > other ? Term.GREATER : Term.EQUAL;
       return (outcomes & outcome) == 0 ? null : bounds;
     }

@@ -99,6 +99,14 @@ public final class FieldAnalysis implements FieldUse.Analysis {
   }
 
   /**
+   * Whether a type is a class whose fields hold just what a reader finds, so that a test of a field
+   * may be made on the stored value. A constructor that does more may change or refuse the value.
+   */
+  public static boolean holdsStoredValues(RecordType<?> type) {
+    return type.isPlainClass() && Constructors.allowsBlanks(type);
+  }
+
+  /**
    * A use that is no smaller, and that values of a type can be cut down to. It is {@link
    * FieldUse#ALL} if nothing can be left blank.
    */

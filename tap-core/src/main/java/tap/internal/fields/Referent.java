@@ -31,7 +31,10 @@ sealed interface Referent {
     /** Notes that a field is read, and gives its value if that is a record to follow. */
     @Nullable Input read(String name) {
       RecordType<?> inner = type.field(name).isPresent() ? type.field(name).get().type() : null;
-      if (inner == null || !inner.isPlainClass() || depth == MAX_DEPTH) {
+      if (inner == null) {
+        note(FieldUse.ALL); // The constructor may have put the record itself in a transient field.
+        return null;
+      } else if (!inner.isPlainClass() || depth == MAX_DEPTH) {
         note(FieldUse.ALL.inField(name));
         return null;
       }
@@ -68,14 +71,16 @@ sealed interface Referent {
     }
   }
 
-  /** A lambda that the function has made, for an interface's method of this name. */
+  /** A lambda that the function has made, for an interface's method of this signature. */
   final class Closure implements Referent {
     final String method;
+    final String descriptor;
     final CallTarget target;
     final List<Referents> captured;
 
-    Closure(String method, CallTarget target, List<Referents> captured) {
+    Closure(String method, String descriptor, CallTarget target, List<Referents> captured) {
       this.method = method;
+      this.descriptor = descriptor;
       this.target = target;
       this.captured = captured;
     }

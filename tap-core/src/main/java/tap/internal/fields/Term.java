@@ -44,12 +44,17 @@ record Term(int size, Sort sort, @Nullable Object constant, @Nullable Field fiel
     return new Term(1, sort, constant, null, 0);
   }
 
-  /** A known value, or an unknown one for null. A boolean is an int, as in the JVM. */
+  /** A known value, or an unknown one for null. */
   static Term constant(@Nullable Object value) {
-    if (value instanceof Boolean flag) {
-      return of(Sort.CONSTANT, flag ? 1 : 0);
-    }
     return value == null ? UNKNOWN : of(Sort.CONSTANT, value);
+  }
+
+  /** The constant as a branch sees it, for which a boolean is an int; null for any other term. */
+  @Nullable Integer asInt() {
+    if (is(Sort.CONSTANT) && constant instanceof Boolean flag) {
+      return flag ? 1 : 0;
+    }
+    return is(Sort.CONSTANT) && constant instanceof Integer number ? number : null;
   }
 
   boolean is(Sort wanted) {

@@ -102,7 +102,8 @@ final class UseInterpreter extends Interpreter<Referents> {
       tracer.readsState(read, method);
     }
     return switch (instruction.getOpcode()) {
-      case Opcodes.ACONST_NULL -> Referents.NULL;
+      // Null has no fields, but code that may write it in place of its input is not a filter.
+      case Opcodes.ACONST_NULL -> tracer.pure ? Referents.UNKNOWN : Referents.NULL;
       case Opcodes.NEW -> fresh(instruction);
       default -> unknown(instruction);
     };
@@ -171,7 +172,8 @@ final class UseInterpreter extends Interpreter<Referents> {
                 handle.getName(),
                 handle.getDesc(),
                 List.of());
-        return tracer.closure(call, call.name, target, given);
+        String descriptor = ((Type) call.bsmArgs[0]).getDescriptor();
+        return tracer.closure(call, new Referent.Closure(call.name, descriptor, target, given));
       }
       tracer.pure &= call.bsm.getOwner().equals("java/lang/invoke/StringConcatFactory");
     }

@@ -118,8 +118,8 @@ final class UseTracer {
     }
   }
 
-  Referents closure(Object site, String method, CallTarget target, List<Referents> captured) {
-    return made(List.of(site, captured), new Closure(method, target, captured));
+  Referents closure(Object site, Closure closure) {
+    return made(List.of(site, closure.captured), closure);
   }
 
   /** The object that a constructor makes of these arguments. */
@@ -183,7 +183,8 @@ final class UseTracer {
       return run(target.bodyIn(input.type.javaClass()), target, arguments);
     } else if (receiver instanceof Built built) {
       return run(target.bodyIn(built.type), target, arguments);
-    } else if (receiver instanceof Closure closure && closure.method.equals(target.name())) {
+    } else if (receiver instanceof Closure closure
+        && target.names(closure.method, closure.descriptor)) {
       return call(closure.target, joined(closure.captured, arguments));
     } else if (receiver instanceof Held object) {
       return callOnHeld(object, target, arguments);
@@ -203,8 +204,7 @@ final class UseTracer {
       use(arguments.get(1), FieldAnalysis.INSTANCE.of(key));
       return Referents.UNKNOWN;
     }
-    CallTarget lambda =
-        object.value == null ? null : CallTarget.ofLambda(object.value, target.name());
+    CallTarget lambda = object.value == null ? null : CallTarget.ofLambda(object.value, target);
     if (lambda == null) {
       return run(target.bodyIn(object.type), target, arguments);
     }

@@ -42,8 +42,9 @@ final class Pushdowns {
     Flow.Stored source = scan.source();
     RecordType<?> type = source.type();
     Pushdown pushdown = ofFields(type, source.use());
-    int filters = 0;
-    boolean mayDrop = !source.skipsBadRecords() && maxRejects < 0 && type.isPlainClass();
+    boolean mayDrop =
+        !source.skipsBadRecords() && maxRejects < 0 && FieldAnalysis.holdsStoredValues(type);
+    int filters = mayDrop ? 0 : -1;
     for (Job.Mapping mapping : mayDrop ? scan.chain() : List.<Job.Mapping>of()) {
       // A mapper that looks records up has an effect with each of them.
       if (!(mapping.code() instanceof UserCode<?> code) || !mapping.scope().sides().isEmpty()) {

@@ -98,7 +98,7 @@ public final class MapTask implements AutoCloseable {
     boolean rejecting = branch.maxRejects() >= 0;
     Chain chain = new Chain(task, null, branch.chain(), rejecting ? record -> {} : end);
     List<Pushdown.KeyFilter> keyFilters = new ArrayList<>();
-    if (!branch.skipsBadRecords()) {
+    if (branch.filters() >= 0) {
       chain.offerKeyFilters(branch.filters(), keyFilters::add);
     }
     chain.open();
