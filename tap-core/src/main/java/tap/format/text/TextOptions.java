@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.io.Serializable;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.commons.io.ByteOrderMark;
 import tap.format.InputFile;
@@ -34,12 +35,9 @@ public record TextOptions(String charsetName, int maxRecordBytes) implements Ser
 
   /** These options for one file, whose byte order mark, if it has one, settles the charset. */
   public TextOptions forFile(InputFile file) throws IOException {
-    int[] start = {-1, -1, -1, -1};
+    byte[] start;
     try (InputStream in = file.open(0)) {
-      byte[] bytes = in.readNBytes(start.length);
-      for (int i = 0; i < bytes.length; i++) {
-        start[i] = bytes[i] & 0xFF;
-      }
+      start = in.readNBytes(4);
     }
     // The library's BOMInputStream would add 50 ms to a run. The mark of UTF-32LE starts as that of
     // UTF-16LE does.
@@ -50,7 +48,8 @@ public record TextOptions(String charsetName, int maxRecordBytes) implements Ser
             ByteOrderMark.UTF_32BE,
             ByteOrderMark.UTF_16LE,
             ByteOrderMark.UTF_16BE)) {
-      if (mark.matches(start)) {
+      if (Arrays.equals(
+          start, 0, Math.min(start.length, mark.length()), mark.getBytes(), 0, mark.length())) {
         return new TextOptions(mark.getCharsetName(), maxRecordBytes);
       }
     }

@@ -8,7 +8,6 @@ import java.io.OutputStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
-import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.compress.compressors.xz.XZCompressorInputStream;
 import org.apache.commons.compress.compressors.xz.XZCompressorOutputStream;
 import org.apache.commons.compress.compressors.zstandard.ZstdCompressorInputStream;
@@ -75,45 +74,28 @@ public enum Compression {
   }
 
   /** Loaded only for a compressed file. */
+  @SuppressWarnings("deprecation") // Under hadoop jar, the library is too old to have the builders.
   private static final class Streams {
+    private static final int ZSTD_LEVEL = 3;
+
     static OutputStream compress(Compression compression, OutputStream file) throws IOException {
       return switch (compression) {
         case BZIP2 -> new BZip2CompressorOutputStream(file);
         case XZ -> new XZCompressorOutputStream(file);
         default ->
-            ZstdCompressorOutputStream.builder().setOutputStream(file).setChecksum(true).get();
+            new ZstdCompressorOutputStream(
+                file, ZSTD_LEVEL, /* closeFrameOnFlush= */ false, /* useChecksum= */ true);
       };
     }
 
-    /**
-     * The JDK's gzip reader ends quietly at a member that is slow to arrive or is cut in its
-     * header.
-     */
     static InputStream decompress(Compression compression, BufferedInputStream file)
         throws IOException {
       return switch (compression) {
         case BZIP2 -> new BZip2CompressorInputStream(file, true);
-        case XZ ->
-            XZCompressorInputStream.builder()
-                .setInputStream(file)
-                .setDecompressConcatenated(true)
-                .get();
+        case XZ -> new XZCompressorInputStream(file, true);
         case ZSTD -> new ZstdCompressorInputStream(file);
-        default ->
-            GzipCompressorInputStream.builder()
-                .setInputStream(file)
-                .setDecompressConcatenated(true)
-                .setOnMemberEnd(member -> skipPadding(file))
-                .get();
+        default -> new GzipMembers(file);
       };
-    }
-
-    /** Tapes and block devices pad a gzip file with zeros. */
-    private static void skipPadding(BufferedInputStream file) throws IOException {
-      do {
-        file.mark(1);
-      } while (file.read() == 0);
-      file.reset();
     }
   }
 }
