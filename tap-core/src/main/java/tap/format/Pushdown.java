@@ -133,11 +133,6 @@ public final class Pushdown implements Serializable {
     return new Pushdown(fields, constraints, filters, plus(keyFilters(), filter));
   }
 
-  /** The same without its filters, for a reader of another type that has some of the fields. */
-  public Pushdown withoutFilters() {
-    return new Pushdown(fields, constraints, List.of(), keyFilters());
-  }
-
   private static <E> List<E> plus(List<E> list, E element) {
     List<E> longer = new ArrayList<>(list);
     longer.add(element);

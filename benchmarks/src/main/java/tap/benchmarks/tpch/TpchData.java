@@ -94,14 +94,14 @@ public final class TpchData {
     };
   }
 
-  /** A row's cells with numbers rounded to cents, which is as far as the engines must agree. */
+  /** A row's cells as far as the engines must agree: numbers rounded to cents, and no quotes. */
   public static List<String> rounded(String[] cells) {
     List<String> row = new ArrayList<>();
     for (String cell : cells) {
       row.add(
           cell.matches("-?\\d+(\\.\\d+)?(E[-+]?\\d+)?")
               ? new BigDecimal(cell).setScale(2, RoundingMode.HALF_UP).toPlainString()
-              : cell.strip());
+              : cell.replace("\"", "").strip());
     }
     return row;
   }
