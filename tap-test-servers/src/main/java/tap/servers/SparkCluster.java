@@ -108,7 +108,8 @@ public final class SparkCluster {
     return command;
   }
 
-  private String master() {
+  /** The master's URL. */
+  public String master() {
     return "spark://" + HOST + ":" + port;
   }
 

@@ -1,8 +1,12 @@
 package tap.internal.spark;
 
 import java.io.IOException;
+import java.net.URL;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Enumeration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -26,6 +30,7 @@ import tap.internal.storage.PathNames;
  * it is.
  */
 final class SparkApplication {
+  private static final String JAVA_OPTIONS = "spark.executor.extraJavaOptions";
   private static final String REDACTION = "spark.redaction.regex";
   private static final String SPARKS_REDACTION = "(?i)secret|password|token|access[.]?key";
   private static final Pattern PROVIDED =
@@ -45,7 +50,46 @@ final class SparkApplication {
     conf.setIfMissing("spark.app.name", name);
     // Spark shows and logs the driver's command line, and with it every -D setting.
     conf.set(REDACTION, conf.get(REDACTION, SPARKS_REDACTION) + "|sun\\.java\\.command");
-    spark = new JavaSparkContext(SparkContext.getOrCreate(conf));
+    conf.set(
+        JAVA_OPTIONS,
+        "-Dfile.encoding=" + Charset.defaultCharset() + " " + conf.get(JAVA_OPTIONS, ""));
+    ClassLoader program = Thread.currentThread().getContextClassLoader();
+    Thread.currentThread().setContextClassLoader(new SparkFirst(program));
+    try {
+      spark = new JavaSparkContext(SparkContext.getOrCreate(conf));
+    } finally {
+      Thread.currentThread().setContextClassLoader(program);
+    }
+  }
+
+  /**
+   * The loader that Spark's own threads get. They must find the program's classes, but not its copy
+   * of Hadoop, which a loader that prefers the program's jar would give them.
+   */
+  private static final class SparkFirst extends ClassLoader {
+    private final ClassLoader program;
+
+    SparkFirst(ClassLoader program) {
+      super(SparkContext.class.getClassLoader());
+      this.program = program;
+    }
+
+    @Override
+    protected Class<?> findClass(String name) throws ClassNotFoundException {
+      return program.loadClass(name);
+    }
+
+    @Override
+    protected @Nullable URL findResource(String name) {
+      return program.getResource(name);
+    }
+
+    @Override
+    protected Enumeration<URL> findResources(String name) throws IOException {
+      return program.equals(getParent())
+          ? Collections.emptyEnumeration()
+          : program.getResources(name);
+    }
   }
 
   /** The application, which is started if need be. */
@@ -57,6 +101,9 @@ final class SparkApplication {
         current = new SparkApplication(options.pipeline(), settings);
       } catch (Exception e) {
         throw new IOException("Spark did not start: " + e.getMessage(), e);
+      } catch (LinkageError e) {
+        throw new IOException(
+            "Spark did not start: " + e + ". Put Spark's jars first on the class path.", e);
       }
     }
     for (Map.Entry<String, String> setting : settings.entrySet()) {

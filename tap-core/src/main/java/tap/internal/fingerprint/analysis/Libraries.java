@@ -1,7 +1,6 @@
 package tap.internal.fingerprint.analysis;
 
 import java.util.HashSet;
-import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -47,9 +46,7 @@ final class Libraries {
     Hash all = new Hash().add(name);
     Set<String> seen = new HashSet<>();
     Set<String> called = new TreeSet<>();
-    Origin bundle = reach.program.bundleWith(near);
-    for (Origin origin :
-        bundle == null ? reach.program.classPath.all(Program.loaderOf(near)) : List.of(bundle)) {
+    for (Origin origin : reach.program.originsOfLibrary(near)) {
       for (String entry : origin.names(prefix)) {
         if (seen.add(entry)) {
           all.addUnordered(new Hash().add(entry).add(origin.checksum(entry)));

@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -255,13 +256,44 @@ public final class Program {
     return origin == null || definesOwnBytes(loader) ? null : origin.read(entry);
   }
 
+  /** The program's jar with a class of which a cluster's launcher loads its own copy; else null. */
+  private @Nullable Origin bundleWith(Class<?> type) {
+    if (!loaderOf(type).equals(loaderOf(mainClass))) {
+      for (Origin jar : bundles()) {
+        if (jar.has(Names.entryOf(type.getName()))) {
+          return jar;
+        }
+      }
+    }
+    return null;
+  }
+
   /**
-   * The main class's jar, if a cluster's launcher hides that jar's copy of a class with its own;
-   * else null. Tasks run the jar's copy.
+   * Where the classes of a library count. If the program brings the library, the copy in a
+   * cluster's launcher is left out, so that the digest is the same on every engine.
    */
-  public @Nullable Origin bundleWith(Class<?> type) {
-    Origin main = loaderOf(type).equals(loaderOf(mainClass)) ? null : classPath.originOf(mainClass);
-    return main != null && !main.isFolder && main.has(Names.entryOf(type.getName())) ? main : null;
+  public List<Origin> originsOfLibrary(Class<?> member) {
+    List<Origin> bundles = bundles();
+    for (Origin jar : bundles) {
+      if (jar.has(Names.entryOf(member.getName()))) {
+        return bundles;
+      }
+    }
+    return classPath.all(loaderOf(member));
+  }
+
+  /** The jars that a launcher has put in a loader of the program's own, below the launcher's. */
+  private List<Origin> bundles() {
+    List<Origin> jars = new ArrayList<>();
+    if (loaderOf(mainClass) instanceof URLClassLoader own && own.getParent() != null) {
+      List<Origin> launchers = classPath.all(own.getParent());
+      for (Origin origin : classPath.all(own)) {
+        if (!origin.isFolder && !launchers.contains(origin)) {
+          jars.add(origin);
+        }
+      }
+    }
+    return jars;
   }
 
   /** A loader that the user wrote may define other bytes than its code source holds. */
