@@ -26,6 +26,9 @@ public record Undeclared(Kind kind, String what, String where, String library) {
     REFLECTION("picks a class at run time with", "name the class with a constant"),
     CONTAINER("has a container make objects with", "make them in main, as eager singletons"),
     FOREIGN_CODE("runs code that Tap cannot follow with", "call Java code instead"),
+    SETTING(
+        "makes a global setting that Tap cannot trace with",
+        "make the call always and with constants, or make it in setup()"),
     SHARED_STATIC("shares with another phase the changing static field", "use a side input"),
     UNREADABLE_VALUE("holds a value that Tap cannot read:", "make it Serializable"),
     TOO_MUCH_CODE("reaches more code than Tap follows:", "call less of it"),

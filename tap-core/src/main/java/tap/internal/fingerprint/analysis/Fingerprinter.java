@@ -184,8 +184,8 @@ public final class Fingerprinter {
   }
 
   /**
-   * A digest of a format, source or sink: its code and its fields. The values of static fields and
-   * undeclared calls do not count, since a connector's job is to reach outside.
+   * A digest of a format, source or sink: its code and its fields. Static fields that hold its
+   * state and undeclared calls do not count, since a connector's job is to reach outside.
    */
   public synchronized String ofConnector(Object connector) {
     try {

@@ -32,20 +32,27 @@ final class KeptData {
   private final Set<MethodCode> entered = new HashSet<>();
   private final Set<String> sources = new TreeSet<>();
 
-  private KeptData(Reach reach) {
+  /**
+   * In much of a library's code everything seems to flow everywhere, so there the data is followed
+   * only into the methods that are called by name, and out to the team's own calls.
+   */
+  private final boolean nearby;
+
+  private KeptData(Reach reach, boolean nearby) {
     this.reach = reach;
+    this.nearby = nearby;
     flow = reach.paths(reach.graph);
   }
 
   /** The sources of what an instruction stores, as {@link StaticField#keeps} names them. */
-  static Set<String> storedBy(Site store, Reach reach) {
+  static Set<String> storedBy(Site store, Reach reach, boolean nearby) {
     int first = store.opcode() == Opcodes.PUTSTATIC ? 0 : 1;
     int count = store.operandCount();
     boolean keyed = count == 3 && (StaticUse.isMemo(store) || store.name().startsWith("put"));
-    Set<String> sources = new KeptData(reach).of(store, keyed ? 2 : first, count);
+    Set<String> sources = new KeptData(reach, nearby).of(store, keyed ? 2 : first, count);
     if (keyed) {
       // Another value of a parameter that the key follows from makes another entry.
-      Set<String> ofKey = new KeptData(reach).of(store, 1, 2);
+      Set<String> ofKey = new KeptData(reach, nearby).of(store, 1, 2);
       sources.removeIf(each -> each.startsWith(StaticField.PARAMETER) && ofKey.contains(each));
       if (!StaticUse.isMemo(store)) {
         ofKey.stream()
@@ -83,7 +90,11 @@ final class KeptData {
     CallGraph graph = reach.graph;
     if (site.isParameter()) {
       int index = -1 - site.position;
-      graph.callers(site.method).forEach(call -> pending.addAll(call.operand(index)));
+      for (Site call : graph.callers(site.method)) {
+        if (isTraced(call)) {
+          pending.addAll(call.operand(index));
+        }
+      }
       for (Site maker : graph.makers(site.method)) {
         if (index < maker.operandCount()) {
           pending.addAll(maker.operand(index));
@@ -98,7 +109,9 @@ final class KeptData {
     note(site);
     Field field = site.isFieldStore() ? null : graph.fieldOf(site);
     if (field != null) {
-      graph.accesses(field).stream().filter(Site::isFieldStore).forEach(pending::add);
+      graph.accesses(field).stream()
+          .filter(access -> access.isFieldStore() && isTraced(access))
+          .forEach(pending::add);
       return;
     }
     for (int i = site.opcode() == Opcodes.PUTFIELD ? 1 : 0; i < site.operandCount(); i++) {
@@ -119,6 +132,10 @@ final class KeptData {
     }
   }
 
+  private boolean isTraced(Site site) {
+    return !nearby || reach.program.isOwn(site.from());
+  }
+
   /** Takes all that a called method or a lambda reads to be in its result. */
   private void enter(Site start) {
     Deque<Site> code = new ArrayDeque<>(List.of(start));
@@ -131,7 +148,8 @@ final class KeptData {
           lambda != null
               ? List.of(lambda)
               : direct ? reach.graph.targets(site) : List.<MethodCode>of()) {
-        if (entered.add(body)) {
+        boolean named = lambda != null || body.equals(reach.graph.declaredTarget(site));
+        if ((named || isTraced(site)) && entered.add(body)) {
           code.addAll(body.sites());
         }
       }

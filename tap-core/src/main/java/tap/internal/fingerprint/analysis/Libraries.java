@@ -40,6 +40,15 @@ final class Libraries {
     countTree(library.name(), member, library.role() == Role.VOUCHED);
   }
 
+  /** Whether the stage uses a library, logging and metrics aside. */
+  boolean counts(Library library) {
+    return counted.contains(library.name());
+  }
+
+  boolean countsAny() {
+    return !counted.isEmpty();
+  }
+
   private void countTree(String name, Class<?> near, boolean withWhatItCalls) {
     String prefix = name.replace('.', '/') + "/";
     reach.program.classPath.consultTree(prefix, "");

@@ -15,6 +15,8 @@ import tap.internal.fingerprint.Roots;
 import tap.internal.fingerprint.code.Hierarchy;
 import tap.internal.fingerprint.code.LoadTime;
 import tap.internal.fingerprint.code.Program;
+import tap.internal.fingerprint.outside.Agents;
+import tap.internal.fingerprint.outside.Includes;
 import tap.internal.fingerprint.outside.JvmDefaults;
 import tap.internal.fingerprint.values.Value;
 import tap.internal.fingerprint.values.ValueWalk;
@@ -27,6 +29,7 @@ final class Observations {
   static final String ENVIRONMENT = Fingerprint.VARIABLE;
   static final String PROPERTY = Fingerprint.PROPERTY;
   static final String IS_FILE = "is file ";
+  static final String INCLUDES = "includes of ";
   private static final String PARAMETER = "parameter ";
   private static final String FIELD = "field ";
   private static final String RESULT = "result ";
@@ -112,11 +115,14 @@ final class Observations {
           roots.parameters().getOrDefault(question.substring(PARAMETER.length()), List.of()));
     } else if (question.startsWith(IS_FILE)) {
       return String.valueOf(new File(question.substring(IS_FILE.length())).isFile());
+    } else if (question.startsWith(INCLUDES)) {
+      return Includes.of(question.substring(INCLUDES.length())).toString();
     } else if (question.startsWith(ENVIRONMENT) || question.startsWith(PROPERTY)) {
       String value = setting(question);
       return value == null ? "" : "=" + value;
     }
     return switch (question) {
+      case Agents.NAME -> Agents.ofThisJvm();
       case JvmDefaults.ZONE -> TimeZone.getDefault().getID();
       case JvmDefaults.CHARSET -> Charset.defaultCharset().name();
       case JvmDefaults.LOCALE ->

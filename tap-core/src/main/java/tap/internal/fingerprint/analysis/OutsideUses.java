@@ -22,6 +22,7 @@ import tap.internal.fingerprint.code.Names;
 import tap.internal.fingerprint.code.Site;
 import tap.internal.fingerprint.outside.Databases;
 import tap.internal.fingerprint.outside.DeclaredFiles;
+import tap.internal.fingerprint.outside.Includes;
 import tap.internal.fingerprint.outside.JvmDefaults;
 import tap.internal.fingerprint.outside.LogFlow;
 import tap.internal.fingerprint.outside.OutsideCalls;
@@ -47,6 +48,10 @@ final class OutsideUses {
   /** For each followed library in which a path got lost, whether the team's code gave it one. */
   private final Map<String, Boolean> handedFiles = new HashMap<>();
 
+  /** The files that the stage opens, and a call that may open those which they name. */
+  private final Set<String> opened = new TreeSet<>();
+
+  private @Nullable Site parser;
   private boolean knowsDatabase;
 
   OutsideUses(Reach reach) {
@@ -56,6 +61,10 @@ final class OutsideUses {
   /** Takes a call to, or a static field of, the JDK or a library that counts whole. */
   void add(Site use, Class<?> owner) {
     Library library = reach.program.library(owner);
+    reach.settings.add(use);
+    if (parser == null && Includes.areOpenedBy(use)) {
+      parser = use;
+    }
     Kind kind = OutsideCalls.kindOf(use, owner, library);
     if (kind != null) {
       uses.put(use, kind);
@@ -161,9 +170,25 @@ final class OutsideUses {
         filesNamedTo(call, flow);
       }
     }
+    if (parser != null) {
+      includes(parser);
+    }
     // A data source is judged by its URL, where it was made or in the value that holds it.
     for (Site use : knowsDatabase ? List.<Site>of() : connections) {
       reach.parts.add(reach.undeclared(Kind.DATABASE, use.what(), use));
+    }
+  }
+
+  private void includes(Site call) {
+    opened.addAll(reach.observations.roots.declared());
+    for (String document : opened) {
+      reach.observations.ask(Observations.INCLUDES + document);
+      for (String path : Includes.of(document)) {
+        if (!declared().cover(path)) {
+          reach.parts.addFile(
+              path, reach.undeclared(Kind.FILE, call.what() + " (" + path + ")", call));
+        }
+      }
     }
   }
 
@@ -221,6 +246,9 @@ final class OutsideUses {
       for (String text :
           texts.size() > MOST_PATHS && isUndeclared(texts) ? PathText.UNKNOWN : texts) {
         String path = PathText.local(text);
+        if (parser != null && path != null && (texts.size() == 1 || new File(path).isFile())) {
+          opened.add(PathText.knownPart(path));
+        }
         if (PathText.isAccounted(text) || (path != null && declared().cover(path))) {
           continue;
         }

@@ -28,6 +28,7 @@ import tap.internal.fingerprint.code.MethodCode;
 import tap.internal.fingerprint.code.Names;
 import tap.internal.fingerprint.code.Program;
 import tap.internal.fingerprint.code.Site;
+import tap.internal.fingerprint.outside.Agents;
 import tap.internal.fingerprint.outside.PathFlow;
 import tap.internal.fingerprint.values.Value;
 import tap.internal.fingerprint.values.ValueWalk;
@@ -55,6 +56,7 @@ final class Reach {
   final OutsideUses outside = new OutsideUses(this);
   final MethodScan scan = new MethodScan(this);
   final StaticReads statics;
+  final GlobalSettings settings;
 
   /** False for a format, source or sink, whose job is to reach outside. */
   final boolean isStage;
@@ -82,6 +84,7 @@ final class Reach {
     isStage = fields != null;
     graph = new CallGraph(program);
     statics = new StaticReads(this, fields);
+    settings = new GlobalSettings(this);
   }
 
   /** Follows everything that the stage's roots lead to. */
@@ -96,6 +99,7 @@ final class Reach {
           lookups.resolve();
           reflection.followInto(instantiated);
           statics.count();
+          settings.count();
         }
       } while (before != methods + used.size() + instantiated.size() + values.size());
       if (methods > MOST_METHODS) {
@@ -116,6 +120,10 @@ final class Reach {
     Roots roots = observations.roots;
     if (isStage) {
       parts.add("the Java version", new Hash().add(Runtime.version().feature()));
+      String agents = observations.ask(Agents.NAME);
+      if (!Agents.ofThisJvm().isEmpty()) {
+        parts.add(Agents.NAME, new Hash().add(agents));
+      }
     }
     parts.add(
         Fingerprint.VALUES,
@@ -230,7 +238,7 @@ final class Reach {
     }
   }
 
-  /** Reaches statements of a static initialiser. */
+  /** Reaches some of the statements of a method, such as a static initialiser. */
   void statements(String label, ClassCode code, List<List<Site>> statements) {
     for (List<Site> statement : statements) {
       enqueue(statement);

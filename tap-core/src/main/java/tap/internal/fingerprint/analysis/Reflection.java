@@ -13,9 +13,11 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AnnotationNode;
 import org.objectweb.asm.tree.FieldNode;
+import tap.internal.fingerprint.Hash;
 import tap.internal.fingerprint.code.ClassCode;
 import tap.internal.fingerprint.code.Hierarchy;
 import tap.internal.fingerprint.code.MethodCode;
+import tap.internal.fingerprint.code.Names;
 
 /** Reaches the code that Tap, a library or the user may call by reflection. */
 final class Reflection {
@@ -33,6 +35,7 @@ final class Reflection {
   private final Reach reach;
   private final Set<Class<?>> mentioned = new LinkedHashSet<>();
   private final Set<Class<?>> bound = new HashSet<>();
+  private final Set<Class<?>> ordered = new HashSet<>();
   private final Set<Class<?>> annotationTypes = new HashSet<>();
 
   Reflection(Reach reach) {
@@ -81,12 +84,30 @@ final class Reflection {
       if (looksUpMembers || !membersLookedUp.isEmpty()) {
         members(type);
       }
+      if ((callsBinder || looksUpMembers) && !extendsTap(type) && ordered.add(type)) {
+        fieldOrder(type);
+      }
       if (callsBinder && !extendsTap(type) && bound.add(type)) {
         bind(type, true);
       }
       ClassCode code = reach.program.code(type);
       if ((looksUpConstructors || callsBinder) && code != null && mentioned.contains(type)) {
         constructors(code);
+      }
+    }
+  }
+
+  /** Reflection lists fields as they are declared, and a JSON library writes them in that order. */
+  private void fieldOrder(Class<?> type) {
+    for (ClassCode code : reach.program.lineage(type)) {
+      if (code.fields.size() > 1 && !Names.isNumbered(code.type.getName())) {
+        Hash order = new Hash().add("order").add(code.type.getName());
+        for (FieldNode field : code.node.fields) {
+          if (code.fields.containsKey(field.name)) {
+            order.add(field.name);
+          }
+        }
+        reach.addCode("the field list of " + code.label(), code.type, order);
       }
     }
   }
@@ -173,7 +194,9 @@ final class Reflection {
         String property = propertyOf(method);
         boolean ofBuilder =
             allAccessors && code.label().endsWith("Builder") && mentioned.contains(type);
+        boolean factory = method.name.equals("valueOf") || method.name.equals("fromString");
         if (isAnnotatedForBinding(method)
+            || (allAccessors && factory && mentioned.contains(type))
             || (ofBuilder && !method.isInitialiser() && !method.isNumbered())
             || (!property.isEmpty() && (allAccessors || fields.contains(property)))) {
           reach.method(method);

@@ -44,7 +44,7 @@ import tap.internal.fingerprint.values.Value;
 final class StaticReads {
   /**
    * How far an initialiser is followed when it is only looked at. It is also the most code in which
-   * data is traced into a library's fields, as in more of it everything seems to flow everywhere.
+   * data is traced in full into a library's fields.
    */
   private static final int MOST_SITES = 3_000;
 
@@ -141,7 +141,25 @@ final class StaticReads {
     return false;
   }
 
+  /** Whether a field is an option of a format, source or sink, and not state that it keeps. */
+  private boolean isOption(Field field) {
+    Class<?> type = field.getType();
+    return (type.isPrimitive() || type.isEnum() || type == String.class)
+        && !field.isEnumConstant()
+        && reach.program.isOwn(field.getDeclaringClass())
+        && reach.graph.accesses(field).stream()
+            .noneMatch(access -> access.isFieldStore() && !access.method.isInitialiser());
+  }
+
   private void count(Field field) {
+    StaticFields.Reading option =
+        fields == null && isOption(field) ? reach.observations.field(field) : null;
+    if (option != null) {
+      Hash digest = new Hash().add(label(field)).add(option.digest);
+      reach.addCode(label(field), field.getDeclaringClass(), digest);
+      reach.follow(option.value, label(field));
+      return;
+    }
     if (fields == null || isGeneratedMachinery(field) || isMapperAsBuilt(field)) {
       countBuilders(field);
       return;
@@ -245,21 +263,21 @@ final class StaticReads {
         all.add(new StaticField(field, traits, files, List.of()));
       } else {
         traits.add(Trait.BY_VALUE);
-        boolean traceable =
-            reach.program.isOwn(field.getDeclaringClass())
-                || reach.graph.sites().size() < MOST_SITES;
-        List<String> keeps = traceable ? keeps(use, value) : List.of();
+        boolean inLargeLibrary =
+            !reach.program.isOwn(field.getDeclaringClass())
+                && reach.graph.sites().size() >= MOST_SITES;
+        List<String> keeps = keeps(use, value, inLargeLibrary);
         all.add(new StaticField(field, traits, loadedFrom(field, use, keeps), keeps));
       }
     }
     return all;
   }
 
-  private List<String> keeps(StaticUse use, Value value) {
+  private List<String> keeps(StaticUse use, Value value, boolean inLargeLibrary) {
     Set<String> sources = new TreeSet<>();
     boolean replaced = false;
     for (Site store : use.traits.contains(Trait.COUNTER) ? List.<Site>of() : use.stores) {
-      sources.addAll(KeptData.storedBy(store, reach));
+      sources.addAll(KeptData.storedBy(store, reach, inLargeLibrary));
       boolean replaces = store.opcode() == Opcodes.PUTSTATIC || store.name().equals("clear");
       replaced |=
           (replaces || (store.name().equals("set") && store.operandCount() == 2))
@@ -268,7 +286,7 @@ final class StaticReads {
     if (!sources.isEmpty()) {
       use.traits.add(Trait.EXCLUSIVE);
     }
-    if (value.fillsItself) {
+    if (value.fillsItself && !inLargeLibrary) {
       PathFlow flow = reach.paths(reach.graph);
       for (Site call : reach.graph.sites()) {
         if (reach.outside.kindOf(call) == Kind.FILE) {

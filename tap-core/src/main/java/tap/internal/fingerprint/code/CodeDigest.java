@@ -22,6 +22,7 @@ import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.LookupSwitchInsnNode;
 import org.objectweb.asm.tree.MultiANewArrayInsnNode;
+import org.objectweb.asm.tree.RecordComponentNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 import org.objectweb.asm.tree.VarInsnNode;
@@ -102,6 +103,24 @@ public final class CodeDigest {
       descriptor(field.desc);
       signature(field.signature);
       constant(ClassCode.annotations(field.visibleAnnotations));
+    }
+    // An annotation on an enum's constant may give it its name in JSON.
+    Map<String, List<AnnotationNode>> others = new TreeMap<>();
+    for (FieldNode field : code.node.fields) {
+      if (!code.fields.containsKey(field.name)) {
+        others.put(field.name, ClassCode.annotations(field.visibleAnnotations));
+      }
+    }
+    if (code.node.recordComponents != null) {
+      for (RecordComponentNode component : code.node.recordComponents) {
+        others.put(component.name, ClassCode.annotations(component.visibleAnnotations));
+      }
+    }
+    for (Map.Entry<String, List<AnnotationNode>> member : others.entrySet()) {
+      if (!member.getValue().isEmpty()) {
+        hash.add(member.getKey());
+        constant(member.getValue());
+      }
     }
   }
 
