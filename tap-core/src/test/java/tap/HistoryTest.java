@@ -10,8 +10,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tap.internal.storage.LocalStorage;
 import tap.relational.Relation;
@@ -122,6 +124,161 @@ class HistoryTest extends DatedFixture {
     bound("2026-12-02");
     bound("2026-12-03");
     assertThat(rows("totals")).containsExactly("500", "520", "523");
+  }
+
+  /** Runs a day of a program that builds its input's path, and captures the day. */
+  private void bound(int day, Class<? extends BaseMapper<String, String>> mapper) {
+    Tap tap = new Tap(getClass()).quiet(true).date("2026-12-0" + day);
+    Pipe<String> amounts = Pipe.of(String.class);
+    new Phase()
+        .named("parse")
+        .reads(lines("in/" + tap.period() + ".txt"), mapper)
+        .set("day", tap.period())
+        .dependsOn(dir + "/rates.txt")
+        .writes(amounts);
+    Pipe<String> totals = lines("totals/{yyyy-MM-dd}.txt");
+    tap.produces(sum("total", totals, amounts, lines("base"), totals.history(-1, -1))).run();
+  }
+
+  /** Multiplies the amounts above one. Setting the field stands for an edit of the program. */
+  public static final class Scale extends BaseMapper<String, String> {
+    static int factor = 1;
+
+    @Override
+    public void map(String line, TapContext<String> context) {
+      context.write(line.equals("1") ? line : "" + factor * Integer.parseInt(line));
+    }
+  }
+
+  /** Passes amounts on as they are. */
+  public static final class Same extends BaseMapper<String, String> {
+    @Override
+    public void map(String line, TapContext<String> context) {
+      context.write(line);
+    }
+  }
+
+  @AfterEach
+  void resetFactor() {
+    Scale.factor = 1;
+  }
+
+  @Test
+  void aTapThatIsBoundToItsPeriodNoticesEveryFileAndEditedCode() throws IOException {
+    days("100", "20", "3");
+    write("base/a.txt", "0");
+    write("base/_DONE", "");
+    write("rates.txt", "a");
+    bound(1, Same.class);
+    bound(2, Same.class);
+    for (String file : List.of("base/a.txt", "rates.txt", "in/2026-12-01.txt")) {
+      write(file, "1000");
+      assertThatThrownBy(() -> bound(2, Same.class)).hasMessageContaining("2026-12-01, which is");
+      bound(1, Same.class);
+      bound(2, Same.class);
+    }
+
+    // The manifest is made to say that the day was built by another version of the method.
+    Path manifest = dir.resolve("totals/.2026-12-02.txt.tap/manifest.json");
+    String stored = Files.readString(manifest);
+    String edited = stored.replaceAll("(code of [^\"]*Same.map\" ?: ?\")", "$1f");
+    assertThat(edited).isNotEqualTo(stored);
+    Files.writeString(manifest, edited);
+    assertThatThrownBy(() -> bound(3, Same.class)).hasMessageContaining("2026-12-02, which is");
+    Files.writeString(manifest, stored);
+
+    Files.delete(dir.resolve("in/2026-12-01.txt"));
+    bound(3, Same.class);
+    assertThat(rows("totals")).containsExactly("2000", "3020", "4023");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"--date 2026-11-10, 09", "--from 2026-11-01 --to 2026-11-10, 01"})
+  void aDayThatAnEditLeavesAsItWasDoesNotVouchForTheOthers(String line, String shown) {
+    Consumer<Tap> scaled =
+        tap -> {
+          Pipe<String> amounts = Pipe.of(String.class);
+          new Phase()
+              .named("scale")
+              .reads(lines("in/{yyyy-MM-dd}.txt"), Scale.class)
+              .writes(amounts);
+          Pipe<String> totals = lines("totals/{yyyy-MM-dd}.txt");
+          tap.fusion(false).produces(sum("total", totals, amounts, totals.history(-1, -1)));
+        };
+    for (int day = 1; day <= 10; day++) {
+      write("in/2026-11-%02d.txt".formatted(day), day == 5 ? "100" : "1");
+    }
+    run(scaled, "--from 2026-11-01 --to 2026-11-10");
+    Scale.factor = 2;
+    Printed.by(() -> run(scaled, "--show scale --date 2026-11-" + shown));
+
+    run(scaled, line);
+
+    assertThat(dir.resolve("totals/2026-11-10.txt")).hasContent("209");
+  }
+
+  /** Chooses a mapper by the date, so that the latest days do not run {@link Scale} at all. */
+  private static final class Cutover extends TapApp {
+    final String folder;
+
+    Cutover(Path folder) {
+      this.folder = folder.toString();
+    }
+
+    @Override
+    protected void define(Tap tap) {
+      Pipe<String> amounts = Pipe.of(String.class);
+      Class<? extends BaseMapper<String, String>> mapper =
+          tap.period().date().getDayOfMonth() == 3 ? Scale.class : Same.class;
+      new Phase()
+          .named("parse")
+          .reads(Pipe.from(String.class, List.of("2")), mapper)
+          .writes(amounts);
+      Pipe<String> totals = Pipe.of(String.class).at(folder + "/totals/{yyyy-MM-dd}.txt");
+      tap.produces(sum("total", totals, amounts, totals.history(-1, -1)));
+    }
+  }
+
+  @Test
+  void aChangeToAMapperOfOneOldDayIsSeen() {
+    new Cutover(dir).run("--from=2026-11-01", "--to=2026-11-10", "--quiet");
+    Scale.factor = 2;
+    new Cutover(dir).run("--date=2026-11-10", "--quiet");
+    assertThat(dir.resolve("totals/2026-11-10.txt")).hasContent("22");
+  }
+
+  @Test
+  void aFileThatChangesDuringABackfillMakesTheDaysBeforeStale() {
+    List<String> declared = new ArrayList<>();
+    Consumer<Tap> rated =
+        tap -> {
+          declared.add("");
+          if (declared.size() == 5) {
+            write("rate.txt", "10");
+          }
+          String file = dir + "/rate.txt";
+          MapFunction<String, String> rate =
+              (line, context) -> context.write(Files.readString(Path.of(file)));
+          Pipe<String> amounts = Pipe.of(String.class);
+          new Phase().reads(lines("in/{yyyy-MM-dd}.txt"), rate).dependsOn(file).writes(amounts);
+          Pipe<String> totals = lines("totals/{yyyy-MM-dd}.txt");
+          tap.produces(sum("total", totals, amounts, totals.history(-1, -1)));
+        };
+    write("rate.txt", "1");
+    for (int day = 1; day <= 10; day++) {
+      write("in/2026-11-%02d.txt".formatted(day), "any");
+    }
+    run(rated, "--from 2026-11-01 --to 2026-11-09");
+    assertThat(dir.resolve("totals/2026-11-01.txt")).hasContent("1");
+
+    run(rated, "--date 2026-11-10");
+
+    assertThat(dir.resolve("totals/2026-11-10.txt")).hasContent("100");
+    declared.clear();
+    run(rated, "--date 2026-11-10");
+    assertThat(declared).hasSize(3);
+    run(rated, "--date 2026-11-10 --verify");
+    assertThat(declared).hasSizeGreaterThan(12);
   }
 
   /** Adds a bonus on the third day alone, so a check of any other day cannot see it change. */

@@ -8,13 +8,11 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import tap.TimePeriod;
 import tap.internal.build.PhaseResult.Status;
 import tap.internal.build.input.PlainInputs;
 import tap.internal.build.manifest.Build;
@@ -93,23 +91,11 @@ final class BuildGraph {
     return feedingChecks.contains(node);
   }
 
-  /**
-   * Returns whether a node may depend on the run's period although it does not ask: an earlier node
-   * did, or it or an earlier one reads something that Tap cannot watch, such as the clock.
-   */
-  boolean followsPeriod(Node node) {
-    Set<Node> ancestors = new HashSet<>();
+  /** Returns a node and all that it builds on. */
+  Set<Node> withAncestors(Node node) {
+    Set<Node> ancestors = new LinkedHashSet<>();
     collectAncestors(node, ancestors);
-    for (Node each : ancestors) {
-      boolean asked =
-          each != node
-              && each.build != null
-              && each.build.settings().containsKey(TimePeriod.SETTING);
-      if (asked || !each.definition.code().undeclared().isEmpty()) {
-        return true;
-      }
-    }
-    return false;
+    return ancestors;
   }
 
   /** Returns the storages as a node is to see them: with its producers' staged outputs in place. */

@@ -108,6 +108,25 @@ final class Lineage {
     return builds;
   }
 
+  /** Returns whether every node is up to date by the very builds that the outputs remember. */
+  boolean isAsStored() {
+    for (Node node : nodes) {
+      if (!node.isSettled()) {
+        return false;
+      }
+      for (int i = 0; i < node.places.size(); i++) {
+        Manifest stored = node.inspections.get(i).manifest();
+        for (Build earlier : of(node, node.stage.outputs().get(i))) {
+          if (stored != null
+              && stored.upstream().stream().noneMatch(build -> build.id().equals(earlier.id()))) {
+            return false;
+          }
+        }
+      }
+    }
+    return true;
+  }
+
   /** Stops at a stage with a named output, which has a lasting manifest of its own. */
   private static void collectUpstream(Node node, Set<Node> found) {
     for (Node producer : node.producers) {

@@ -16,8 +16,10 @@ import tap.TimePeriod;
 import tap.internal.build.manifest.Build;
 import tap.internal.build.manifest.InputState;
 import tap.internal.build.manifest.Manifest;
+import tap.internal.build.resolve.Definition;
 import tap.internal.commit.OutputLocation;
 import tap.internal.commit.Periods;
+import tap.internal.fingerprint.Undeclared;
 import tap.internal.plan.Stage;
 
 /**
@@ -28,10 +30,6 @@ import tap.internal.plan.Stage;
  * is not in it.
  */
 final class PeriodChoice {
-  /** How the names of a fingerprint's parts start if they stand for code. */
-  private static final List<String> CODE =
-      List.of("code of ", "class ", "library ", "the Java version");
-
   private PeriodChoice() {}
 
   /** Returns whether the plan leaves the choice open for one of a stage's outputs. */
@@ -56,12 +54,20 @@ final class PeriodChoice {
 
   /** Returns the share of an output that a build is to be committed to. */
   static OutputLocation after(
-      Settings settings, Stage stage, OutputLocation output, Build build, List<Build> lineage)
+      Settings settings,
+      Stage stage,
+      OutputLocation output,
+      Build build,
+      List<Build> lineage,
+      Ancestry ancestry)
       throws IOException {
     if (!isOpen(settings, stage, List.of(output))) {
       return output;
     }
     if (!dependsOnDate(settings, output, build, lineage)) {
+      if (!settings.forces(stage)) {
+        refuseDoubt(settings, output, build, ancestry);
+      }
       return output.during(null);
     }
     OutputLocation share = output.during(settings.timePeriod());
@@ -69,6 +75,37 @@ final class PeriodChoice {
       Periods.refuseLoss(share, false);
     }
     return share;
+  }
+
+  /**
+   * Refuses to replace other periods that may be either copies or snapshots that were meant to be
+   * kept, and that nothing could rebuild.
+   */
+  private static void refuseDoubt(
+      Settings settings, OutputLocation output, Build build, Ancestry ancestry) throws IOException {
+    Undeclared unwatched = ancestry.unwatched();
+    for (String label : Periods.labels(output)) {
+      if (label.isEmpty() || label.equals(settings.period())) {
+        continue;
+      }
+      Manifest other = Periods.manifest(output, label);
+      boolean unknown =
+          build.declaration().containsKey(Definition.ORIGIN)
+              && (other == null || !other.build().declaration().containsKey(Definition.ORIGIN));
+      if (unwatched != null || unknown) {
+        throw new IOException(
+            ("The output %s has no dated input, and Tap cannot tell whether the rows that it holds"
+                    + " for %s are to be kept or replaced, because %s. To keep each period's rows,"
+                    + " call context.period() in the phase or put a date in the output's path. To"
+                    + " keep only the latest rows, run once with --force.")
+                .formatted(
+                    output.label(),
+                    label,
+                    unwatched == null
+                        ? "an earlier Tap built them"
+                        : unwatched.where() + " uses " + unwatched.what()));
+      }
+    }
   }
 
   private static boolean dependsOnDate(
@@ -134,21 +171,26 @@ final class PeriodChoice {
                 : null;
         if (earlier != null) {
           earlier.stream().filter(each -> seen.add(each.id())).forEach(pending::add);
-        } else if (!valuesToo || input.kind() == InputState.Kind.FILES) {
-          facts.add(input.name());
         } else {
-          // Nothing shows whether the options of a source with no version hold the date.
-          facts.add(input.name() + (input.version().isEmpty() ? next.id() : input.version()));
+          facts.add(valuesToo ? identity(input) : input.name());
         }
       }
     }
     return facts;
   }
 
+  /**
+   * Returns what could hold a date in an input. New rows in a file, a connector or an output are no
+   * sign of one; {@link Ancestry#origin} covers how the last two are declared.
+   */
+  static String identity(InputState input) {
+    return input.name() + (input.kind() == InputState.Kind.VALUES ? input.version() : "");
+  }
+
   /** Returns the digests of a build's values. An edit of its code is no sign of a date. */
-  private static Map<String, String> valuesOf(Build build) {
+  static Map<String, String> valuesOf(Build build) {
     Map<String, String> values = new TreeMap<>(build.codeParts());
-    values.keySet().removeIf(name -> CODE.stream().anyMatch(name::startsWith));
+    values.keySet().removeIf(Definition::isCode);
     values.putAll(build.declaration());
     values.putAll(build.settings());
     return values;

@@ -55,6 +55,27 @@ public final class Run {
     return new Run(plan, settings, listener).execute();
   }
 
+  /**
+   * Returns whether the outputs' own manifests show a plan to be up to date. An intermediate that
+   * has been built since then does not count, even if it gave the same rows.
+   */
+  public static boolean isAsStored(Plan plan, Settings settings) {
+    Run look =
+        new Run(plan, settings.toBuilder().dryRun(true).verify(false).build(), RunListener.SILENT);
+    RunResult result = look.execute();
+    return result.refusal() == null && !result.interrupted() && look.graph.lineage().isAsStored();
+  }
+
+  /** Describes a plan's stages, and runs nothing. */
+  public static List<Definition> definitions(Plan plan, Settings settings) throws IOException {
+    RunContext context = new RunContext(plan, settings, RunListener.SILENT);
+    try {
+      return context.digests().definitions();
+    } finally {
+      context.close();
+    }
+  }
+
   /** Returns the folder of the work that a pipeline keeps file by file. It need not exist. */
   public static Path keptFolder(Plan plan, Settings settings) {
     WorkFolder work = new WorkFolder(plan, settings.workDir(), settings.storages());

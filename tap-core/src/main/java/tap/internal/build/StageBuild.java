@@ -51,7 +51,7 @@ final class StageBuild {
   private final List<List<Build>> lineages = new ArrayList<>();
   private final @Nullable Keeping keeping;
   private final boolean onlyIfLacking;
-  private final boolean followsPeriod;
+  private final Ancestry ancestry;
   private final Instant started;
   private final boolean partsMatter;
   private List<OutputLocation> places;
@@ -72,8 +72,10 @@ final class StageBuild {
     this.inputs = node.deliversOnly ? null : new StageInputs(graph, node);
     this.keeping = node.deliversOnly ? null : KeptWork.of(graph, node);
     this.onlyIfLacking = node.isRebuild || node.deliversOnly;
-    this.followsPeriod =
-        PeriodChoice.isOpen(context.settings(), stage, node.places) && graph.followsPeriod(node);
+    this.ancestry =
+        PeriodChoice.isOpen(context.settings(), stage, node.places)
+            ? Ancestry.of(graph, node)
+            : Ancestry.NONE;
     this.started = context.settings().clock().instant();
     this.places = node.places;
     this.inspections = node.inspections;
@@ -164,7 +166,7 @@ final class StageBuild {
     }
     List<InputState> states = read.finish();
     Set<String> asked = new TreeSet<>(counted.settingsRead());
-    if (followsPeriod) {
+    if (ancestry.asked()) {
       asked.add(TimePeriod.SETTING);
     }
     List<String> contents = new ArrayList<>();
@@ -179,7 +181,8 @@ final class StageBuild {
               stage,
               places.get(i),
               describe(asked, states, List.of()),
-              lineages.get(i)));
+              lineages.get(i),
+              ancestry));
       output.finish(
           chosen.get(i).period(),
           outputs.size() == 1 ? OptionalLong.of(counted.recordsOut()) : OptionalLong.empty(),
@@ -209,7 +212,7 @@ final class StageBuild {
         context.settings().clock().millis(),
         definition.code().digest(),
         definition.code().parts(),
-        definition.storedDeclaration(),
+        definition.storedDeclaration(ancestry.origin()),
         definition.settingsNamed(settingsAsked),
         states,
         contents,

@@ -17,16 +17,21 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tap.TimePeriod;
+import tap.internal.build.Run;
 import tap.internal.build.manifest.Build;
 import tap.internal.build.manifest.FileState;
 import tap.internal.build.manifest.InputState;
 import tap.internal.build.manifest.Manifest;
 import tap.internal.build.manifest.ManifestException;
+import tap.internal.build.resolve.Definition;
+import tap.internal.build.resolve.FileInput;
+import tap.internal.build.resolve.ListedFiles;
 import tap.internal.commit.Periods;
 import tap.internal.files.InputListing;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.DatedOutput;
 import tap.internal.plan.Location;
+import tap.internal.plan.Stage;
 import tap.internal.storage.PathNames;
 import tap.internal.storage.Storages;
 import tap.internal.time.TimePath;
@@ -39,6 +44,7 @@ final class BuiltPeriods {
   private static final int MOST_PROBES = 16;
 
   private final Map<DatedOutput, Optional<TimePeriod>> firsts = new HashMap<>();
+  private final Map<String, Definition> definitions = new HashMap<>();
   private int probes;
 
   /** Whether an output has been built for a period, or for any before it. */
@@ -70,15 +76,15 @@ final class BuiltPeriods {
   }
 
   /**
-   * Whether a run's dated outputs are there, and the dated files that they were built from are
-   * unchanged.
+   * Whether a run's dated outputs are there, and the code and files that they were built from are
+   * unchanged. Values are not compared, since the run was declared for another period.
    */
   boolean isAsBuilt(PlannedRun run) throws IOException {
     Storages storages = run.settings().storages();
     Map<String, InputState> read = new HashMap<>();
     for (DatedOutput output : run.datedOutputs().keySet()) {
       Manifest manifest = manifest(output, run.period(), storages).orElse(null);
-      if (manifest == null || !holds(output, run.period(), storages)) {
+      if (manifest == null || !holds(output, run.period(), storages) || isEdited(manifest, run)) {
         return false;
       }
       read.putAll(filesRead(manifest));
@@ -86,14 +92,77 @@ final class BuiltPeriods {
     for (Dataset input : run.inputs()) {
       if (input.timing().dated() && input.location() instanceof Location.Files files) {
         for (String path : files.paths()) {
-          InputState state = read.get(path);
+          InputState state = read.remove(path);
           if (state != null && !isUnchanged(state, storages.of(path), files.periods().isEmpty())) {
             return false;
           }
         }
       }
     }
+    for (InputState state : read.values()) {
+      // A manifest does not say whether a path was read by a pipe or opened by the code.
+      if (!listsAsBefore(state, false, storages) && !listsAsBefore(state, true, storages)) {
+        return false;
+      }
+    }
     return true;
+  }
+
+  /** Describes a run's stages, unless that has been done. One declaration serves all periods. */
+  private void describe(PlannedRun run) throws IOException {
+    if (!run.plan().stages().stream().map(Stage::name).allMatch(definitions::containsKey)) {
+      for (Definition definition : Run.definitions(run.plan(), run.settings())) {
+        definitions.put(definition.stage().name(), definition);
+      }
+    }
+  }
+
+  private boolean isEdited(Manifest manifest, PlannedRun run) throws IOException {
+    describe(run);
+    for (Build build : builds(manifest)) {
+      Definition now = definitions.get(build.phase());
+      if (now == null || now.isEditedSince(build)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean listsAsBefore(InputState state, boolean declared, Storages storages)
+      throws IOException {
+    Storage storage = storages.of(state.name());
+    ListedFiles listed =
+        declared
+            ? ListedFiles.declared(storage, state.name(), true)
+            : ListedFiles.list(storage, state.name(), true, true);
+    return new FileInput(listed, state.version()).changeSince(state).isEmpty();
+  }
+
+  /**
+   * A deleted input whose path the program worked out from the period, so that only the manifests
+   * know it.
+   */
+  @Nullable String deletedOwnPath(PlannedRun run) throws IOException {
+    Storages storages = run.settings().storages();
+    Map<String, InputState> read = new HashMap<>();
+    for (DatedOutput output : run.datedOutputs().keySet()) {
+      manifest(output, run.period(), storages).map(BuiltPeriods::filesRead).ifPresent(read::putAll);
+    }
+    for (Dataset input : run.inputs()) {
+      if (input.location() instanceof Location.Files files) {
+        files.paths().forEach(read::remove);
+      }
+    }
+    describe(run);
+    for (Definition definition : definitions.values()) {
+      definition.files().forEach(read::remove);
+    }
+    for (InputState state : read.values()) {
+      if (!state.files().files().isEmpty() && isAbsent(state.name(), storages)) {
+        return state.name();
+      }
+    }
+    return null;
   }
 
   /** {@code whole} is false for some periods of a shared folder, which holds other files too. */
@@ -140,12 +209,17 @@ final class BuiltPeriods {
     return read;
   }
 
-  /** The files behind an output and its intermediates, by their paths as declared. */
-  static Map<String, InputState> filesRead(Manifest manifest) {
+  /** The builds of an output and of its intermediates. */
+  static List<Build> builds(Manifest manifest) {
     List<Build> builds = new ArrayList<>(manifest.upstream());
     builds.add(manifest.build());
+    return builds;
+  }
+
+  /** The files behind an output and its intermediates, by their paths as declared. */
+  private static Map<String, InputState> filesRead(Manifest manifest) {
     Map<String, InputState> read = new HashMap<>();
-    for (Build build : builds) {
+    for (Build build : builds(manifest)) {
       for (InputState input : build.inputs()) {
         if (input.kind() == InputState.Kind.FILES) {
           read.put(input.name(), input);

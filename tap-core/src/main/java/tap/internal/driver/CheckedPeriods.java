@@ -8,11 +8,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tap.TimePeriod;
 import tap.internal.build.PhaseResult;
+import tap.internal.build.manifest.Build;
 import tap.internal.build.manifest.FileState;
+import tap.internal.build.manifest.InputState;
 import tap.internal.build.manifest.Manifest;
 import tap.internal.build.manifest.Tally;
 import tap.internal.commit.Periods;
@@ -53,7 +55,7 @@ final class CheckedPeriods {
    * @param chain the outputs that the entry is for
    * @param covered those, and the dated outputs that they are made from
    * @param needs the earlier periods that were read for them
-   * @param opened the files that their code opened itself
+   * @param opened the state of each file that their code opened itself, and of each connector
    * @param tallies what each phase counted, by its name
    */
   record Entry(
@@ -87,6 +89,9 @@ final class CheckedPeriods {
   /** The entry for some outputs of a period, if there is one and its files are untouched. */
   @Nullable Entry find(TimePeriod period, Set<DatedOutput> outputs, PlannedRun reader)
       throws IOException {
+    if (reader.settings().verify()) {
+      return null;
+    }
     if (stored == null) {
       home = reader;
       stored = CheckedPeriodsFile.read(name, reader, declarations);
@@ -163,7 +168,7 @@ final class CheckedPeriods {
   void add(Before before, RunSummary run) throws IOException {
     PlannedRun part = before.part();
     Storages storages = part.settings().storages();
-    Set<String> opened = new TreeSet<>();
+    Map<String, String> opened = new TreeMap<>();
     List<String> written = new ArrayList<>();
     for (Stage stage : part.plan().stages()) {
       for (Dataset output : stage.outputs()) {
@@ -179,7 +184,17 @@ final class CheckedPeriods {
           for (FileState file : manifest.files()) {
             written.add(PathNames.child(files.path(), file.name()));
           }
-          opened.addAll(BuiltPeriods.filesRead(manifest).keySet());
+          if (label.isEmpty() && !written.contains(files.path())) {
+            written.add(files.path()); // Shows a file that has been added.
+          }
+          // These may change while one run is writing its entries.
+          for (Build build : BuiltPeriods.builds(manifest)) {
+            for (InputState input : build.inputs()) {
+              if (input.kind() == InputState.Kind.FILES || input.kind() == InputState.Kind.SOURCE) {
+                opened.merge(input.name(), input.version() + input.files().stamp(), String::concat);
+              }
+            }
+          }
         }
       }
     }
@@ -198,7 +213,7 @@ final class CheckedPeriods {
             before.chain(),
             part.datedOutputs().keySet(),
             part.needs(),
-            List.copyOf(opened),
+            opened.entrySet().stream().map(Object::toString).toList(),
             before.inputs(),
             stamp(written, storages, new HashMap<>()),
             tallies));

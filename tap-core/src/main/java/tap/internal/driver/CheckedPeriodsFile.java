@@ -34,7 +34,7 @@ import tap.spi.Storage;
  * file that cannot be read or written costs only time.
  */
 final class CheckedPeriodsFile {
-  private static final String FORMAT = "2 ";
+  private static final String FORMAT = "3 ";
 
   private CheckedPeriodsFile() {}
 

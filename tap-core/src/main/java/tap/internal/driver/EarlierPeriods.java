@@ -130,7 +130,7 @@ final class EarlierPeriods {
       Map<DatedOutput, Dataset> written = new HashMap<>(whole.datedOutputs());
       written.keySet().retainAll(entry.covered());
       if (written.size() < entry.covered().size()
-          || !whole.only(written.values()).unforced().isUpToDate()) {
+          || !whole.only(written.values()).unforced().isAsStored()) {
         return null;
       }
     } catch (RunFailure refused) {
@@ -194,7 +194,11 @@ final class EarlierPeriods {
         return true;
       }
     }
-    return false;
+    String deleted = declarations.reachesOtherPeriods() ? null : built.deletedOwnPath(part);
+    if (deleted != null) {
+      stand(part, deleted);
+    }
+    return deleted != null;
   }
 
   /** Settles a period that was built from earlier ones that are no longer there. */
@@ -230,7 +234,8 @@ final class EarlierPeriods {
   }
 
   /**
-   * Runs an earlier period or, if the declaration is of no use for that, only looks at its files.
+   * Runs an earlier period or, if the declaration is of no use for that, only looks at its files
+   * and code.
    */
   private @Nullable RunSummary update(PlannedRun part) throws IOException {
     if (declarations.reachesOtherPeriods()) {

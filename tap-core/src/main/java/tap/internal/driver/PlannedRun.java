@@ -10,7 +10,6 @@ import java.util.Objects;
 import java.util.Set;
 import tap.TimePeriod;
 import tap.internal.build.Run;
-import tap.internal.build.RunListener;
 import tap.internal.build.RunResult;
 import tap.internal.build.Settings;
 import tap.internal.files.KnownTypes;
@@ -78,10 +77,9 @@ record PlannedRun(Plan plan, Settings settings, KnownTypes types, boolean quiet)
     return needs;
   }
 
-  /** Whether a dry run finds nothing to do. */
-  boolean isUpToDate() {
-    Settings dry = settings.toBuilder().dryRun(true).verify(false).build();
-    return summary(Run.execute(plan, dry, RunListener.SILENT)).upToDate();
+  /** Whether the outputs' manifests, as they are, show that there is nothing to do. */
+  boolean isAsStored() {
+    return Run.isAsStored(plan, settings);
   }
 
   /** The outputs that keep each period's rows apart. */

@@ -44,7 +44,12 @@ final class UnchangedPeriods {
       Set<DatedOutput> outputs = part.datedOutputs().keySet();
       Before before = mayBePassedOver(part) ? CheckedPeriods.before(part, outputs, ledger) : null;
       Entry known = before == null ? null : checked.find(part.period(), outputs, part);
-      known = known != null && isOfSamePhases(known, part) ? known : null;
+      if (before == null
+          || known == null
+          || !isOfSamePhases(known, part)
+          || !known.inputs().equals(before.inputs())) {
+        known = null;
+      }
       if (known != null && checked.isProven(known) && ledger.readsOnly(part.needs(), unchanged)) {
         checked.keep(known);
         unchanged.add(part.period());
@@ -58,7 +63,10 @@ final class UnchangedPeriods {
         checked.add(before, run);
       }
       if (known != null && run.upToDate()) {
-        checked.prove(known);
+        // A phase that ran since and gave the same rows has now been noted in a manifest.
+        if (checked.find(part.period(), outputs, part) != null) {
+          checked.prove(known);
+        }
         unchanged.add(part.period());
       }
       return run;

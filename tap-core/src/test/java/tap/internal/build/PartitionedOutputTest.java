@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -15,20 +16,26 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tap.MapFunction;
 import tap.Phase;
 import tap.Pipe;
 import tap.Tap;
 import tap.TapContext;
+import tap.format.Source;
+import tap.format.Split;
 import tap.internal.driver.Driver;
+import tap.internal.exec.ValuesSource;
 import tap.internal.storage.ForwardingStorage;
+import tap.type.RecordType;
 
 /** Outputs that periods share, as a program sees them. */
 class PartitionedOutputTest {
@@ -135,18 +142,77 @@ class PartitionedOutputTest {
     assertThat(rows()).containsExactly("fr 2026-12-01", "it 2026-12-05", "us 2026-12-02");
   }
 
+  private Tap stamped(int day) {
+    return load(
+            "in/2026-12-02.txt",
+            (line, context) ->
+                context.write(new Sale("fr", LocalDate.now(ZoneOffset.UTC).toString())))
+        .every(ChronoUnit.DAYS)
+        .date("2026-12-0" + day);
+  }
+
   @Test
-  void codeThatReadsTheClockKeepsItsDays() {
-    for (String day : List.of("2026-12-01", "2026-12-02")) {
-      load(
-              "in/2026-12-02.txt",
-              (line, context) ->
-                  context.write(new Sale("fr", LocalDate.now(ZoneOffset.UTC).toString())))
-          .every(ChronoUnit.DAYS)
-          .date(day)
-          .run();
+  void codeThatReadsTheClockMustSayWhetherItKeepsItsDays() {
+    stamped(1).run();
+    stamped(1).run();
+    assertThatThrownBy(stamped(2)::run)
+        .hasMessageContainingAll("2026-12-01", "LocalDate.now", "context.period()", "--force");
+    assertThat(rows()).hasSize(1);
+    stamped(2).force().run();
+    stamped(3).run();
+    assertThat(rows()).hasSize(1);
+  }
+
+  /** A table whose one row, which may also be its version, is kept in a file. */
+  private record Table(String file, String filter, boolean versioned) implements Source<String> {
+    private String row() {
+      try {
+        return Files.readString(Path.of(file));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
     }
-    assertThat(rows()).hasSize(2);
+
+    @Override
+    public String describe() {
+      return "table";
+    }
+
+    @Override
+    public Optional<String> version() {
+      return versioned ? Optional.of(row()) : Optional.empty();
+    }
+
+    @Override
+    public List<Split<String>> splits(RecordType<String> type, long splitBytes) {
+      return new ValuesSource<>(type, List.of(row() + filter)).splits(type, splitBytes);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true,false", "true,true", "false,false", "false,true"})
+  void newRowsInASourceOrAnOutputAreNoSignOfADateButNewOptionsAre(boolean versioned, boolean stored)
+      throws IOException {
+    for (int day = 1; day <= 5; day++) {
+      String file = project.write("table.txt", "item " + day).toString();
+      Pipe<String> items =
+          Pipe.of(String.class).source(new Table(file, day < 4 ? "" : " of " + day, versioned));
+      if (stored) {
+        Pipe<String> copy = project.text("copy");
+        new Phase().named("copy").reads(items).writes(copy);
+        items = copy;
+      }
+      Pipe<Sale> sales = output().partitionBy("country");
+      new Phase()
+          .reads(items)
+          .map((String line, TapContext<Sale> context) -> context.write(new Sale("fr", line)))
+          .writes(sales);
+      project.tap().produces(sales).every(ChronoUnit.DAYS).date("2026-12-0" + day).run();
+      if (day < 4) {
+        assertThat(rows()).containsExactly("fr item " + day);
+      }
+    }
+    assertThat(rows()).containsExactly("fr item 4 of 4", "fr item 5 of 5");
   }
 
   @Test

@@ -199,6 +199,11 @@ public final class PlainInputs implements Closeable {
     return source;
   }
 
+  /** Returns a digest of the code and options of a dataset's connector. */
+  public String options(Dataset dataset) throws IOException {
+    return digests.connector(connector(dataset));
+  }
+
   private <T> Source<T> pin(Source<T> source) throws IOException {
     String options = digests.connector(source);
     SourceSnapshot<T> snapshot = source.openSnapshot();

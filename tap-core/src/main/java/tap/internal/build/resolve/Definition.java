@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 import tap.internal.build.manifest.Build;
 import tap.internal.build.resolve.Reason.Kind;
 import tap.internal.fingerprint.Fingerprint;
@@ -30,18 +31,45 @@ public record Definition(
   public static final int RESULTS_VERSION = 2;
 
   private static final String RESULTS = "Tap's results version";
+
+  /** Where a stored declaration tells periods apart. It never makes a build stale. */
+  public static final String ORIGIN = "the origin of its inputs";
+
+  /** How the names of a fingerprint's parts start if they stand for code. */
+  private static final List<String> CODE =
+      List.of("code of ", "class ", "library ", "the Java version");
+
   private static final String UNSET = "unset";
 
   /** Returns what to store for the declaration, with the version of Tap's results. */
-  public Map<String, String> storedDeclaration() {
+  public Map<String, String> storedDeclaration(@Nullable String origin) {
     Map<String, String> stored = new TreeMap<>(declaration);
     stored.put(RESULTS, Integer.toString(RESULTS_VERSION));
+    if (origin != null) {
+      stored.put(ORIGIN, origin);
+    }
     return stored;
+  }
+
+  /** Returns whether a part of a fingerprint stands for code, and not for a value. */
+  public static boolean isCode(String part) {
+    return CODE.stream().anyMatch(part::startsWith);
+  }
+
+  /** Returns whether code that an earlier build also ran has been edited since. */
+  public boolean isEditedSince(Build earlier) {
+    for (Map.Entry<String, String> part : earlier.codeParts().entrySet()) {
+      String now = code.parts().get(part.getKey());
+      if (now != null && !now.equals(part.getValue()) && isCode(part.getKey())) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Returns a digest of all that makes a build stale here, apart from the settings. */
   public String digest() {
-    return Hash.of(code.digest(), storedDeclaration().toString());
+    return Hash.of(code.digest(), storedDeclaration(null).toString());
   }
 
   /** Returns what to store for the settings that a phase asked for. */
@@ -67,6 +95,7 @@ public record Definition(
   Optional<Reason> changeSince(Build earlier) {
     Map<String, String> declared = new TreeMap<>(earlier.declaration());
     declared.remove(RESULTS);
+    declared.remove(ORIGIN);
     if (!declaration.equals(declared)) {
       return Optional.of(declarationChange(declared));
     }
