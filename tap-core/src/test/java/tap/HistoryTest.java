@@ -348,6 +348,25 @@ class HistoryTest extends DatedFixture {
         .hasMessageContaining("2026-12-03, which is missing and cannot be rebuilt without");
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aTotalDoesNotStartAgainWhenItsOldDaysAreDeleted(boolean history) throws IOException {
+    days("100", "20", "3");
+    run(running(history), ALL);
+    Files.delete(dir.resolve("totals/2026-12-01.txt"));
+    new LocalStorage().delete(dir + "/totals/.2026-12-01.txt.tap");
+    String rest = "--from 2026-12-02 --to 2026-12-03";
+
+    assertThat(failure(running(history), rest))
+        .hasMessageContainingAll("2026-12-01, which has been deleted", "--force");
+    assertThat(run(running(history), "--date 2026-12-03").ran()).isEmpty();
+    assertThat(rows("totals")).containsExactly("120", "123");
+
+    run(running(history), rest + " --force");
+    assertThat(run(running(history), rest).ran()).isEmpty();
+    assertThat(rows("totals")).containsExactly("20", "23");
+  }
+
   @Test
   void anInputThatMayBeEmptyDoesNotWipeHistoryWhenItIsDeleted() throws IOException {
     Consumer<Tap> lenient =

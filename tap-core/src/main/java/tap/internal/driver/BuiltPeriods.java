@@ -196,6 +196,15 @@ final class BuiltPeriods {
     return null;
   }
 
+  /** Whether a run's outputs were built from an earlier period that is no longer there. */
+  static boolean hasLost(DatedOutput output, TimePeriod earlier, PlannedRun run)
+      throws IOException {
+    String path = output.path(earlier);
+    return !output.shared()
+        && isAbsent(path, run.settings().storages())
+        && wasRead(path, true, run);
+  }
+
   private static boolean wasRead(String path, boolean mayBeEmpty, PlannedRun run)
       throws IOException {
     boolean read = false;

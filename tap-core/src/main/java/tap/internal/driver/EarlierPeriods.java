@@ -318,6 +318,9 @@ final class EarlierPeriods {
     for (Stage stage : planned.plan().stages()) {
       for (Dataset input : stage.inputs()) {
         HeldBackException obstacle = obstacle(input, planned);
+        if (obstacle == null && !planned.settings().forces(stage)) {
+          obstacle = lostHistory(input, planned);
+        }
         if (obstacle != null) {
           held.put(stage.name(), obstacle);
         }
@@ -365,6 +368,26 @@ final class EarlierPeriods {
       }
     }
     return waiting;
+  }
+
+  /**
+   * Old periods that are deleted along with their manifests seem to lie before the first. A period
+   * that was built from them must not quietly start again from nothing.
+   */
+  private @Nullable HeldBackException lostHistory(Dataset input, PlannedRun planned)
+      throws IOException {
+    for (Map.Entry<DatedOutput, List<TimePeriod>> read : input.timing().earlier().entrySet()) {
+      for (TimePeriod period : read.getValue()) {
+        if (ledger.fate(read.getKey(), period) == null
+            && BuiltPeriods.hasLost(read.getKey(), period, planned)) {
+          return HeldBackException.behind(
+              "%s, which has been deleted. Run that period first, ask only for later periods than %s, or use --force to do without it"
+                  .formatted(period, planned.period()),
+              false);
+        }
+      }
+    }
+    return null;
   }
 
   private List<Fate> fates(Dataset input) {
