@@ -209,6 +209,24 @@ class EverydayCodeTest {
   }
 
   @Test
+  void anUnreadableObjectThatMainCompletesOrInitialisesRerunsAlways() throws Exception {
+    String body =
+        """
+        static final java.util.concurrent.CompletableFuture<String> RATE =
+            new java.util.concurrent.CompletableFuture<>();
+        static final javax.crypto.Mac MAC = mac();
+        static javax.crypto.Mac mac() {
+          try { return javax.crypto.Mac.getInstance("HmacSHA256"); } catch (Exception e) { return null; }
+        }
+        static void define(Key key) throws Exception { RATE.complete("a"); MAC.init(key); }
+        static Fn root() { return x -> MAC.doFinal(RATE.get().getBytes("UTF-8")); }""";
+
+    assertThat(of(build(body)).undeclared())
+        .map(Undeclared::where)
+        .containsExactlyInAnyOrder("static field Main.RATE", "static field Main.MAC");
+  }
+
+  @Test
   void theFilesThatADocumentNamesAreDependencies() throws Exception {
     Path document = Files.writeString(folder.resolve("rates.xml"), "<rates/>");
     Path entity = folder.resolve("eu.xml");
@@ -229,7 +247,7 @@ class EverydayCodeTest {
   }
 
   @Test
-  void aFormatCountsItsStaticOptionsAndNotItsState() throws Exception {
+  void aConnectorCountsItsStaticOptionsAndNotItsState() throws Exception {
     String body =
         """
         public static char separator = ',';
@@ -244,6 +262,39 @@ class EverydayCodeTest {
       assertThat(new Fingerprinter(main).ofConnector(format)).isEqualTo(before);
       main.getField("separator").set(null, ';');
       assertThat(new Fingerprinter(main).ofConnector(format)).isNotEqualTo(before);
+    }
+  }
+
+  @Test
+  void aFormatCountsTheTablesAndFilesThatItReads() throws Exception {
+    Path header = Files.writeString(folder.resolve("header.txt"), "a");
+    String body =
+        """
+        public static final List<String> ENDINGS = new ArrayList<>();
+        static class Lines implements tap.format.Format {
+          public List<String> extensions() { return ENDINGS; }
+          public <T> tap.format.RecordReader<T> reader(tap.format.InputFile file, long start,
+              long end, tap.type.RecordType<T> type, tap.format.ReadContext context) { return null; }
+          public <T> tap.format.RecordWriter<T> writer(OutputStream out, tap.type.RecordType<T> type,
+              tap.format.WriteContext context) throws IOException {
+            out.write(Files.readAllBytes(Path.of("%s")));
+            return null;
+          }
+        }
+        static void addEnding() { ENDINGS.add("lines"); }
+        static Object root() { return new Lines(); }"""
+            .formatted(header);
+    try (URLClassLoader loader = UserCode.loader(getClass().getClassLoader(), build(body))) {
+      Class<?> main = loader.loadClass("app.Main");
+      Object format = UserCode.call(main, "root");
+      String first = new Fingerprinter(main).ofConnector(format);
+      assertThat(new Fingerprinter(main).ofConnector(format)).isEqualTo(first);
+
+      UserCode.call(main, "addEnding");
+      String second = new Fingerprinter(main).ofConnector(format);
+      Files.writeString(header, "b");
+      assertThat(List.of(first, second, new Fingerprinter(main).ofConnector(format)))
+          .doesNotHaveDuplicates();
     }
   }
 
@@ -325,6 +376,7 @@ class EverydayCodeTest {
     List<Path> libraries = new ArrayList<>();
     for (Class<?> type :
         List.of(
+            Fingerprint.class,
             JsonProperty.class,
             JsonParser.class,
             ObjectMapper.class,

@@ -29,6 +29,7 @@ final class Observations {
   static final String ENVIRONMENT = Fingerprint.VARIABLE;
   static final String PROPERTY = Fingerprint.PROPERTY;
   static final String IS_FILE = "is file ";
+  static final String CONTENTS = "contents of ";
   static final String INCLUDES = "includes of ";
   private static final String PARAMETER = "parameter ";
   private static final String FIELD = "field ";
@@ -115,6 +116,9 @@ final class Observations {
           roots.parameters().getOrDefault(question.substring(PARAMETER.length()), List.of()));
     } else if (question.startsWith(IS_FILE)) {
       return String.valueOf(new File(question.substring(IS_FILE.length())).isFile());
+    } else if (question.startsWith(CONTENTS)) {
+      String path = question.substring(CONTENTS.length());
+      return new File(path).isFile() ? StaticGuard.versionOf(path) : "";
     } else if (question.startsWith(INCLUDES)) {
       return Includes.of(question.substring(INCLUDES.length())).toString();
     } else if (question.startsWith(ENVIRONMENT) || question.startsWith(PROPERTY)) {

@@ -129,7 +129,10 @@ final class OutsideUses {
 
   /** Counts a JVM default, an environment variable or a system property by its value. */
   void count(String question) {
-    if (reach.isStage || question.equals(JvmDefaults.ZONE) || question.equals(JvmDefaults.LOCALE)) {
+    if (reach.isStage
+        || reach.isFormat
+        || question.equals(JvmDefaults.ZONE)
+        || question.equals(JvmDefaults.LOCALE)) {
       reach.parts.add(question, new Hash().add(reach.observations.ask(question)));
     }
   }
@@ -177,6 +180,22 @@ final class OutsideUses {
     for (Site use : knowsDatabase ? List.<Site>of() : connections) {
       reach.parts.add(reach.undeclared(Kind.DATABASE, use.what(), use));
     }
+  }
+
+  /** Counts the variables, properties and files that the team's code in a format names. */
+  void countWhatIsNamed() {
+    PathFlow flow = reach.paths(reach.graph);
+    uses.forEach(
+        (use, kind) -> {
+          if (!reach.program.isOwn(use.from()) || isOnlyReported(use, kind)) {
+            return;
+          }
+          if (kind == Kind.FILE) {
+            pathsRead(use, flow).forEach(path -> count(Observations.CONTENTS + path));
+          } else {
+            countsByName(use, flow);
+          }
+        });
   }
 
   private void includes(Site call) {

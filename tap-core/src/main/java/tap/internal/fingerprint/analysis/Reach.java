@@ -13,6 +13,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import tap.TapApp;
+import tap.format.Format;
 import tap.internal.fingerprint.Fingerprint;
 import tap.internal.fingerprint.Hash;
 import tap.internal.fingerprint.Roots;
@@ -61,6 +62,9 @@ final class Reach {
   /** False for a format, source or sink, whose job is to reach outside. */
   final boolean isStage;
 
+  /** A format is handed its data, so whatever else it reads is one of its options. */
+  final boolean isFormat;
+
   /** The team's own code goes first, so that all of it counts even if the bound is met. */
   private final Deque<List<Site>> pendingOwn = new ArrayDeque<>();
 
@@ -82,6 +86,7 @@ final class Reach {
     this.program = program;
     this.observations = observations;
     isStage = fields != null;
+    isFormat = !isStage && observations.roots.objects().get(0) instanceof Format;
     graph = new CallGraph(program);
     statics = new StaticReads(this, fields);
     settings = new GlobalSettings(this);
@@ -107,6 +112,8 @@ final class Reach {
       }
       if (isStage) {
         outside.judge();
+      } else if (isFormat) {
+        outside.countWhatIsNamed();
       }
       return parts.fingerprint(statics.describe());
     } catch (UncheckedIOException | LinkageError | TypeNotPresentException e) {

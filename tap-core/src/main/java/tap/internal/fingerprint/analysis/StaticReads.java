@@ -144,20 +144,26 @@ final class StaticReads {
   /** Whether a field is an option of a format, source or sink, and not state that it keeps. */
   private boolean isOption(Field field) {
     Class<?> type = field.getType();
-    return (type.isPrimitive() || type.isEnum() || type == String.class)
+    List<Site> accesses = reach.graph.accesses(field);
+    accesses.removeIf(access -> access.method.isInitialiser());
+    return (reach.isFormat || type.isPrimitive() || type.isEnum() || type == String.class)
         && !field.isEnumConstant()
         && reach.program.isOwn(field.getDeclaringClass())
-        && reach.graph.accesses(field).stream()
-            .noneMatch(access -> access.isFieldStore() && !access.method.isInitialiser());
+        && !new StaticUse(reach.graph, accesses).traits.contains(Trait.CHANGED);
   }
 
   private void count(Field field) {
     StaticFields.Reading option =
-        fields == null && isOption(field) ? reach.observations.field(field) : null;
+        fields == null && isOption(field) && !isGeneratedMachinery(field) && !isMapperAsBuilt(field)
+            ? reach.observations.field(field)
+            : null;
     if (option != null) {
       Hash digest = new Hash().add(label(field)).add(option.digest);
       reach.addCode(label(field), field.getDeclaringClass(), digest);
       reach.follow(option.value, label(field));
+      if (option.value.needsBuilder || !option.value.opaque.isEmpty()) {
+        countBuilders(field);
+      }
       return;
     }
     if (fields == null || isGeneratedMachinery(field) || isMapperAsBuilt(field)) {

@@ -30,9 +30,9 @@ final class StaticUse {
   private static final Set<String> STORING =
       Names.of(
           "add put set clear remove append merge offer push compute replace retainAll poll pop sort"
-              + " getAndSet getAndUpdate compareAndSet updateAndGet accumulate load");
+              + " getAndSet getAndUpdate compareAndSet updateAndGet accumulate load complete");
   private static final Set<String> CONFIGURING =
-      Names.of("set put add register configure enable disable invalidate");
+      Names.of("set put add register configure enable disable invalidate init");
   private static final Set<String> SURVEYING =
       Names.of("contains containsKey size length iterator stream forEach keySet values entrySet");
   private static final Set<String> FILLING = Names.of("addAll fill sort shuffle reverse setAll");
