@@ -15,6 +15,8 @@
 
   <properties>
     <tap.module>tap.core</tap.module>
+    <!-- Every other module waits for this one, so its tests get two JVMs. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

@@ -71,6 +71,13 @@ final class PostgresDialect extends Dialect {
     }
   }
 
+  /** The driver calls an enum text, but the server refuses to compare it with any other text. */
+  @Override
+  boolean comparesAlike(SqlColumn column, Kind field) {
+    return super.comparesAlike(column, field)
+        && (field != Kind.STRING || column.typeName().matches("text|varchar"));
+  }
+
   @Override
   String advice(SQLException failure) {
     return LOCK_TIMED_OUT.equals(failure.getSQLState())

@@ -32,6 +32,7 @@ import tap.format.ReadContext;
 import tap.format.RecordReader;
 import tap.format.SourceSnapshot;
 import tap.format.Split;
+import tap.relational.Relation;
 import tap.servers.Postgres;
 import tap.servers.TcpProxy;
 import tap.testing.Workspace;
@@ -153,6 +154,17 @@ class PostgresTest extends AnyDatabaseSuite {
         table.where(
             "size = ? and id = any(?) and born < ?", Size.SMALL, List.of(4, 5), "2026-01-01");
     assertRows(workspace.rows(chosen.pipe(Own.class))).are(own);
+  }
+
+  @Test
+  void aFilterMayCompareAnEnumWithTextThatIsNoLabel(Workspace workspace) {
+    record Shirt(String fit) {}
+    db.run("create type fit as enum ('slim', 'wide')");
+    db.create("shirts", "fit fit");
+    db.run("insert into shirts values ('slim'), ('wide')");
+    Relation<Shirt> shirts = Relation.of(db.jdbc().table("shirts").pipe(Shirt.class));
+    assertRows(workspace.rows(shirts.filter(s -> s.fit().equals("slim") || s.fit().equals("odd"))))
+        .are(new Shirt("slim"));
   }
 
   @Test
