@@ -1,18 +1,28 @@
 package tap.internal.hadoop;
 
 import java.io.IOException;
+import java.lang.invoke.MethodHandles;
 import java.lang.reflect.InvocationTargetException;
+import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
 import tap.internal.exec.EngineProvider;
 import tap.internal.jvm.CodeOwner;
 import tap.internal.jvm.ProcessCommand;
+import tap.internal.remote.JarClasses;
 
 /**
  * Start-up under {@code hadoop jar}, which prefers the cluster's libraries to those in the user's
@@ -78,6 +88,52 @@ final class HadoopJar implements EngineProvider.Launcher {
             e);
       }
       System.exit(status);
+    } else if (loader != null) {
+      try {
+        defineAsmTree(loader);
+      } catch (IOException | ReflectiveOperationException | URISyntaxException | LinkageError e) {
+        throw new IllegalStateException("Cannot load the jar's own ASM. " + remedy(), e);
+      }
+    }
+  }
+
+  /**
+   * Hadoop has ASM's tree package without the ASM that it extends, so its copy cannot load, and yet
+   * hides the jar's. A class can be defined in a loader only through another of its package, so an
+   * empty one is first put in the temporary folder that starts the loader's path.
+   */
+  private static void defineAsmTree(URLClassLoader loader)
+      throws IOException, ReflectiveOperationException, URISyntaxException {
+    String treeClass = "org/objectweb/asm/tree/ClassNode.class";
+    if (loader.getParent().getResource(treeClass) == null
+        || loader.getParent().getResource("org/objectweb/asm/ClassVisitor.class") != null) {
+      return;
+    }
+    String anchor = "org/objectweb/asm/tree/TapAnchor";
+    ClassWriter empty = new ClassWriter(0);
+    empty.visit(Opcodes.V17, Opcodes.ACC_SUPER, anchor, null, "java/lang/Object", null);
+    Path unpacked = Path.of(loader.getURLs()[0].toURI());
+    Files.createDirectories(unpacked.resolve("org/objectweb/asm/tree"));
+    Files.write(unpacked.resolve(anchor + ".class"), empty.toByteArray());
+    MethodHandles.Lookup inPackage =
+        MethodHandles.privateLookupIn(
+            loader.loadClass(anchor.replace('/', '.')), MethodHandles.lookup());
+    Pattern entries = Pattern.compile("org/objectweb/asm/tree/[^/]*\\.class");
+    Map<String, byte[]> classes = JarClasses.of(loader, treeClass, entries);
+    // Each class is verified as it is defined, which loads those that it throws or converts.
+    for (String next :
+        List.of(
+            ".*Exception",
+            ".*AnnotationNode",
+            ".*(AbstractInsn|Label)Node",
+            "(?!.*\\.(Method|Class)Node$).*",
+            ".*MethodNode",
+            ".*")) {
+      for (String name : List.copyOf(classes.keySet())) {
+        if (name.matches(next)) {
+          inPackage.defineClass(Objects.requireNonNull(classes.remove(name)));
+        }
+      }
     }
   }
 

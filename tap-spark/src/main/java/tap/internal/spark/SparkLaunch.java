@@ -1,29 +1,20 @@
 package tap.internal.spark;
 
-import java.io.IOException;
-import java.io.InputStream;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.net.JarURLConnection;
-import java.net.URL;
 import java.net.URLClassLoader;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.jar.JarEntry;
-import java.util.jar.JarFile;
+import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.ClassReader;
 import tap.internal.exec.EngineProvider;
+import tap.internal.remote.JarClasses;
 
 /**
  * Start-up under {@code spark-submit}, which prefers Spark's libraries to the program's. Tap works
  * with Spark's Avro, Jackson and Parquet. But a class that Protobuf generated refuses an older
- * runtime, so the program's own Protobuf is defined in its class loader ahead of any use. A loader
- * looks at the classes that it has before it asks its parent.
+ * runtime, so the program's own Protobuf is defined in its class loader ahead of any use.
  */
 final class SparkLaunch implements EngineProvider.Launcher {
   static final String PROTOBUF = "com.google.protobuf.";
@@ -63,68 +54,36 @@ final class SparkLaunch implements EngineProvider.Launcher {
   @Override
   public void prepareProgram() {
     URLClassLoader loader = hiddenProgram();
-    URL own = loader == null ? null : loader.findResource(PROTOBUF_CLASS);
-    if (loader != null
-        && own != null
-        && own.getProtocol().equals("jar")
-        && loader.getParent().getResource(PROTOBUF_CLASS) != null) {
+    if (loader != null && loader.getParent().getResource(PROTOBUF_CLASS) != null) {
       try {
-        hasOwnProtobuf =
-            defineProtobuf(loader, ((JarURLConnection) own.openConnection()).getJarFile());
+        hasOwnProtobuf = defineProtobuf(loader);
       } catch (Throwable e) {
         throw new IllegalStateException("Cannot load the program's own Protobuf. " + remedy(), e);
       }
     }
   }
 
-  /** Gives false, and defines nothing, if the program has already used Spark's Protobuf. */
-  private static boolean defineProtobuf(URLClassLoader loader, JarFile jar) throws Throwable {
+  /** Gives false, and defines nothing, if the program has none or has already used Spark's. */
+  private static boolean defineProtobuf(URLClassLoader loader) throws Throwable {
     MethodHandles.Lookup inside =
         MethodHandles.privateLookupIn(loader.getClass(), MethodHandles.lookup());
     MethodType byName = MethodType.methodType(Class.class, String.class);
     MethodHandle findLoaded = inside.findVirtual(loader.getClass(), "findLoadedClass", byName);
     MethodHandle define = inside.findVirtual(loader.getClass(), "findClass", byName);
-    Map<String, JarEntry> classes = new HashMap<>();
-    String folder = PROTOBUF.replace('.', '/');
-    for (JarEntry entry : Collections.list(jar.entries())) {
-      String path = entry.getName();
-      if (path.startsWith(folder) && path.endsWith(".class")) {
-        String name = path.substring(0, path.length() - ".class".length());
-        if (findLoaded.invoke(loader, name.replace('/', '.')) != null) {
-          return false;
-        }
-        classes.put(name, entry);
+    Pattern entries = Pattern.compile("com/google/protobuf/.*\\.class");
+    Set<String> names = JarClasses.of(loader, PROTOBUF_CLASS, entries).keySet();
+    for (String name : names) {
+      if (findLoaded.invoke(loader, name) != null) {
+        return false;
       }
     }
-    List<String> ordered = new ArrayList<>();
-    for (String name : List.copyOf(classes.keySet())) {
-      addAfterSupertypes(name, classes, jar, ordered);
-    }
-    for (String name : ordered) {
+    for (String name : names) {
       try {
-        define.invoke(loader, name.replace('/', '.'));
+        define.invoke(loader, name);
       } catch (NoClassDefFoundError needsAnAbsentLibrary) {
         // The program could not use this class on its own either.
       }
     }
-    return true;
-  }
-
-  /** A supertype that is not defined yet would come from Spark's jar. */
-  private static void addAfterSupertypes(
-      String name, Map<String, JarEntry> waiting, JarFile jar, List<String> ordered)
-      throws IOException {
-    JarEntry entry = waiting.remove(name);
-    if (entry != null) {
-      ClassReader type;
-      try (InputStream in = jar.getInputStream(entry)) {
-        type = new ClassReader(in);
-      }
-      addAfterSupertypes(type.getSuperName(), waiting, jar, ordered);
-      for (String implemented : type.getInterfaces()) {
-        addAfterSupertypes(implemented, waiting, jar, ordered);
-      }
-      ordered.add(name);
-    }
+    return !names.isEmpty();
   }
 }
