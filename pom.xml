@@ -494,7 +494,7 @@
               <doclint>none</doclint>
               <detectJavaApiLink>false</detectJavaApiLink>
               <detectOfflineLinks>false</detectOfflineLinks>
-              <excludePackageNames>tap.internal:tap.internal.*:tap.formats.internal:tap.formats.internal.*</excludePackageNames>
+              <excludePackageNames>tap.internal:tap.internal.*</excludePackageNames>
               <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
             </configuration>
             <executions>

@@ -8,7 +8,7 @@ import tap.format.text.TextOptions;
 import tap.formats.internal.nested.Nesting;
 import tap.internal.format.Spelling;
 
-/** The options of a {@link DelimitedFormat}, which explains them. Only a fresh copy is changed. */
+/** The options of a {@code DelimitedFormat}, which explains them. Only a fresh copy is changed. */
 public final class DelimitedOptions implements Serializable, Cloneable {
   private static final long serialVersionUID = 1;
 
