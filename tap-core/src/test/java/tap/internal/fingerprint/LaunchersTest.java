@@ -176,7 +176,9 @@ class LaunchersTest {
   }
 
   private String launch(String body) throws Exception {
-    Path source = Files.writeString(folder.resolve("Main.java"), UserCode.main(body));
+    // Since Java 22 the launcher wants the file in its package's folder.
+    Path app = Files.createDirectories(folder.resolve("app"));
+    Path source = Files.writeString(app.resolve("Main.java"), UserCode.main(body));
     return java("-cp", UserCode.join(tap()), source.toString());
   }
 
