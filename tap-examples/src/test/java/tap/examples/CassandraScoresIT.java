@@ -61,6 +61,10 @@ class CassandraScoresIT {
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
+                // The manual's option against Java's own warning about the driver.
+                Runtime.version().feature() >= 24
+                    ? "--sun-misc-unsafe-memory-access=allow"
+                    : "-Xshare:auto",
                 "-jar",
                 JAR.toString(),
                 "cassandra",

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class ZoneNames {
   private static final Set<String> UNIVERSAL = Set.of("UTC", "GMT", "UT", "Z");
+  // These have several meanings in the world, of which some versions of Java know only one.
+  private static final Set<String> SHARED =
+      Set.of("AMT", "AST", "BST", "CST", "ECT", "GST", "IST", "SST");
   private static final int MOST_REMEMBERED = 1_000;
 
   private final @Nullable ZoneId home;
@@ -75,6 +78,15 @@ final class ZoneNames {
     Set<ZoneOffset> offsets =
         worldwide.computeIfAbsent(
             List.of(name, time.getYear()), unused -> meanings(name, time.getYear()));
+    if (offsets.size() == 1 && SHARED.contains(name.toUpperCase(Locale.ROOT))) {
+      throw new BadValue(
+          text,
+          "says "
+              + name
+              + ", which has several meanings. Name the file's zone with zone(...), and if that is not enough, put '"
+              + name
+              + "' in the datePattern as text");
+    }
     if (offsets.size() == 1) {
       return offsets.iterator().next();
     }
