@@ -16,6 +16,7 @@ import tap.internal.driver.RunFailure;
 import tap.internal.report.Mermaid;
 import tap.internal.report.RunLog;
 import tap.internal.report.RunSummary;
+import tap.internal.report.UnsafeWarning;
 import tap.relational.DataChecks;
 import tap.relational.Relation;
 import tap.type.RecordType;
@@ -237,6 +238,9 @@ public final class Tap implements AutoCloseable {
   /** Turns progress and the summary off. Notices, such as of a file moved aside, still show. */
   public Tap quiet(boolean quiet) {
     driver.quiet = quiet;
+    if (quiet) {
+      UnsafeWarning.skip();
+    }
     return this;
   }
 

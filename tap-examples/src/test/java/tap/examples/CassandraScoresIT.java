@@ -45,32 +45,28 @@ class CassandraScoresIT {
       assertThat(ready)
           .as(Files.readString(log))
           .startsWith("Cassandra is ready at 127.0.0.1:" + port);
-      List<String> printed = example(port);
+      List<String> printed = example(port, "--quiet");
+      assertThat(folder.resolve("stderr")).content().doesNotContain("WARN");
       assertThat(printed).hasSize(10).isEqualTo(bestInFiles());
-      assertThat(example(port)).isEqualTo(printed);
-      assertThat(Files.readString(folder.resolve("stderr")))
-          .contains("up to date")
-          .doesNotContain("WARN");
+      assertThat(example(port, "--threads=2")).isEqualTo(printed);
+      assertThat(Files.readString(folder.resolve("stderr"))).contains("up to date");
     } finally {
       server.destroyForcibly().waitFor();
     }
   }
 
-  private List<String> example(int port) throws Exception {
+  private List<String> example(int port, String option) throws Exception {
     Process process =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
-                // The manual's option against Java's own warning about the driver.
-                Runtime.version().feature() >= 24
-                    ? "--sun-misc-unsafe-memory-access=allow"
-                    : "-Xshare:auto",
                 "-jar",
                 JAR.toString(),
                 "cassandra",
                 "--port=" + port,
                 "--sample=" + ROOT.resolve("tap-examples/sample"),
-                "--output=scores")
+                "--output=scores",
+                option)
             .directory(folder.toFile())
             .redirectError(folder.resolve("stderr").toFile())
             .start();

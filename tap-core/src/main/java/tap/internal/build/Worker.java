@@ -6,12 +6,14 @@ import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import tap.internal.exec.CallerIdentity;
 
 /** The thread on which one stage is run, or published, or both. */
 final class Worker extends Thread {
   private final StageBuild build;
   private final boolean publishes;
   private final Queue<Worker> ended;
+  private final Runnable asCaller = CallerIdentity.keep(this::work);
   private volatile @Nullable PhaseResult result;
 
   Worker(StageBuild build, boolean publishes, Queue<Worker> ended) {
@@ -24,7 +26,10 @@ final class Worker extends Thread {
 
   @Override
   public void run() {
+    asCaller.run();
+  }
 
+  private void work() {
     long start = System.nanoTime();
     Throwable failure = null;
     try {

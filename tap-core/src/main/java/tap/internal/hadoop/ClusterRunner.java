@@ -98,6 +98,11 @@ final class ClusterRunner implements Runner {
       String options = conf.get(key, conf.get("mapred.child.java.opts", ""));
       conf.set(key, "-Dfile.encoding=" + Charset.defaultCharset() + " " + options);
     }
+    // On Java 22 and later, Hadoop 3.5 starts some threads as the container's login user.
+    for (String key : List.of(MRJobConfig.MR_AM_ENV, MRJobConfig.MAP_ENV, MRJobConfig.REDUCE_ENV)) {
+      conf.setIfUnset(
+          key + ".HADOOP_USER_NAME", UserGroupInformation.getCurrentUser().getShortUserName());
+    }
 
     Storages storages = workspace.storages();
     InputRoutes routes = new InputRoutes();

@@ -113,7 +113,8 @@ final class Configurations {
     return sources == null || sources[sources.length - 1].endsWith("-default.xml");
   }
 
-  private static synchronized JobConf site() throws IOException {
+  /** The site's settings, which are read once. */
+  static synchronized JobConf site() throws IOException {
     if (site == null) {
       JobConf conf = new JobConf();
       String folder = System.getenv("HADOOP_CONF_DIR");

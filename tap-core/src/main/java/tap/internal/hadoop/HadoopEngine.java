@@ -6,6 +6,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRJobConfig;
+import tap.internal.exec.CallerIdentity;
 import tap.internal.exec.Engine;
 import tap.internal.exec.EngineProvider;
 import tap.internal.exec.Job;
@@ -40,7 +41,7 @@ final class HadoopEngine implements Engine {
     Configurations.prefer(conf, MRJobConfig.JOB_NAME, name);
     Submission submission = new Submission(runner, job, workspace, conf, progress);
     FutureTask<StageResult> outcome = new FutureTask<>(submission::run);
-    Thread driver = new Thread(outcome, "tap-job-" + job.name());
+    Thread driver = new Thread(CallerIdentity.keep(outcome), "tap-job-" + job.name());
     driver.setDaemon(true);
     driver.setContextClassLoader(options.programLoader());
     driver.start();

@@ -10,8 +10,12 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.UnsupportedFileSystemException;
+import org.apache.hadoop.security.UserGroupInformation;
 
-/** Opens file systems. A client holds threads and sockets, so runs with like settings share one. */
+/**
+ * Opens file systems. A client holds threads and sockets, so runs of one user with like settings
+ * share one.
+ */
 final class HadoopStorages {
   private static final Pattern OF_FILE_SYSTEMS =
       Pattern.compile("(fs|dfs|hadoop|ipc|io|tap\\.atomic|tap\\.lease)\\.");
@@ -22,9 +26,11 @@ final class HadoopStorages {
   /** The storage of a root such as {@code hdfs://host:8020}. */
   static synchronized HadoopStorage at(String root, Map<String, String> settings)
       throws IOException {
+    // The site's files come first, since they say how users log in.
+    Configurations.site();
     Map<String, String> relevant = new TreeMap<>(settings);
     relevant.keySet().removeIf(key -> !OF_FILE_SYSTEMS.matcher(key).lookingAt());
-    List<Object> key = List.of(root, relevant);
+    List<Object> key = List.of(root, relevant, UserGroupInformation.getCurrentUser().getUserName());
     HadoopStorage storage = OPEN.get(key);
     if (storage == null) {
       storage = open(root, settings);

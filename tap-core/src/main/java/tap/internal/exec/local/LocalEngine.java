@@ -5,6 +5,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
+import tap.internal.exec.CallerIdentity;
 import tap.internal.exec.Engine;
 import tap.internal.exec.Job;
 import tap.internal.exec.Keeping;
@@ -30,7 +31,8 @@ public final class LocalEngine implements Engine {
         Executors.newFixedThreadPool(
             threads,
             work -> {
-              Thread thread = new Thread(work, "tap-task-" + started.incrementAndGet());
+              Thread thread =
+                  new Thread(CallerIdentity.keep(work), "tap-task-" + started.incrementAndGet());
               thread.setDaemon(true);
               return thread;
             });
