@@ -126,6 +126,18 @@ class HistoryTest extends DatedFixture {
     assertThat(rows("totals")).containsExactly("500", "520", "523");
   }
 
+  @Test
+  void aTapThatIsBoundToItsPeriodSaysWhatItCouldNotCompare() {
+    days("100", "20");
+    for (String date : List.of("2026-12-01", "2026-12-02")) {
+      Tap tap = new Tap(getClass()).date(date);
+      totals(tap.set("day", tap.period()));
+
+      assertThat(Printed.by(tap::run).err().contains("checked only for their code and files"))
+          .isEqualTo(date.endsWith("2"));
+    }
+  }
+
   /** Runs a day of a program that builds its input's path, and captures the day. */
   private void bound(int day, Class<? extends BaseMapper<String, String>> mapper) {
     Tap tap = new Tap(getClass()).quiet(true).date("2026-12-0" + day);

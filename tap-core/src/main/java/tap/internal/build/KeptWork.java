@@ -32,7 +32,7 @@ final class KeptWork {
         || !context.engines().provider().keepsWork()
         || !context.work().isLocal()
         || node.definition.code().remembers()
-        || node.definition.undeclared().isPresent()) {
+        || node.definition.undeclared(graph.inputs(node)).isPresent()) {
       return null;
     }
     Set<Dataset> shuffled = new HashSet<>();

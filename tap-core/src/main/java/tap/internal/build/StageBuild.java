@@ -32,6 +32,7 @@ import tap.internal.exec.StageResult;
 import tap.internal.files.PartFiles;
 import tap.internal.fingerprint.analysis.StaticGuard;
 import tap.internal.plan.Dataset;
+import tap.internal.plan.ImplicitSetting;
 import tap.internal.plan.Stage;
 import tap.internal.storage.Storages;
 import tap.spi.LostLockException;
@@ -160,12 +161,12 @@ final class StageBuild {
     StaticGuard statics =
         context.digests().guard(node.definition, read.sideVersions(), context.settings().period());
     try {
-      counted = execute(read);
+      counted = execute(read, statics.doubt().isEmpty() ? keeping : null);
     } finally {
       statics.close();
     }
     List<InputState> states = read.finish();
-    Set<String> asked = new TreeSet<>(counted.settingsRead());
+    Set<String> asked = settingsAsked(statics.doubt().orElse(null));
     if (ancestry.asked()) {
       asked.add(TimePeriod.SETTING);
     }
@@ -203,6 +204,33 @@ final class StageBuild {
     return next;
   }
 
+  /** What the tasks asked for, and what they met that keeps this build from being up to date. */
+  private Set<String> settingsAsked(@Nullable String doubt) {
+    Set<String> asked = new TreeSet<>();
+    for (String key : counted.settingsRead()) {
+      if (key.startsWith(ImplicitSetting.AGENT)) {
+        context
+            .digests()
+            .unseenAgent(stage, key.substring(ImplicitSetting.AGENT.length()))
+            .ifPresent(why -> asked.add(Definition.UNSEEN + why));
+      } else {
+        asked.add(key);
+      }
+    }
+    if (doubt != null) {
+      asked.add(Definition.UNSEEN + doubt);
+      context
+          .events()
+          .notice(
+              "When "
+                  + stage.name()
+                  + " ran, "
+                  + doubt
+                  + ". Start the program again to be sure of its rows.");
+    }
+    return asked;
+  }
+
   private Build describe(
       Set<String> settingsAsked, List<InputState> states, List<String> contents) {
     Definition definition = node.definition;
@@ -220,9 +248,10 @@ final class StageBuild {
   }
 
   /** Runs the stage, and once more without kept work if that had filled the disk. */
-  private StageResult execute(StageInputs read) throws IOException, InterruptedException {
+  private StageResult execute(StageInputs read, @Nullable Keeping kept)
+      throws IOException, InterruptedException {
     try {
-      return execute(read, keeping);
+      return attempt(read, kept);
     } catch (IOException | RuntimeException failure) {
       // The first attempt may have left its mark on static fields.
       if (!KeptWork.giveWay(context, failure) || node.definition.code().remembers()) {
@@ -231,11 +260,11 @@ final class StageBuild {
       for (StagedOutput output : outputs) {
         output.staging().discard();
       }
-      return execute(read, null);
+      return attempt(read, null);
     }
   }
 
-  private StageResult execute(StageInputs read, @Nullable Keeping kept)
+  private StageResult attempt(StageInputs read, @Nullable Keeping kept)
       throws IOException, InterruptedException {
     Map<Dataset, PartFiles<?>> parts = new HashMap<>();
     for (StagedOutput output : outputs) {

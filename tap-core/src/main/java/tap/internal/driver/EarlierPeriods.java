@@ -38,12 +38,20 @@ final class EarlierPeriods {
     private static final long serialVersionUID = 1;
   }
 
+  private static final String ASSUMED =
+      "The earlier periods were checked only for their code and files, because the program calls"
+          + " tap.period(). After changing a parameter, a captured value, a connector or an undated"
+          + " output, run them again. A TapApp does that by itself.";
+
   private final Declarations declarations;
   private final Ledger ledger;
   private final Backfill.Observer observer;
   private final BuiltPeriods built = new BuiltPeriods();
   private final CheckedPeriods checked;
   private boolean hasWorked;
+
+  /** Whether an earlier period was accepted by its files and code alone. */
+  private boolean hasAssumed;
 
   EarlierPeriods(Declarations declarations, Ledger ledger, Backfill.Observer observer) {
     this.declarations = declarations;
@@ -254,6 +262,7 @@ final class EarlierPeriods {
               part.period()
                   + ", which is missing or stale. Run that period and those after it first, or use a TapApp, which can declare them");
     }
+    hasAssumed |= fate.state() == State.CURRENT;
     for (DatedOutput output : part.datedOutputs().keySet()) {
       ledger.settle(output, part.period(), fate);
     }
@@ -281,6 +290,9 @@ final class EarlierPeriods {
       run = planned.refused(e);
     }
     hasWorked |= run.didWork();
+    if (hasAssumed && run.didWork()) {
+      run = run.with(List.of(ASSUMED));
+    }
     Map<String, PhaseResult> results = new HashMap<>();
     for (PhaseResult result : run.phases()) {
       results.put(result.name(), result);

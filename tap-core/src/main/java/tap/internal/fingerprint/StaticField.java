@@ -16,6 +16,9 @@ public record StaticField(
   public static final String SIDE_INPUT = "a side input";
   public static final String FILE = "the file ";
 
+  /** Goes before a source whose data Tap could not follow all the way to the field. */
+  public static final String PERHAPS = "perhaps ";
+
   /** With no key after it, this stands for any parameter. */
   public static final String PARAMETER = "the parameter ";
 

@@ -23,6 +23,11 @@ public record Undeclared(Kind kind, String what, String where, String library) {
     UNTRACED_FILE(
         "uses a path that Tap cannot trace with",
         "build it from a constant, a parameter or a folder declared with dependsOn(path)"),
+    DOCUMENT(
+        "parses XML that may name other files with",
+        "turn FEATURE_SECURE_PROCESSING on, or SUPPORT_DTD off, in its factory"),
+    CONFIGURATION(
+        "parses a configuration that may include other files with", "parse a file that you name"),
     REFLECTION("picks a class at run time with", "name the class with a constant"),
     CONTAINER("has a container make objects with", "make them in main, as eager singletons"),
     FOREIGN_CODE("runs code that Tap cannot follow with", "call Java code instead"),

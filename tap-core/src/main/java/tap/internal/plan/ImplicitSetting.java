@@ -11,6 +11,9 @@ public enum ImplicitSetting {
   /** How the inputs are cut. It has no value: asking for it keeps earlier phases' parts exact. */
   SPLITS("tap.splits", "its input is cut into other splits now");
 
+  /** A task in another JVM reports each of its agents under this prefix. */
+  public static final String AGENT = "tap.agent ";
+
   private final String key;
   private final String reason;
 

@@ -8,14 +8,18 @@ import java.io.OutputStream;
 import java.io.Serializable;
 import java.nio.channels.Channels;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import tap.internal.exec.Job;
 import tap.internal.exec.StageResult;
 import tap.internal.files.PartFiles;
+import tap.internal.fingerprint.outside.Agents;
+import tap.internal.plan.ImplicitSetting;
 import tap.internal.storage.PathNames;
 import tap.internal.storage.Storages;
 import tap.spi.FileEntry;
@@ -165,7 +169,10 @@ public record JobFolder(List<String> roots, Storages storages) implements Closea
       }
       parts.add(names);
     }
-    return new Receipt(attempt, parts, result);
+    Set<String> agents = new HashSet<>();
+    Agents.ofThisJvm().keySet().forEach(agent -> agents.add(ImplicitSetting.AGENT + agent));
+    return new Receipt(
+        attempt, parts, result.plus(new StageResult(Map.of(), 0, 0, agents, Map.of())));
   }
 
   private void addFiles(String folder, String prefix, List<String> names) throws IOException {

@@ -21,7 +21,7 @@ import tap.internal.plan.Plan;
  *
  * @param period its label, or "" in a pipeline without dates
  * @param outline empty if the declaration was refused
- * @param remarks what a backfill says of this period under its table
+ * @param remarks what is said of this period under the table
  * @param refusal what stopped the run as a whole
  */
 public record RunSummary(

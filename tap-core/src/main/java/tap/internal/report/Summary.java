@@ -38,12 +38,19 @@ public final class Summary {
             : ": " + (run.interrupted() ? "interrupted" : Outcome.of(run).word()) + " after ";
     return table
         + counters(run)
+        + remarks(run)
         + title
         + outcome
         + Words.time(run.elapsed())
         + " ("
         + Words.tally(List.of(run))
         + ")\n";
+  }
+
+  private static String remarks(RunSummary run) {
+    StringBuilder text = new StringBuilder();
+    run.remarks().forEach(remark -> text.append(Words.line(remark)).append('\n'));
+    return text.toString();
   }
 
   /** How each phase was run: its columns, skipped files, join plans and counts of records. */
@@ -127,7 +134,7 @@ public final class Summary {
     table.add("Period", "Result", "Phases", "Records in", "Records out", "Time", "Why");
     StringBuilder remarks = new StringBuilder();
     for (RunSummary run : runs) {
-      run.remarks().forEach(remark -> remarks.append(Words.line(remark)).append('\n'));
+      remarks.append(remarks(run));
       if (!run.upToDate()) {
         table.add(line(run));
       } else if (complete) {

@@ -1,76 +1,37 @@
 package tap.internal.fingerprint;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.jar.Attributes;
-import java.util.jar.JarOutputStream;
-import java.util.jar.Manifest;
 import java.util.stream.Stream;
-import org.apache.avro.Schema;
-import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
-import tap.internal.fingerprint.analysis.Fingerprinter;
+import org.junit.jupiter.params.provider.ValueSource;
+import tap.Printed;
+import tap.RunReport;
 
 /** Idioms of everyday Java, and what a program's main method does before its phases run. */
-class EverydayCodeTest {
-  private static final String IMPORTS =
-      "package app; import java.lang.annotation.*; import java.lang.invoke.*; import java.security.*;"
-          + " import com.fasterxml.jackson.annotation.*; import com.fasterxml.jackson.databind.*;"
-          + " import org.apache.commons.lang3.builder.*; import org.apache.avro.*;"
-          + " import org.apache.avro.generic.*;";
-  private static final String PRINTS =
-      "static Fn root() { return x -> new ToStringBuilder(x).toString(); }";
-
-  @TempDir Path folder;
-
+class EverydayCodeTest extends WithLibraries {
   static Stream<Arguments> edits() {
     return Stream.of(
         arguments(
-            "the call of ToStringBuilder.setDefaultStyle in Main.main changed",
+            "static field Main.SALTED changed",
             """
-            public static void main(String[] args) {
-              if (args.length > 5) { return; }
-              ToStringBuilder.setDefaultStyle(ToStringStyle.«JSON_STYLE¦SIMPLE_STYLE»);
-            }"""
-                + PRINTS),
-        arguments(
-            "the call of ToStringBuilder.setDefaultStyle in Main.Setup.apply is no longer used",
-            """
-            static class Setup {
-              static void apply() { ToStringBuilder.setDefaultStyle(ToStringStyle.JSON_STYLE); }
-            }
-            public static void main(String[] args) { «Setup.apply();¦» }"""
-                + PRINTS),
-        arguments(
-            "code of Main.Money.getLogicalTypeName changed",
-            """
-            static class Money extends Conversion<String> {
-              public Class<String> getConvertedType() { return String.class; }
-              public String getLogicalTypeName() { return "«a¦b»"; }
-            }
-            static void define() { GenericData.get().addLogicalTypeConversion(new Money()); }
-            static Fn root() { return x -> GenericData.get().toString(x); }"""),
-        arguments(
-            "the call of Security.setProperty in Main.define changed",
-            """
-            static void define() { Security.setProperty("app.mode", "«a¦b»"); }
-            static Fn root() { return x -> Security.getProperty("app.mode"); }"""),
+            static MessageDigest SALTED;
+            static Fn root() throws Exception {
+              SALTED = MessageDigest.getInstance("SHA-256");
+              SALTED.update((byte) «1¦2»);
+              return x -> SALTED.clone();
+            }"""),
         arguments(
             "class Main.Colour changed",
             """
@@ -177,38 +138,6 @@ class EverydayCodeTest {
   }
 
   @Test
-  void theRestOfMainAndTheSettingsOfUnusedLibrariesRerunNothing() throws Exception {
-    String body =
-        """
-        public static void main(String[] args) {
-          «¦System.out.println(args.length);»
-          ToStringBuilder.setDefaultStyle(ToStringStyle.JSON_STYLE);
-          Security.setProperty("app.mode", args[«0¦1»]);
-        }"""
-            + PRINTS;
-
-    assertThat(UserCode.reasons(of(build(UserCode.before(body))), of(build(UserCode.after(body)))))
-        .isEmpty();
-  }
-
-  @Test
-  void aSettingThatDependsOnTheCommandLineRerunsAlways() throws Exception {
-    String body =
-        """
-        static void style() { ToStringBuilder.setDefaultStyle(ToStringStyle.JSON_STYLE); }
-        public static void main(String[] args) {
-          Security.setProperty("app.mode", args[0]);
-          if (args.length > 1) { Security.removeProvider("SUN"); } else { style(); }
-        }
-        static Fn root() { return x -> new ToStringBuilder(Security.getProperty(x)); }""";
-
-    assertThat(of(build(body)).undeclared())
-        .map(Undeclared::what)
-        .containsExactlyInAnyOrder(
-            "Security.setProperty", "Security.removeProvider", "ToStringBuilder.setDefaultStyle");
-  }
-
-  @Test
   void anUnreadableObjectThatMainCompletesOrInitialisesRerunsAlways() throws Exception {
     String body =
         """
@@ -226,76 +155,60 @@ class EverydayCodeTest {
         .containsExactlyInAnyOrder("static field Main.RATE", "static field Main.MAC");
   }
 
-  @Test
-  void theFilesThatADocumentNamesAreDependencies() throws Exception {
-    Path document = Files.writeString(folder.resolve("rates.xml"), "<rates/>");
-    Path entity = folder.resolve("eu.xml");
-    Files.writeString(entity, "<xi:include parse='text'\n href='de.txt'/><a href='other.txt'/>");
-    Path included = Files.writeString(folder.resolve("de.txt"), "19");
-    Files.writeString(folder.resolve("other.txt"), "");
-    Path classes =
-        build(
-            "static Fn root() { return x -> javax.xml.parsers.DocumentBuilderFactory.newInstance()"
-                + ".newDocumentBuilder().parse(new File(\""
-                + document
-                + "\")); }");
-    assertThat(of(classes).files()).containsOnlyKeys(document.toString());
-
-    Files.writeString(document, "<!DOCTYPE r [<!ENTITY eu SYSTEM \"eu.xml\">]><r>&eu;</r>");
-    assertThat(of(classes).files())
-        .containsOnlyKeys(document.toString(), entity.toString(), included.toString());
-  }
-
-  @Test
-  void aConnectorCountsItsStaticOptionsAndNotItsState() throws Exception {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "MAC.update(bytes);",
+        "bytes = MAC.doFinal(bytes);",
+        "mac().reset();",
+        "Main.class.getMethod(\"salt\").invoke(MAC);",
+        "PACKER.finish();"
+      })
+  void anUnreadableObjectThatMainCallsInAnyWayRerunsAlways(String statement) throws Exception {
     String body =
         """
-        public static char separator = ',';
-        public static int lines;
-        static Fn root() { return x -> lines++ + x.replace(separator, ' '); }""";
-    try (URLClassLoader loader = UserCode.loader(null, build(body))) {
-      Class<?> main = loader.loadClass("app.Main");
-      Object format = UserCode.call(main, "root");
-      String before = new Fingerprinter(main).ofConnector(format);
-
-      main.getField("lines").set(null, 5);
-      assertThat(new Fingerprinter(main).ofConnector(format)).isEqualTo(before);
-      main.getField("separator").set(null, ';');
-      assertThat(new Fingerprinter(main).ofConnector(format)).isNotEqualTo(before);
-    }
-  }
-
-  @Test
-  void aFormatCountsTheTablesAndFilesThatItReads() throws Exception {
-    Path header = Files.writeString(folder.resolve("header.txt"), "a");
-    String body =
-        """
-        public static final List<String> ENDINGS = new ArrayList<>();
-        static class Lines implements tap.format.Format {
-          public List<String> extensions() { return ENDINGS; }
-          public <T> tap.format.RecordReader<T> reader(tap.format.InputFile file, long start,
-              long end, tap.type.RecordType<T> type, tap.format.ReadContext context) { return null; }
-          public <T> tap.format.RecordWriter<T> writer(OutputStream out, tap.type.RecordType<T> type,
-              tap.format.WriteContext context) throws IOException {
-            out.write(Files.readAllBytes(Path.of("%s")));
-            return null;
-          }
+        static final java.util.zip.Deflater PACKER = new java.util.zip.Deflater();
+        static final javax.crypto.Mac MAC;
+        static {
+          try { MAC = javax.crypto.Mac.getInstance("HmacSHA256"); }
+          catch (Exception e) { throw new IllegalStateException(e); }
         }
-        static void addEnding() { ENDINGS.add("lines"); }
-        static Object root() { return new Lines(); }"""
-            .formatted(header);
-    try (URLClassLoader loader = UserCode.loader(getClass().getClassLoader(), build(body))) {
-      Class<?> main = loader.loadClass("app.Main");
-      Object format = UserCode.call(main, "root");
-      String first = new Fingerprinter(main).ofConnector(format);
-      assertThat(new Fingerprinter(main).ofConnector(format)).isEqualTo(first);
+        static javax.crypto.Mac mac() { return MAC; }
+        static void define(byte[] bytes) throws Exception { «System.out.println(MAC.getAlgorithm());¦%s» }
+        static Fn root() { return x -> MAC.doFinal().length + PACKER.getTotalIn(); }"""
+            .formatted(statement);
 
-      UserCode.call(main, "addEnding");
-      String second = new Fingerprinter(main).ofConnector(format);
-      Files.writeString(header, "b");
-      assertThat(List.of(first, second, new Fingerprinter(main).ofConnector(format)))
-          .doesNotHaveDuplicates();
+    assertThat(of(build(UserCode.before(body))).undeclared()).isEmpty();
+    assertThat(of(build(UserCode.after(body))).undeclared())
+        .map(Undeclared::kind)
+        .containsExactly(Undeclared.Kind.UNREADABLE_VALUE);
+  }
+
+  @Test
+  void aProviderThatTheJdkFindsCountsWhole() throws Exception {
+    String provider =
+        """
+        package org.partner;
+        public class Types extends java.nio.file.spi.FileTypeDetector {
+          public String probeContentType(java.nio.file.Path path) { return "«a¦b»"; }
+        }""";
+    List<Fingerprint> builds = new ArrayList<>();
+    for (String source : List.of(UserCode.before(provider), UserCode.after(provider))) {
+      Map<String, String> library =
+          Map.of(
+              "org/partner/Types.java",
+              source,
+              "META-INF/services/java.nio.file.spi.FileTypeDetector",
+              "org.partner.Types");
+      builds.add(
+          of(
+              build(
+                  "static Fn root() { return x -> Files.probeContentType(Path.of(\"a\")); }",
+                  library)));
     }
+
+    assertThat(UserCode.reasons(builds.get(0), builds.get(1)))
+        .containsExactly("library org.partner changed");
   }
 
   @Test
@@ -325,71 +238,60 @@ class EverydayCodeTest {
     assertThat(of(classes).statics())
         .extracting(StaticField::name, StaticField::keeps)
         .containsExactlyInAnyOrder(
-            tuple("Lib.table", List.of(StaticField.FILE + rates)), tuple("Lib.NAMES", List.of()));
-  }
-
-  /** An agent that does nothing, and a program that prints the parts of a fingerprint. */
-  public static final class Probe {
-    private Probe() {}
-
-    public static void premain(String options) {}
-
-    public static void main(String[] args) throws Exception {
-      Roots roots = new Roots(List.of("root"), each -> each, List.of(), Map.of());
-      Fingerprint found = new Fingerprinter(Probe.class).ofAll(List.of(roots)).get(0);
-      System.out.print(found.parts().get("a Java agent"));
-    }
+            tuple("Lib.table", List.of("perhaps the file " + rates, "the file " + rates)),
+            tuple("Lib.NAMES", List.of("perhaps the file " + rates)));
   }
 
   @Test
-  void anAgentCountsWithItsOptionsUnlessItOnlyWatches() throws Exception {
-    assertThat(withAgent("weaver.jar", "a"))
-        .matches("\\w{16}")
-        .isNotEqualTo(withAgent("weaver.jar", "b"));
-    assertThat(withAgent("idea_rt.jar", "50123")).isEqualTo("null");
-  }
-
-  private String withAgent(String name, String options) throws Exception {
-    Path jar = folder.resolve(name);
-    if (!Files.exists(jar)) {
-      Manifest manifest = new Manifest();
-      manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
-      manifest.getMainAttributes().putValue("Premain-Class", Probe.class.getName());
-      new JarOutputStream(Files.newOutputStream(jar), manifest).close();
+  void aSecondRunSaysThatALargeLibraryMayHaveCachedAFileAndANewJvmRunsAgain() throws Exception {
+    Path rates = Files.writeString(folder.resolve("rates.txt"), "19");
+    String library =
+        """
+        package big;
+        public class Lib {
+          static String table;
+          String read;
+          static void work() {}
+          void load(String path) throws Exception { read = java.nio.file.Files.readString(java.nio.file.Path.of(path)); }
+          public static String f(String path) throws Exception {
+            %s
+            Lib lib = new Lib();
+            lib.load(path);
+            if (table == null) { table = lib.read; }
+            return table;
+          }
+        }"""
+            .formatted("work();".repeat(3_000));
+    String body =
+        """
+        static tap.RunReport run() {
+          tap.Pipe<String> out = tap.Pipe.of(String.class).at("%s/out.txt");
+          tap.MapFunction<String, String> mapper = (x, context) -> context.write(big.Lib.f("%s"));
+          new tap.Phase().named("p").reads(tap.Pipe.from(String.class, List.of(""))).map(mapper).writes(out);
+          return new tap.Tap(Main.class).quiet(true).produces(out).run();
+        }"""
+            .formatted(folder, rates);
+    Path classes = build(body, Map.of("big/Lib.java", library));
+    try (URLClassLoader loader = load(classes)) {
+      run(loader);
+      assertThat(run(loader).ran()).isEmpty();
+      Files.writeString(rates, "21");
+      assertThat(Printed.by(() -> run(loader)).err())
+          .contains("Lib.table may still have held", "the file " + rates);
     }
-    Process process =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-javaagent:" + jar + "=" + options,
-                "-cp",
-                System.getProperty("java.class.path"),
-                Probe.class.getName())
-            .redirectError(ProcessBuilder.Redirect.INHERIT)
-            .start();
-    String printed = new String(process.getInputStream().readAllBytes(), UTF_8);
-    assertThat(process.waitFor()).isZero();
-    return printed;
-  }
 
-  private Path build(String body) throws Exception {
-    String source = UserCode.main(body).replace("package app;", IMPORTS);
-    List<Path> libraries = new ArrayList<>();
-    for (Class<?> type :
-        List.of(
-            Fingerprint.class,
-            JsonProperty.class,
-            JsonParser.class,
-            ObjectMapper.class,
-            Schema.class,
-            StringUtils.class)) {
-      libraries.add(UserCode.locationOf(type));
+    try (URLClassLoader loader = load(classes)) {
+      assertThat(run(loader).reason("p")).contains("Lib.table may still have held");
+      assertThat(folder.resolve("out.txt")).hasContent("21");
+      assertThat(run(loader).ran()).isEmpty();
     }
-    return UserCode.build(folder, Map.of("app/Main.java", source), libraries);
   }
 
-  private Fingerprint of(Path classes) throws Exception {
-    try (URLClassLoader loader = UserCode.loader(getClass().getClassLoader(), classes)) {
-      return UserCode.of(loader.loadClass("app.Main"));
+  private static RunReport run(ClassLoader program) {
+    try {
+      return (RunReport) UserCode.call(program.loadClass("app.Main"), "run");
+    } catch (Exception e) {
+      throw new AssertionError(e);
     }
   }
 }

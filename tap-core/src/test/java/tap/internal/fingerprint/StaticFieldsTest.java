@@ -191,14 +191,15 @@ class StaticFieldsTest {
     Field cache = Mapper.class.getDeclaredField("CACHE");
     assertThat(before.fieldsRead()).containsExactly(cache);
     String digest = task.digestOf(cache);
-    String asConnector = task.ofConnector(new Mapper());
+    String asConnector = task.ofConnector(new Mapper()).digest();
 
     Mapper.CACHE.put("filled by a task", 1);
 
     assertThat(UserCode.reasons(before, ofMapper()))
         .containsExactly("static field StaticFieldsTest.Mapper.CACHE changed");
     assertThat(task.digestOf(cache)).isNotEqualTo(digest);
-    assertThat(new Fingerprinter(getClass()).ofConnector(new Mapper())).isEqualTo(asConnector);
+    assertThat(new Fingerprinter(getClass()).ofConnector(new Mapper()).digest())
+        .isEqualTo(asConnector);
   }
 
   private Fingerprint ofMapper() throws Exception {

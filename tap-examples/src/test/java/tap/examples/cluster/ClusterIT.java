@@ -53,6 +53,7 @@ class ClusterIT extends OnCluster {
         begin("a pipeline in separate containers, with retries", ClusterIT::pipeline),
         begin("wordcount under hadoop jar", ClusterIT::wordCount),
         begin("a plain main beside the cluster's libraries", ClusterIT::olderLibraries),
+        begin("two users in one program", ClusterIT::twoUsers),
         begin("a failure", ClusterIT::failure),
         begin("Ctrl-C", ClusterIT::interrupt),
         begin("copy under hadoop jar, of local files", ClusterIT::copy),
@@ -163,12 +164,19 @@ class ClusterIT extends OnCluster {
             "count/in, with spaces",
             "count/out",
             UBER,
+            "-Dyarn.app.mapreduce.am.admin-command-opts=-Xbootclasspath/a:patches",
             "-Dmapreduce.job.name=wordcount, renamed")
         .exitsWith(0);
 
     assertThat(cluster.fs("-cat", "count/out/part-*"))
         .containsExactly("word\tcount", "a\t2", "b\t2", "ü\t1");
     assertThat(cluster.jobs("wordcount")).containsExactly("wordcount, renamed=SUCCEEDED");
+    assertThat(
+            cluster
+                .hadoopJar(
+                    JAR, false, "wordcount", "count/in, with spaces", "count/out", "--dry-run")
+                .exitsWith(0))
+        .contains("the cluster runs code that Tap cannot follow with the agent patches");
   }
 
   private static void tfIdf() throws Exception {
@@ -210,6 +218,22 @@ class ClusterIT extends OnCluster {
     assertThat(Files.readAllLines(out.resolve("part-00000")))
         .isEqualTo(Files.readString(table).lines().skip(1).toList());
     assertThat(cluster.jobs("copy")).singleElement().asString().endsWith("=SUCCEEDED");
+  }
+
+  private static void twoUsers() throws Exception {
+    put("/users/ann/numbers.txt", "1\n");
+    put("/users/bob/numbers.txt", "2\n");
+    cluster.fs("-chmod", "-R", "777", "/users");
+    String staging = "-Dyarn.app.mapreduce.am.staging-dir=/users/staging";
+
+    String printed =
+        program(AsTwoUsers.class, Stream.of("hdfs:///users", "--quiet", UBER, staging))
+            .exitsWith(0);
+
+    assertThat(printed.lines()).filteredOn(line -> line.contains("WARN")).isEmpty();
+    assertThat(cluster.fs("-cat", "/users/*/doubled.txt")).containsExactly("2", "4");
+    assertThat(cluster.fs("-stat", "%u", "/users/*/doubled.txt")).containsExactly("ann", "bob");
+    assertThat(cluster.jobs("bob")).singleElement().asString().endsWith("=SUCCEEDED");
   }
 
   private static void failure() throws Exception {
@@ -301,11 +325,19 @@ class ClusterIT extends OnCluster {
   }
 
   private static Client doubling(String folder, String... options) throws Exception {
+    return program(Doubling.class, Stream.concat(Stream.of(folder), Stream.of(options)));
+  }
+
+  private static Client program(Class<?> main, Stream<String> arguments) throws Exception {
     Path classes =
         Path.of(Doubling.class.getProtectionDomain().getCodeSource().getLocation().toURI());
     Stream<String> command =
-        Stream.of("-cp", classes + File.pathSeparator + JAR, Doubling.class.getName(), folder);
-    return cluster.plainJava(Stream.concat(command, Stream.of(options)).toArray(String[]::new));
+        Stream.of(
+            "--enable-native-access=ALL-UNNAMED",
+            "-cp",
+            classes + File.pathSeparator + JAR,
+            main.getName());
+    return cluster.plainJava(Stream.concat(command, arguments).toArray(String[]::new));
   }
 
   /** The user's home folder as a URI, which the embedded engine needs. */

@@ -28,6 +28,8 @@ import tap.internal.exec.ValuesSource;
 import tap.internal.files.FormatChoice;
 import tap.internal.files.InputListing;
 import tap.internal.files.NamedFolders;
+import tap.internal.fingerprint.Fingerprint;
+import tap.internal.fingerprint.Undeclared;
 import tap.internal.format.Compression;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.Location;
@@ -168,7 +170,14 @@ public final class PlainInputs implements Closeable {
     if (dataset.location() instanceof Location.Files files) {
       List<Input> each = new ArrayList<>();
       for (ListedFiles listed : listings(dataset)) {
-        each.add(new FileInput(listed, formats(listed.listing(), files.format())));
+        Set<String> formats = new LinkedHashSet<>();
+        List<Undeclared> undeclared = new ArrayList<>();
+        for (Format format : formats(listed.listing(), files.format())) {
+          Fingerprint fingerprint = digests.format(format);
+          formats.add(fingerprint.digest());
+          undeclared.addAll(fingerprint.undeclared());
+        }
+        each.add(new FileInput(listed, String.join(" ", formats), undeclared));
       }
       return each;
     }
@@ -258,12 +267,12 @@ public final class PlainInputs implements Closeable {
     }
   }
 
-  /** Digests the named format, or else those that files pick by extension and are not Tap's own. */
-  private String formats(InputListing listing, @Nullable Format named) throws IOException {
+  /** The named format, or else those that files pick by extension and are not Tap's own. */
+  private static Set<Format> formats(InputListing listing, @Nullable Format named) {
     if (named != null) {
-      return digests.connector(named);
+      return Set.of(named);
     }
-    Set<String> found = new LinkedHashSet<>();
+    Set<Format> found = new LinkedHashSet<>();
     String extension = null;
     for (FileEntry file : listing.files()) {
       String path = file.path();
@@ -273,11 +282,11 @@ public final class PlainInputs implements Closeable {
         extension = path.substring(dot);
         Format format = FormatChoice.forInput(path, null).format();
         if (!format.getClass().getName().startsWith("tap.")) {
-          found.add(digests.connector(format));
+          found.add(format);
         }
       }
     }
-    return String.join(" ", found);
+    return found;
   }
 
   private Storage storage(String path) {

@@ -39,6 +39,9 @@ public record Definition(
   private static final List<String> CODE =
       List.of("code of ", "class ", "library ", "the Java version");
 
+  /** Stands before a reason, among a build's settings, why the build must not be relied on. */
+  public static final String UNSEEN = "tap.unseen: ";
+
   private static final String UNSET = "unset";
 
   /** Returns what to store for the declaration, with the version of Tap's results. */
@@ -104,6 +107,10 @@ public record Definition(
           new Reason(Kind.CODE_CHANGED, code.changesSince(earlier.codeParts()).get(0)));
     }
     for (Map.Entry<String, String> asked : earlier.settings().entrySet()) {
+      if (asked.getKey().startsWith(UNSEEN)) {
+        return Optional.of(
+            new Reason(Kind.UNDECLARED_DEPENDENCY, asked.getKey().substring(UNSEEN.length())));
+      }
       if (!settings.getOrDefault(asked.getKey(), UNSET).equals(asked.getValue())) {
         return Optional.of(
             new Reason(Kind.DECLARATION_CHANGED, ImplicitSetting.describeChange(asked.getKey())));
@@ -134,9 +141,15 @@ public record Definition(
     return files;
   }
 
-  /** Returns why the phase must run every time, if it must. */
-  public Optional<Reason> undeclared() {
-    for (Undeclared dependency : code.undeclared()) {
+  /** Returns why the phase must run every time, if its code or an input's format says so. */
+  public Optional<Reason> undeclared(List<Input> inputs) {
+    List<Undeclared> all = new ArrayList<>(code.undeclared());
+    for (Input input : inputs) {
+      if (input instanceof FileInput files) {
+        all.addAll(files.undeclared());
+      }
+    }
+    for (Undeclared dependency : all) {
       if (dependency.forcesRun(stage.version() != null)) {
         return Optional.of(new Reason(Kind.UNDECLARED_DEPENDENCY, dependency.message()));
       }

@@ -3,19 +3,25 @@ package tap.internal.build.resolve;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import tap.format.Format;
 import tap.internal.build.work.OutputLocations;
 import tap.internal.build.work.WorkFolder;
 import tap.internal.files.FormatChoice;
 import tap.internal.fingerprint.Fingerprint;
 import tap.internal.fingerprint.Roots;
 import tap.internal.fingerprint.StaticField;
+import tap.internal.fingerprint.Undeclared;
 import tap.internal.fingerprint.analysis.Fingerprinter;
 import tap.internal.fingerprint.analysis.StaticGuard;
 import tap.internal.fingerprint.code.Program;
+import tap.internal.fingerprint.outside.Agents;
 import tap.internal.plan.Dataset;
 import tap.internal.plan.ImplicitSetting;
 import tap.internal.plan.Location;
@@ -63,14 +69,37 @@ public final class Digests {
     }
     TracedFiles traced = new TracedFiles(plan, work.path());
     List<Definition> definitions = new ArrayList<>();
+    Set<Dataset> produced = new HashSet<>();
     for (int i = 0; i < code.size(); i++) {
       Stage stage = plan.stages().get(i);
       Map<String, String> known = new TreeMap<>(properties);
       known.put(ImplicitSetting.INPUT_PATHS.key(), value(inputPaths(stage)));
       Fingerprint own = traced.check(stage, remote ? code.get(i).elsewhere() : code.get(i));
+      for (Dataset dataset : producedFiles(stage, produced)) {
+        for (Undeclared found : format(OutputLocations.format(dataset).format()).undeclared()) {
+          own = own.with(found);
+        }
+      }
       definitions.add(new Definition(stage, own, declaration(stage), known));
     }
     return definitions;
+  }
+
+  /** The files of the plan's own that a stage writes or reads. Call it for each stage in order. */
+  private static List<Dataset> producedFiles(Stage stage, Set<Dataset> produced) {
+    List<Dataset> files = new ArrayList<>();
+    for (Dataset output : stage.outputs()) {
+      if (output.location() instanceof Location.Files) {
+        files.add(output);
+      }
+    }
+    produced.addAll(files);
+    for (Dataset input : stage.inputs()) {
+      if (produced.contains(input)) {
+        files.add(input);
+      }
+    }
+    return files;
   }
 
   /** The values that a stage's code may get for each key. */
@@ -99,7 +128,8 @@ public final class Digests {
       throws IOException, InterruptedException {
     Map<String, String> parameters = new HashMap<>(Map.of(StaticField.PERIOD, period));
     parameters(definition.stage()).forEach((key, values) -> parameters.put(key, values.toString()));
-    return fingerprinter().guard(definition.code(), sideInputs, parameters);
+    return fingerprinter()
+        .guard(definition.stage().name(), definition.code(), sideInputs, parameters);
   }
 
   private String inputPaths(Stage stage) {
@@ -158,7 +188,19 @@ public final class Digests {
 
   /** Returns a digest of the code and options of a format, source or sink. */
   public synchronized String connector(Object connector) throws IOException {
-    return fingerprinter().ofConnector(connector);
+    return fingerprinter().ofConnector(connector).digest();
+  }
+
+  /** Returns the fingerprint of a format, which may reach outside as a phase's code may. */
+  public synchronized Fingerprint format(Format format) throws IOException {
+    return fingerprinter().ofConnector(format);
+  }
+
+  /** Returns why a stage's build can never be up to date, given the agent that its tasks met. */
+  public Optional<String> unseenAgent(Stage stage, String agent) {
+    return stage.version() != null || program.isVouched(agent)
+        ? Optional.empty()
+        : Optional.of(Agents.describe(agent, "the cluster").message());
   }
 
   public synchronized void saveCache() {

@@ -1,17 +1,26 @@
 package tap.internal.build.resolve;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import tap.internal.build.manifest.FileSet;
 import tap.internal.build.manifest.InputState;
 import tap.internal.build.resolve.Reason.Kind;
+import tap.internal.fingerprint.Undeclared;
 
 /**
  * Files that no phase of the pipeline writes.
  *
  * @param format a digest of the formats that they are read with
+ * @param undeclared what those formats depend on that no digest can follow
  */
-public record FileInput(ListedFiles files, String format) implements Input {
+public record FileInput(ListedFiles files, String format, List<Undeclared> undeclared)
+    implements Input {
+
+  /** For files whose format does not matter, or reaches nothing outside. */
+  public FileInput(ListedFiles files, String format) {
+    this(files, format, List.of());
+  }
 
   @Override
   public Optional<Reason> changeSince(InputState earlier) throws IOException {

@@ -54,7 +54,7 @@ public final class Resolver {
       }
       change = change == null ? difference.get() : change;
     }
-    Optional<Reason> undeclared = definition.undeclared();
+    Optional<Reason> undeclared = definition.undeclared(inputs);
     if (match == null) {
       Reason reason = change != null ? change : lostOutput("", true).orElse(NEVER_BUILT);
       return new Verdict(

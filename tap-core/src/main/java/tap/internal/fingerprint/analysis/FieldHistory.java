@@ -75,6 +75,6 @@ final class FieldHistory {
       filledFrom.clear();
     }
     filledState = after;
-    filledFrom.putAll(versions);
+    versions.forEach(filledFrom::putIfAbsent);
   }
 }

@@ -30,6 +30,7 @@ public final class Fingerprinter {
   private final Program program;
   private final StaticFields fields;
   private final AnalysisCache cache;
+  private final SettingCalls settingCalls;
   private final long id = System.nanoTime();
 
   /** What each stage found in a static field before any task ran. */
@@ -46,6 +47,7 @@ public final class Fingerprinter {
   public Fingerprinter(Program program, @Nullable Path cacheFolder) {
     this.program = program;
     fields = new StaticFields(program);
+    settingCalls = new SettingCalls(program);
     cache = new AnalysisCache(program, cacheFolder);
   }
 
@@ -85,7 +87,7 @@ public final class Fingerprinter {
       return known;
     }
     Observations observations = new Observations(program, fields, roots);
-    Reach reach = new Reach(program, observations, isStage ? fields : null);
+    Reach reach = new Reach(program, observations, settingCalls, isStage ? fields : null);
     Fingerprint fingerprint = reach.from(captured);
     if (reach.parts.repeatable) {
       cache.put(key, observations, fingerprint);
@@ -132,9 +134,12 @@ public final class Fingerprinter {
    * @throws IOException if a static field holds data from other versions of these
    */
   public StaticGuard guard(
-      Fingerprint stage, Map<String, String> sideInputs, Map<String, String> parameters)
+      String name,
+      Fingerprint stage,
+      Map<String, String> sideInputs,
+      Map<String, String> parameters)
       throws IOException, InterruptedException {
-    StaticGuard guard = new StaticGuard(this);
+    StaticGuard guard = new StaticGuard(this, name);
     try {
       guard.enter(stage, sideInputs, parameters);
       return guard;
@@ -184,19 +189,20 @@ public final class Fingerprinter {
   }
 
   /**
-   * A digest of a format, source or sink: its code and its fields. Static fields that hold its
-   * state and undeclared calls do not count, since a connector's job is to reach outside.
+   * Fingerprints a format, source or sink: its code and its fields. Static fields that hold its
+   * state do not count. Only a format has undeclared calls, since the others' job is to reach
+   * outside.
    */
-  public synchronized String ofConnector(Object connector) {
+  public synchronized Fingerprint ofConnector(Object connector) {
     try {
       Value captured = ValueWalk.ofCaptured(program, List.of(connector), null, false);
       if (captured.objects.isEmpty() && captured.lambdas.isEmpty() && captured.classes.isEmpty()) {
-        return captured.hash.hex();
+        return new Fingerprint(captured.hash.hex(), Map.of(), List.of(), Map.of(), List.of());
       }
       Roots roots = new Roots(List.of(connector), UnaryOperator.identity(), List.of(), Map.of());
-      String digest = of(roots, captured, false).digest();
+      Fingerprint fingerprint = of(roots, captured, false);
       cache.seal();
-      return digest;
+      return fingerprint;
     } finally {
       program.classPath.release();
     }

@@ -63,6 +63,16 @@ final class KeptData {
     return sources;
   }
 
+  /** Every source that a stage's code has, for a store that cannot be followed to its own. */
+  static Set<String> allOf(Reach reach) {
+    if (reach.allSources == null) {
+      KeptData data = new KeptData(reach, true);
+      reach.graph.sites().forEach(data::note);
+      reach.allSources = data.sources;
+    }
+    return reach.allSources;
+  }
+
   /** Whether every task runs an instruction, whatever earlier tasks left. */
   static boolean alwaysRuns(Site site, CallGraph graph, int depth) {
     if (depth > 5 || site.mayBeSkippedFrom(0) || !graph.makers(site.method).isEmpty()) {
@@ -82,6 +92,9 @@ final class KeptData {
       if (seen.add(site)) {
         visit(site);
       }
+    }
+    if (!pending.isEmpty() || entered.size() >= MOST_SITES) {
+      allOf(reach).forEach(source -> sources.add(StaticField.PERHAPS + source));
     }
     return sources;
   }

@@ -1,6 +1,8 @@
 package tap.internal.fingerprint.analysis;
 
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -20,6 +22,7 @@ import tap.internal.jvm.CodeOwner;
 final class Libraries {
   private final Reach reach;
   private final Set<String> counted = new HashSet<>();
+  private final List<Library> used = new ArrayList<>();
   private boolean countedAll;
 
   Libraries(Reach reach) {
@@ -31,6 +34,10 @@ final class Libraries {
     if (library.role() == Role.SILENT || !counted.add(library.name())) {
       return;
     }
+    used.add(library);
+    if (library.role() != Role.CLIENT) {
+      reach.outside.countProperties(library.name());
+    }
     reach.reflection.callsBinder |=
         library.role() == Role.BINDING || library.role() == Role.VOUCHED;
     if (reach.program.wasRebuilt(member)) {
@@ -40,13 +47,9 @@ final class Libraries {
     countTree(library.name(), member, library.role() == Role.VOUCHED);
   }
 
-  /** Whether the stage uses a library, logging and metrics aside. */
-  boolean counts(Library library) {
-    return counted.contains(library.name());
-  }
-
-  boolean countsAny() {
-    return !counted.isEmpty();
+  /** The libraries that the stage uses so far, logging and metrics aside. */
+  List<Library> used() {
+    return List.copyOf(used);
   }
 
   private void countTree(String name, Class<?> near, boolean withWhatItCalls) {
@@ -76,9 +79,10 @@ final class Libraries {
   }
 
   /**
-   * The user vouches for what a library calls too, but another version of that is still a change.
+   * Counts the library of a class that only the JDK or a vouched library calls. It is trusted as
+   * its caller is, but another version of it is still a change.
    */
-  private void countCalled(@Nullable Class<?> type) {
+  void countCalled(@Nullable Class<?> type) {
     Program program = reach.program;
     if (type != null && !program.isFollowed(type)) {
       reach.use(type);

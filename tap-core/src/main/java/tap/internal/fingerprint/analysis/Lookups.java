@@ -12,6 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import tap.internal.fingerprint.Hash;
 import tap.internal.fingerprint.Undeclared.Kind;
@@ -42,6 +43,16 @@ final class Lookups {
           "logback log4j simplelogger.properties logging.properties git.properties"
               + " META-INF/maven/ META-INF/MANIFEST.MF META-INF/INDEX.LIST"
               + " META-INF/build-info.properties BOOT-INF/ tap/");
+
+  /** The services whose providers the JDK looks for, by the class or the call that has it do so. */
+  private static final Map<String, String> JDK_SERVICES =
+      Map.of(
+          "ImageIO", "javax.imageio.spi.ImageReaderSpi javax.imageio.spi.ImageWriterSpi",
+          "DriverManager", "java.sql.Driver",
+          "Charset.forName", "java.nio.charset.spi.CharsetProvider",
+          "Files.probeContentType", "java.nio.file.spi.FileTypeDetector",
+          "FileSystems.newFileSystem", "java.nio.file.spi.FileSystemProvider",
+          "ZoneId.of", "java.time.zone.ZoneRulesProvider");
 
   private final Reach reach;
 
@@ -76,6 +87,17 @@ final class Lookups {
 
   private static boolean findsService(Site call) {
     return call.owner().equals("java/util/ServiceLoader") && call.name().startsWith("load");
+  }
+
+  private static Set<String> servicesOf(Site jdkCall) {
+    if (jdkCall.owner().startsWith("javax/xml/")
+        && jdkCall.opcode() == Opcodes.INVOKESTATIC
+        && jdkCall.name().matches("new(NS)?(Instance|Factory)")) {
+      return Set.of(jdkCall.owner().replace('/', '.'));
+    }
+    String services =
+        JDK_SERVICES.getOrDefault(jdkCall.what(), JDK_SERVICES.get(Names.label(jdkCall.owner())));
+    return services == null ? Set.of() : Names.of(services);
   }
 
   private static boolean isOnClass(Site call) {
@@ -113,6 +135,11 @@ final class Lookups {
     } else if (call.name().equals("readObject") && call.owner().startsWith("java/")) {
       // The data names the class.
       reach.libraries.countAllCode();
+    }
+    for (String service : reach.program.isJdk(owner) ? servicesOf(call) : Set.<String>of()) {
+      for (String provider : newProviders("the JDK", service, call.from())) {
+        reach.libraries.countCalled(reach.program.resolve(provider, call.from()));
+      }
     }
     reflection.looksUpMembers |=
         (isOnClass(call) && ALL_MEMBERS.contains(call.name()))
@@ -246,10 +273,14 @@ final class Lookups {
     reach.parts.add("a resource on the class path", all);
   }
 
-  /** Counts the list of a service's providers, and reaches each of them. */
   private void service(String service, Class<?> from) {
-    if (!done.add(service)) {
-      return;
+    newProviders("the program", service, from).forEach(name -> named(name, from));
+  }
+
+  /** Counts the list of a service's providers, and gives it unless the asker has had it. */
+  private Set<String> newProviders(String asker, String service, Class<?> from) {
+    if (!done.add(asker + service)) {
+      return Set.of();
     }
     String entry = "META-INF/services/" + service;
     ClassLoader loader = Program.loaderOf(from);
@@ -263,11 +294,11 @@ final class Lookups {
       }
     }
     providers.remove("");
-    providers.forEach(name -> named(name, from));
     if (!providers.isEmpty()) {
       Hash hash = new Hash().add(service).add(Hash.of(List.copyOf(providers)));
       reach.parts.add("the list of providers of " + Names.label(service), hash);
     }
+    return providers;
   }
 
   private long checksum(URL url) {

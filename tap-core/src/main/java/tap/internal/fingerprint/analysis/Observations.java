@@ -12,12 +12,14 @@ import org.jspecify.annotations.Nullable;
 import tap.internal.fingerprint.Fingerprint;
 import tap.internal.fingerprint.Hash;
 import tap.internal.fingerprint.Roots;
+import tap.internal.fingerprint.code.FileStamps;
 import tap.internal.fingerprint.code.Hierarchy;
 import tap.internal.fingerprint.code.LoadTime;
 import tap.internal.fingerprint.code.Program;
 import tap.internal.fingerprint.outside.Agents;
-import tap.internal.fingerprint.outside.Includes;
 import tap.internal.fingerprint.outside.JvmDefaults;
+import tap.internal.fingerprint.outside.PathText;
+import tap.internal.fingerprint.outside.ReservedProperties;
 import tap.internal.fingerprint.values.Value;
 import tap.internal.fingerprint.values.ValueWalk;
 
@@ -30,7 +32,9 @@ final class Observations {
   static final String PROPERTY = Fingerprint.PROPERTY;
   static final String IS_FILE = "is file ";
   static final String CONTENTS = "contents of ";
-  static final String INCLUDES = "includes of ";
+  static final String STAMP = "stamp of ";
+  static final String PROPERTIES = "properties of ";
+  static final String CALLERS = "the callers of Tap";
   private static final String PARAMETER = "parameter ";
   private static final String FIELD = "field ";
   private static final String RESULT = "result ";
@@ -118,15 +122,20 @@ final class Observations {
       return String.valueOf(new File(question.substring(IS_FILE.length())).isFile());
     } else if (question.startsWith(CONTENTS)) {
       String path = question.substring(CONTENTS.length());
-      return new File(path).isFile() ? StaticGuard.versionOf(path) : "";
-    } else if (question.startsWith(INCLUDES)) {
-      return Includes.of(question.substring(INCLUDES.length())).toString();
+      return new File(path).exists() ? StaticGuard.versionOf(path) : "";
+    } else if (question.startsWith(STAMP)) {
+      return FileStamps.of(new File(question.substring(STAMP.length())));
+    } else if (question.startsWith(PROPERTIES)) {
+      return properties(question.substring(PROPERTIES.length())).toString();
     } else if (question.startsWith(ENVIRONMENT) || question.startsWith(PROPERTY)) {
       String value = setting(question);
       return value == null ? "" : "=" + value;
     }
     return switch (question) {
-      case Agents.NAME -> Agents.ofThisJvm();
+      case Agents.NAME -> String.join("", Agents.ofThisJvm().values());
+      case CALLERS -> LaunchCode.callers(program).toString();
+      case JvmDefaults.ZONE_RULES ->
+          StaticGuard.versionOf(System.getProperty("java.home") + "/lib/tzdb.dat");
       case JvmDefaults.ZONE -> TimeZone.getDefault().getID();
       case JvmDefaults.CHARSET -> Charset.defaultCharset().name();
       case JvmDefaults.LOCALE ->
@@ -137,6 +146,19 @@ final class Observations {
               + Locale.getDefault(Locale.Category.DISPLAY);
       default -> "";
     };
+  }
+
+  /** The properties of the JDK or of a library, each with the version of a file that it names. */
+  static Map<String, String> properties(String owner) {
+    Map<String, String> properties = ReservedProperties.of(owner);
+    for (Map.Entry<String, String> each : properties.entrySet()) {
+      String value = each.getValue();
+      String path = PathText.local(value.startsWith("=") ? value.substring(1) : value);
+      if (path != null && new File(path).isFile()) {
+        each.setValue(value + " " + StaticGuard.versionOf(path));
+      }
+    }
+    return properties;
   }
 
   /** The value of the environment variable or system property that a question names. */

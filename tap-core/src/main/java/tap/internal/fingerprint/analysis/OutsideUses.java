@@ -22,7 +22,6 @@ import tap.internal.fingerprint.code.Names;
 import tap.internal.fingerprint.code.Site;
 import tap.internal.fingerprint.outside.Databases;
 import tap.internal.fingerprint.outside.DeclaredFiles;
-import tap.internal.fingerprint.outside.Includes;
 import tap.internal.fingerprint.outside.JvmDefaults;
 import tap.internal.fingerprint.outside.LogFlow;
 import tap.internal.fingerprint.outside.OutsideCalls;
@@ -48,23 +47,19 @@ final class OutsideUses {
   /** For each followed library in which a path got lost, whether the team's code gave it one. */
   private final Map<String, Boolean> handedFiles = new HashMap<>();
 
-  /** The files that the stage opens, and a call that may open those which they name. */
-  private final Set<String> opened = new TreeSet<>();
-
-  private @Nullable Site parser;
+  private final Documents documents;
   private boolean knowsDatabase;
 
   OutsideUses(Reach reach) {
     this.reach = reach;
+    documents = new Documents(reach);
   }
 
   /** Takes a call to, or a static field of, the JDK or a library that counts whole. */
   void add(Site use, Class<?> owner) {
     Library library = reach.program.library(owner);
     reach.settings.add(use);
-    if (parser == null && Includes.areOpenedBy(use)) {
-      parser = use;
-    }
+    documents.add(use);
     Kind kind = OutsideCalls.kindOf(use, owner, library);
     if (kind != null) {
       uses.put(use, kind);
@@ -88,10 +83,10 @@ final class OutsideUses {
    * Counts what Typesafe Config loads by its value, which covers all that it includes and
    * substitutes. False if the call is another, or what it loads cannot be told.
    */
-  private boolean countsConfiguration(Site call, PathFlow flow) {
+  boolean countsByValue(Site call, PathFlow flow) {
     Class<?> factory = reach.program.resolve(call.owner(), call.from());
     String name = Fingerprint.CONFIGURATION + call.what();
-    if (factory == null || !call.owner().endsWith("/ConfigFactory")) {
+    if (factory == null || !call.owner().endsWith("/ConfigFactory") || !uses.containsKey(call)) {
       return false;
     } else if (call.operandCount() == 0) {
       countResult(name, factory, call.name(), null);
@@ -103,8 +98,7 @@ final class OutsideUses {
       return false;
     }
     arguments.forEach(argument -> countResult(name, factory, call.name(), argument));
-    // A file is tracked as well, for its place among the phases and for --watch.
-    return !opensUrl(call);
+    return true;
   }
 
   /** A library that is not seen through is taken to read the files whose names it is given. */
@@ -120,7 +114,7 @@ final class OutsideUses {
           reach.observations.ask(Observations.IS_FILE + name);
           if (new File(name).isFile()) {
             String what = call.what() + " (" + name + ")";
-            reach.parts.addFile(PathText.tidy(name), reach.undeclared(Kind.FILE, what, call));
+            dependOn(PathText.tidy(name), reach.undeclared(Kind.FILE, what, call));
           }
         }
       }
@@ -129,11 +123,24 @@ final class OutsideUses {
 
   /** Counts a JVM default, an environment variable or a system property by its value. */
   void count(String question) {
-    if (reach.isStage
-        || reach.isFormat
-        || question.equals(JvmDefaults.ZONE)
-        || question.equals(JvmDefaults.LOCALE)) {
-      reach.parts.add(question, new Hash().add(reach.observations.ask(question)));
+    reach.parts.add(question, new Hash().add(reach.observations.ask(question)));
+  }
+
+  /** Counts the system properties that the JDK or a library may read for itself. */
+  void countProperties(String owner) {
+    reach.observations.ask(Observations.PROPERTIES + owner);
+    Observations.properties(owner)
+        .forEach(
+            (name, value) ->
+                reach.parts.add("the JVM's property " + name, new Hash().add(name).add(value)));
+  }
+
+  /** Makes a dependency of a file or folder. That of a format or a sink is one of its options. */
+  void dependOn(String path, Undeclared ifUntracked) {
+    if (!reach.isStage) {
+      count(Observations.CONTENTS + path);
+    } else if (!declared().cover(path)) {
+      reach.parts.addFile(path, ifUntracked);
     }
   }
 
@@ -152,7 +159,8 @@ final class OutsideUses {
     uses.forEach(
         (use, kind) -> {
           Undeclared found = reach.undeclared(kind, use.what(), use);
-          if (countsConfiguration(use, flow)) {
+          // A file is tracked as well, for its place among the phases and for --watch.
+          if (countsByValue(use, flow) && !opensUrl(use)) {
             return;
           }
           if (kind == Kind.FILE || (kind == Kind.NETWORK && opensUrl(use))) {
@@ -173,41 +181,36 @@ final class OutsideUses {
         filesNamedTo(call, flow);
       }
     }
-    if (parser != null) {
-      includes(parser);
-    }
+    documents.judge(flow);
     // A data source is judged by its URL, where it was made or in the value that holds it.
     for (Site use : knowsDatabase ? List.<Site>of() : connections) {
       reach.parts.add(reach.undeclared(Kind.DATABASE, use.what(), use));
     }
   }
 
-  /** Counts the variables, properties and files that the team's code in a format names. */
+  /**
+   * Counts the variables and properties that the team's code in a source or a sink names. A sink's
+   * files count too, unless it writes files or databases, when any of them may be its target.
+   */
   void countWhatIsNamed() {
     PathFlow flow = reach.paths(reach.graph);
-    uses.forEach(
-        (use, kind) -> {
-          if (!reach.program.isOwn(use.from()) || isOnlyReported(use, kind)) {
-            return;
-          }
-          if (kind == Kind.FILE) {
-            pathsRead(use, flow).forEach(path -> count(Observations.CONTENTS + path));
-          } else {
-            countsByName(use, flow);
-          }
-        });
-  }
-
-  private void includes(Site call) {
-    opened.addAll(reach.observations.roots.declared());
-    for (String document : opened) {
-      reach.observations.ask(Observations.INCLUDES + document);
-      for (String path : Includes.of(document)) {
-        if (!declared().cover(path)) {
-          reach.parts.addFile(
-              path, reach.undeclared(Kind.FILE, call.what() + " (" + path + ")", call));
+    Set<String> files = new TreeSet<>();
+    boolean mayBeTarget = !reach.isSink;
+    for (Map.Entry<Site, Kind> each : uses.entrySet()) {
+      Site use = each.getKey();
+      Kind kind = each.getValue();
+      mayBeTarget |= kind == Kind.DATABASE || (kind == Kind.FILE && OutsideCalls.writes(use, 1));
+      if (reach.program.isOwn(use.from()) && !isOnlyReported(use, kind)) {
+        if (kind == Kind.FILE) {
+          files.addAll(pathsRead(use, flow));
+        } else {
+          countsByName(use, flow);
         }
       }
+    }
+    files.remove("");
+    for (String path : mayBeTarget ? Set.<String>of() : files) {
+      count(Observations.CONTENTS + path);
     }
   }
 
@@ -245,9 +248,7 @@ final class OutsideUses {
       reach.parts.add(otherwise);
     }
     for (String file : files) {
-      if (!declared().cover(file)) {
-        reach.parts.addFile(PathText.tidy(file), otherwise);
-      }
+      dependOn(PathText.tidy(file), otherwise);
     }
   }
 
@@ -265,9 +266,6 @@ final class OutsideUses {
       for (String text :
           texts.size() > MOST_PATHS && isUndeclared(texts) ? PathText.UNKNOWN : texts) {
         String path = PathText.local(text);
-        if (parser != null && path != null && (texts.size() == 1 || new File(path).isFile())) {
-          opened.add(PathText.knownPart(path));
-        }
         if (PathText.isAccounted(text) || (path != null && declared().cover(path))) {
           continue;
         }
@@ -284,7 +282,7 @@ final class OutsideUses {
           reach.parts.add(
               reach.undeclared(Kind.FILE_WRITE, texts.size() > 1 ? use.what() : what, use));
         } else {
-          reach.parts.addFile(known, reach.undeclared(Kind.FILE, what, use));
+          dependOn(known, reach.undeclared(Kind.FILE, what, use));
         }
       }
     }

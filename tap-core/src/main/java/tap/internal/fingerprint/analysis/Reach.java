@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import tap.TapApp;
 import tap.format.Format;
+import tap.format.Sink;
+import tap.format.Source;
 import tap.internal.fingerprint.Fingerprint;
 import tap.internal.fingerprint.Hash;
 import tap.internal.fingerprint.Roots;
@@ -31,6 +33,7 @@ import tap.internal.fingerprint.code.Program;
 import tap.internal.fingerprint.code.Site;
 import tap.internal.fingerprint.outside.Agents;
 import tap.internal.fingerprint.outside.PathFlow;
+import tap.internal.fingerprint.outside.ReservedProperties;
 import tap.internal.fingerprint.values.Value;
 import tap.internal.fingerprint.values.ValueWalk;
 
@@ -59,11 +62,14 @@ final class Reach {
   final StaticReads statics;
   final GlobalSettings settings;
 
-  /** False for a format, source or sink, whose job is to reach outside. */
+  /** False for a format, source or sink. */
   final boolean isStage;
 
   /** A format is handed its data, so whatever else it reads is one of its options. */
   final boolean isFormat;
+
+  /** A source's version stands for all that it reads, but a sink has no version. */
+  final boolean isSink;
 
   /** The team's own code goes first, so that all of it counts even if the bound is met. */
   private final Deque<List<Site>> pendingOwn = new ArrayDeque<>();
@@ -77,19 +83,33 @@ final class Reach {
   /** For each method of a library, the instruction in the team's own code that first led to it. */
   private final Map<MethodCode, Site> entries = new HashMap<>();
 
+  /** What {@link KeptData#allOf} has found. */
+  @Nullable Set<String> allSources;
+
   private @Nullable Site entry;
   private @Nullable Site firstEntry;
   private int methods;
 
   /** With no {@code fields}, static fields count only by the code that builds them. */
-  Reach(Program program, Observations observations, @Nullable StaticFields fields) {
+  Reach(
+      Program program,
+      Observations observations,
+      SettingCalls settingCalls,
+      @Nullable StaticFields fields) {
     this.program = program;
     this.observations = observations;
     isStage = fields != null;
-    isFormat = !isStage && observations.roots.objects().get(0) instanceof Format;
+    Object root = isStage ? null : observations.roots.objects().get(0);
+    isFormat = root instanceof Format;
+    isSink = root instanceof Sink && !(root instanceof Source);
     graph = new CallGraph(program);
     statics = new StaticReads(this, fields);
-    settings = new GlobalSettings(this);
+    settings = new GlobalSettings(this, settingCalls);
+  }
+
+  /** False for a source or a sink, of whose outside calls only what they name can count. */
+  boolean isJudged() {
+    return isStage || isFormat;
   }
 
   /** Follows everything that the stage's roots lead to. */
@@ -110,9 +130,9 @@ final class Reach {
       if (methods > MOST_METHODS) {
         giveUp();
       }
-      if (isStage) {
+      if (isJudged()) {
         outside.judge();
-      } else if (isFormat) {
+      } else {
         outside.countWhatIsNamed();
       }
       return parts.fingerprint(statics.describe());
@@ -128,9 +148,13 @@ final class Reach {
     if (isStage) {
       parts.add("the Java version", new Hash().add(Runtime.version().feature()));
       String agents = observations.ask(Agents.NAME);
-      if (!Agents.ofThisJvm().isEmpty()) {
+      for (String agent : Agents.ofThisJvm().keySet()) {
         parts.add(Agents.NAME, new Hash().add(agents));
+        if (!program.isVouched(agent)) {
+          parts.add(Agents.describe(agent, "the JVM"));
+        }
       }
+      outside.countProperties(ReservedProperties.JDK);
     }
     parts.add(
         Fingerprint.VALUES,

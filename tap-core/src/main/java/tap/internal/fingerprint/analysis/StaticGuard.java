@@ -7,8 +7,10 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +21,8 @@ import tap.internal.fingerprint.code.FileStamps;
 
 /**
  * Watches the static fields that tasks fill from a file, a side input or a parameter, while one
- * stage runs. It refuses to run on a field that earlier tasks filled from something else.
+ * stage runs. It refuses to run on a field that earlier tasks filled from something else, and
+ * reports a doubt where it cannot tell what they filled it from.
  */
 public final class StaticGuard implements AutoCloseable {
   /** A larger collection is told by its identity and size, which saves digesting it. */
@@ -35,8 +38,17 @@ public final class StaticGuard implements AutoCloseable {
   private final Map<Field, String> statesBefore = new HashMap<>();
   private final Map<Field, Map<String, String>> sources = new HashMap<>();
 
-  StaticGuard(Fingerprinter fingerprinter) {
+  private final String stageName;
+  private @Nullable String doubt;
+
+  StaticGuard(Fingerprinter fingerprinter, String stageName) {
     this.fingerprinter = fingerprinter;
+    this.stageName = stageName;
+  }
+
+  /** Says which field may hold data that a new JVM would not have, if one may. */
+  public Optional<String> doubt() {
+    return Optional.ofNullable(doubt);
   }
 
   void enter(Fingerprint stage, Map<String, String> sideInputs, Map<String, String> parameters)
@@ -57,7 +69,7 @@ public final class StaticGuard implements AutoCloseable {
     for (StaticField each : stage.statics()) {
       if (!each.keeps().isEmpty()) {
         String state = stateOf(each.field());
-        Map<String, String> now = versions(each, sideInputs, parameters);
+        Map<String, String> now = versions(each.keeps(), sideInputs, parameters);
         check(each, FieldHistory.of(each.field()).filledFrom(state), now);
         statesBefore.put(each.field(), state);
         sources.put(each.field(), now);
@@ -65,11 +77,16 @@ public final class StaticGuard implements AutoCloseable {
     }
   }
 
-  private static Map<String, String> versions(
-      StaticField field, Map<String, String> sideInputs, Map<String, String> parameters) {
+  private Map<String, String> versions(
+      List<String> sources, Map<String, String> sideInputs, Map<String, String> parameters) {
     Map<String, String> versions = new TreeMap<>();
-    for (String source : field.keeps()) {
-      if (source.equals(StaticField.SIDE_INPUT)) {
+    for (String source : sources) {
+      if (source.startsWith(StaticField.PERHAPS)) {
+        // Another phase's parameters and side inputs are no sign of a change.
+        String owner = source.contains(StaticField.FILE) ? "" : " of " + stageName;
+        versions(List.of(source.substring(StaticField.PERHAPS.length())), sideInputs, parameters)
+            .forEach((name, version) -> versions.put(StaticField.PERHAPS + name + owner, version));
+      } else if (source.equals(StaticField.SIDE_INPUT)) {
         sideInputs.forEach((name, version) -> versions.put(source + ", " + name, version));
       } else if (source.startsWith(StaticField.FILE)) {
         versions.put(source, versionOf(source.substring(StaticField.FILE.length())));
@@ -84,13 +101,18 @@ public final class StaticGuard implements AutoCloseable {
   }
 
   /** A stage that has none of the side inputs that filled the field would fill it from its own. */
-  private static void check(StaticField field, Map<String, String> then, Map<String, String> now)
+  private void check(StaticField field, Map<String, String> then, Map<String, String> now)
       throws IOException {
     String other = null;
     boolean shared = false;
     for (Map.Entry<String, String> source : new TreeMap<>(then).entrySet()) {
       String name = source.getKey();
-      if (!now.getOrDefault(name, source.getValue()).equals(source.getValue())) {
+      boolean differs = !now.getOrDefault(name, source.getValue()).equals(source.getValue());
+      if (differs && name.startsWith(StaticField.PERHAPS)) {
+        doubt =
+            "the static field %s may still have held what earlier tasks in the same JVM took from %s"
+                .formatted(field.name(), name.substring(StaticField.PERHAPS.length()));
+      } else if (differs) {
         throw refusal(field, name + ", which is not the same now");
       } else if (name.startsWith(StaticField.SIDE_INPUT)) {
         shared |= now.containsKey(name);

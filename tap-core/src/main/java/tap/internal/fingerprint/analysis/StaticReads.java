@@ -146,7 +146,11 @@ final class StaticReads {
     Class<?> type = field.getType();
     List<Site> accesses = reach.graph.accesses(field);
     accesses.removeIf(access -> access.method.isInitialiser());
-    return (reach.isFormat || type.isPrimitive() || type.isEnum() || type == String.class)
+    return (reach.isFormat
+            || reach.isSink
+            || type.isPrimitive()
+            || type.isEnum()
+            || type == String.class)
         && !field.isEnumConstant()
         && reach.program.isOwn(field.getDeclaringClass())
         && !new StaticUse(reach.graph, accesses).traits.contains(Trait.CHANGED);
@@ -289,8 +293,11 @@ final class StaticReads {
           (replaces || (store.name().equals("set") && store.operandCount() == 2))
               && KeptData.alwaysRuns(store, reach.graph, 0);
     }
-    if (!sources.isEmpty()) {
+    if (sources.stream().anyMatch(source -> !source.startsWith(StaticField.PERHAPS))) {
       use.traits.add(Trait.EXCLUSIVE);
+    }
+    if (inLargeLibrary && !use.stores.isEmpty() && !use.traits.contains(Trait.COUNTER)) {
+      KeptData.allOf(reach).forEach(source -> sources.add(StaticField.PERHAPS + source));
     }
     if (value.fillsItself && !inLargeLibrary) {
       PathFlow flow = reach.paths(reach.graph);
@@ -391,7 +398,7 @@ final class StaticReads {
       }
     }
     CallGraph graph = CallGraph.around(reach.program, others, MOST_SITES);
-    for (Site store : new StaticUse(graph, graph.accesses(field)).stores) {
+    for (Site store : StaticUse.possibleStores(graph, field)) {
       if (!reach.graph.contains(store.method) && !StaticUse.isMemo(store)) {
         return false;
       }

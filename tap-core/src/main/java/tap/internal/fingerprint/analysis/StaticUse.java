@@ -35,6 +35,10 @@ final class StaticUse {
       Names.of("set put add register configure enable disable invalidate init");
   private static final Set<String> SURVEYING =
       Names.of("contains containsKey size length iterator stream forEach keySet values entrySet");
+  private static final Set<String> ONLY_ASKING =
+      Names.of(
+          "get is has to as new create size equals apply accept test compare forEach format parse"
+              + " check require close shutdown");
   private static final Set<String> FILLING = Names.of("addAll fill sort shuffle reverse setAll");
 
   /** The traits that follow from the writes. */
@@ -49,8 +53,28 @@ final class StaticUse {
   /** The methods that were entered with the object, and whether they give back a part of it. */
   private final Map<MethodCode, Boolean> entered = new HashMap<>();
 
+  /** Whether a call counts as a store unless it is known to change nothing. */
+  private final boolean suspicious;
+
   StaticUse(CallGraph graph, List<Site> accesses) {
+    this(graph, accesses, false);
+  }
+
+  /** What some code does to the object that certain instructions give. */
+  static StaticUse ofObject(CallGraph graph, List<Site> givers) {
+    StaticUse use = new StaticUse(graph, List.of());
+    givers.forEach(giver -> use.follow(giver, true));
+    return use;
+  }
+
+  /** The instructions that may change a field's object, for when its value cannot show that. */
+  static List<Site> possibleStores(CallGraph graph, Field field) {
+    return new StaticUse(graph, graph.accesses(field), true).stores;
+  }
+
+  private StaticUse(CallGraph graph, List<Site> accesses, boolean suspicious) {
     this.graph = graph;
+    this.suspicious = suspicious;
     for (Site access : accesses) {
       if (access.isFieldStore()) {
         assigns(access, true);
@@ -157,6 +181,9 @@ final class StaticUse {
         follow(call, onPurpose);
       }
     }
+    if (suspicious && targets.isEmpty() && mayChange(call, operand, statement)) {
+      stores.add(call);
+    }
     if (graph.declaredTarget(call) != null
         || operand > 0
         || call.owner().endsWith("ThreadLocal")
@@ -164,11 +191,7 @@ final class StaticUse {
       return;
     }
     String owner = call.owner();
-    boolean container =
-        (owner.startsWith("java/util/") && !owner.endsWith("Calendar"))
-            || owner.startsWith("java/lang/StringBu")
-            || owner.contains("/collect")
-            || owner.contains("/fastutil/");
+    boolean container = isContainer(owner);
     if (!call.hasReceiver()) {
       if (container && statement && FILLING.contains(name)) {
         write(call, onPurpose);
@@ -188,6 +211,25 @@ final class StaticUse {
     if (Names.startsWithAny(name, Set.of("get", "compute", "orElse", "as"))) {
       follow(call, onPurpose);
     }
+  }
+
+  private static boolean isContainer(String owner) {
+    return (owner.startsWith("java/util/") && !owner.endsWith("Calendar"))
+        || owner.startsWith("java/lang/StringBu")
+        || owner.contains("/collect")
+        || owner.contains("/fastutil/");
+  }
+
+  /** Whether a call whose code is not at hand may change the object that is one of its operands. */
+  private boolean mayChange(Site call, int operand, boolean statement) {
+    if (Names.startsWithAny(call.name(), ONLY_ASKING)
+        || call.owner().endsWith("ThreadLocal")
+        || call.owner().startsWith("tap/")
+        || OutsideCalls.onlyReports(call, graph.program)) {
+      return false;
+    }
+    boolean container = isContainer(call.owner());
+    return operand == 0 && call.hasReceiver() ? statement || !container : statement && !container;
   }
 
   /** Whether a call changes a library's object, as a setter or in a chain of them. */

@@ -1,9 +1,12 @@
 package tap.internal.fingerprint.code;
 
 import java.lang.reflect.Field;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -149,6 +152,52 @@ public final class CallGraph {
     return found;
   }
 
+  /**
+   * The instructions here that may have made an operand, seen through parameters, the results of
+   * methods and fields. A field may hold what other code put there, so its reading is among them.
+   */
+  public Set<Site> origins(Site site, int operand) {
+    Set<Site> origins = new LinkedHashSet<>();
+    Set<Site> seen = new HashSet<>();
+    Deque<Site> pending = new ArrayDeque<>(site.operand(operand));
+    for (Site next = pending.poll(); next != null; next = pending.poll()) {
+      if (seen.add(next)) {
+        List<Site> givers = giversOf(next);
+        pending.addAll(givers);
+        if (givers.isEmpty() || next.instruction instanceof FieldInsnNode) {
+          origins.add(next);
+        }
+      }
+    }
+    return origins;
+  }
+
+  private List<Site> giversOf(Site value) {
+    List<Site> givers = new ArrayList<>();
+    Field field = fieldOf(value);
+    if (value.isParameter()) {
+      callers(value.method).forEach(call -> givers.addAll(call.operand(-1 - value.position)));
+    } else if (field != null) {
+      accesses(field).stream()
+          .filter(Site::isFieldStore)
+          .forEach(store -> givers.addAll(store.operand(store.operandCount() - 1)));
+    } else if (value.instruction instanceof MethodInsnNode) {
+      targets(value).stream()
+          .flatMap(body -> body.sites().stream())
+          .filter(Site::isReturn)
+          .forEach(end -> givers.addAll(end.operand(0)));
+    }
+    return givers;
+  }
+
+  /** The class whose member an instruction uses; null if there is none, or it is in java.*. */
+  public @Nullable Class<?> ownerOf(Site site) {
+    String name = site.owner();
+    return name.isEmpty() || name.startsWith("[") || name.startsWith("java/")
+        ? null
+        : program.resolve(name, site.from());
+  }
+
   /** The class that a call names or, if that is followed, the first superclass that is not. */
   public @Nullable Class<?> unfollowedOwner(Site call) {
     Class<?> type = program.resolve(call.owner(), call.from());
@@ -173,10 +222,7 @@ public final class CallGraph {
   }
 
   private @Nullable MethodCode lookUp(Site call) {
-    Class<?> type =
-        call.instruction instanceof MethodInsnNode && !call.owner().startsWith("java/")
-            ? program.resolve(call.owner(), call.from())
-            : null;
+    Class<?> type = call.instruction instanceof MethodInsnNode ? ownerOf(call) : null;
     for (ClassCode code : type == null ? List.<ClassCode>of() : program.lineage(type)) {
       MethodCode method = code.methods.get(call.name() + call.descriptor());
       if (method != null) {

@@ -131,6 +131,11 @@ public final class Program {
     return packageName.isEmpty() || treeOf(packageName, ownPackages) != null;
   }
 
+  /** Whether the user vouches for a package, or for an agent by its name. */
+  public boolean isVouched(String name) {
+    return treeOf(name, vouched) != null;
+  }
+
   public boolean isOwn(Class<?> type) {
     return isOwn(type.getPackageName());
   }

@@ -7,50 +7,83 @@ import java.io.InputStream;
 import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
 import org.jspecify.annotations.Nullable;
+import tap.internal.fingerprint.Undeclared;
+import tap.internal.fingerprint.Undeclared.Kind;
 import tap.internal.fingerprint.code.FileStamps;
 import tap.internal.fingerprint.code.Names;
 
-/** The Java agents that this JVM was started with, which may rewrite any class as it is loaded. */
+/**
+ * The agents and patches of the JDK that this JVM was started with. They may rewrite any class as
+ * it is loaded, by rules that Tap cannot follow.
+ */
 public final class Agents {
   public static final String NAME = "a Java agent";
 
-  private static final String OPTION = "-javaagent:";
+  private static final Set<String> OPTIONS =
+      Set.of("-javaagent:", "-agentpath:", "-agentlib:", "-Xbootclasspath/a:", "--patch-module");
 
-  /** How the jars of debuggers, test tools and monitors are named. They change no row. */
+  /**
+   * How the files of debuggers, profilers, test tools and monitors are named. They change no row.
+   */
   private static final Set<String> WATCHING =
       Names.of(
           "idea_rt debugger-agent intellij-coverage javaagent-shaded jacoco org.jacoco mockito"
               + " byte-buddy-agent opentelemetry dd-java-agent newrelic elastic-apm"
-              + " applicationinsights jmx_prometheus jolokia pyroscope");
+              + " applicationinsights jmx_prometheus jolokia pyroscope jdwp libasyncProfiler"
+              + " libyjpagent yjpagent libjprofilerti libprofilerinterface libmemory_agent");
 
-  private static @Nullable String ofThisJvm;
+  private static @Nullable Map<String, String> ofThisJvm;
 
   private Agents() {}
 
-  /** Text that differs when an agent's jar or options do; empty if there is no agent. */
-  public static synchronized String ofThisJvm() {
+  /** For each agent's class or file name, text that differs when its file or its options do. */
+  public static synchronized Map<String, String> ofThisJvm() {
     if (ofThisJvm == null) {
       ofThisJvm =
-          mayHaveAgents() ? among(ManagementFactory.getRuntimeMXBean().getInputArguments()) : "";
+          among(
+              mayHaveAgents()
+                  ? ManagementFactory.getRuntimeMXBean().getInputArguments()
+                  : List.of());
     }
     return ofThisJvm;
   }
 
-  private static String among(List<String> options) {
-    StringBuilder text = new StringBuilder();
+  /** Says why a phase that runs beside an agent is never up to date. */
+  public static Undeclared describe(String agent, String jvm) {
+    return new Undeclared(Kind.FOREIGN_CODE, "the agent " + agent, jvm, agent);
+  }
+
+  private static Map<String, String> among(List<String> options) {
+    Map<String, String> agents = new TreeMap<>();
     for (String option : options) {
-      if (option.startsWith(OPTION)) {
-        String[] words = option.substring(OPTION.length()).split("=", 2);
-        File jar = new File(words[0]);
-        if (!Names.startsWithAny(jar.getName(), WATCHING)) {
-          text.append(jar.isFile() ? FileStamps.checksum(jar) : 0).append(' ');
-          text.append(words.length > 1 ? words[1] : "").append('\n');
+      if (Names.startsWithAny(option, OPTIONS)) {
+        String[] words = option.replaceFirst("^(--[^=]*=[^=]*=|[^:]*:)", "").split("=", 2);
+        File file = new File(words[0]);
+        if (!Names.startsWithAny(file.getName(), WATCHING)) {
+          String version = file.isFile() ? "" + FileStamps.checksum(file) : FileStamps.ofTree(file);
+          agents.put(nameOf(file), version + " " + (words.length > 1 ? words[1] : "") + "\n");
         }
       }
     }
-    return text.toString();
+    return agents;
+  }
+
+  /** A jar's class, unlike its file name, stays the same from one version to the next. */
+  private static String nameOf(File file) {
+    try (JarFile jar = new JarFile(file)) {
+      Manifest manifest = jar.getManifest();
+      String type =
+          manifest == null ? null : manifest.getMainAttributes().getValue("Premain-Class");
+      return type == null ? file.getName() : type;
+    } catch (IOException notAJar) {
+      return file.getName();
+    }
   }
 
   /** A quick look, because the management classes are slow to start. */
@@ -64,9 +97,10 @@ public final class Agents {
     for (String name : List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")) {
       launch.append(System.getenv(name));
     }
-    return (launch.indexOf(OPTION) >= 0
-            || launch.indexOf("@") >= 0
-            || launch.indexOf("VMOptionsFile") >= 0)
-        && ModuleLayer.boot().findModule("java.management").isPresent();
+    boolean found = launch.indexOf("@") >= 0 || launch.indexOf("VMOptionsFile") >= 0;
+    for (String option : OPTIONS) {
+      found |= launch.indexOf(option) >= 0;
+    }
+    return found && ModuleLayer.boot().findModule("java.management").isPresent();
   }
 }

@@ -1,72 +1,82 @@
 package tap.internal.fingerprint.outside;
 
 import java.io.File;
-import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import tap.internal.fingerprint.code.Site;
 
-/** Finds the local files that an XML document or a Typesafe configuration has its parser open. */
+/**
+ * What an XML document or a Typesafe configuration has its parser open, directly or through the
+ * files that it names.
+ */
 public final class Includes {
-  /** Only the start of a larger file is searched, which is where XML declares its entities. */
-  private static final int MOST_BYTES = 1 << 20;
+  /** A larger file is not searched. */
+  private static final int MOST_BYTES = 64 << 20;
 
   private static final Pattern REFERENCE =
       Pattern.compile(
           "(?:\\bSYSTEM\\s+|\\bPUBLIC\\s+(?:\"[^\"]*\"|'[^']*')\\s+"
               + "|(?:include|import|redefine)\\s[^<>]{0,500}?(?:href|schemaLocation)\\s*=\\s*"
-              + "|\\bdocument\\(|\\binclude\\s+(?:\\w+\\(\\s*){0,2})[\"']([^\"'\\n]+)[\"']");
+              + "|\\bdocument\\(|\\binclude\\s+(?:\\w+\\(\\s*){0,2})[\"']([^\"'\\n]+)[\"']"
+              + "|\\bselect\\s*=\\s*.[^\"<>]{0,500}?\\bdocument\\([^\"']");
 
-  private Includes() {}
+  /** The document and the local paths at which its parser may look, whether they exist or not. */
+  public final Set<String> paths = new TreeSet<>();
 
-  /** Whether a call is to a parser that opens the files which a document names. */
-  public static boolean areOpenedBy(Site call) {
-    return call.owner().startsWith("javax/xml/")
-        || call.owner().startsWith("org/xml/")
-        || call.owner().endsWith("/ConfigFactory");
+  private boolean complete = true;
+
+  /** Searches a local file. */
+  public Includes(String document) {
+    add(document);
   }
 
-  /** The existing files that a file names, directly or through others. */
-  public static Set<String> of(String path) {
-    Set<String> found = new TreeSet<>();
-    add(new File(path), found);
-    return found;
+  /** False if a document is too large to search, or names something remote or computed. */
+  public boolean isComplete() {
+    return complete;
   }
 
-  private static void add(File file, Set<String> found) {
-    Matcher reference = REFERENCE.matcher(startOf(file));
+  /** Whether a document's text names nothing to open. */
+  public static boolean areAbsentFrom(String text) {
+    return !REFERENCE.matcher(text).find();
+  }
+
+  private void add(String path) {
+    File file = new File(path);
+    if (!paths.add(path) || !file.isFile()) {
+      return;
+    }
+    Matcher reference = REFERENCE.matcher(textOf(file));
     while (reference.find()) {
-      String name = PathText.local(reference.group(1));
+      String name = reference.group(1) == null ? null : PathText.local(reference.group(1));
       if (name == null) {
+        complete = false;
         continue;
       }
       // A parser that is given a stream resolves names against the current folder.
       for (String place : List.of(new File(file.getParentFile(), name).getPath(), name)) {
         for (String ending : List.of("", ".conf", ".json", ".properties")) {
-          String path = PathText.tidy(place + ending);
-          if (new File(path).isFile() && found.add(path)) {
-            add(new File(path), found);
-          }
+          add(PathText.tidy(place + ending));
         }
       }
     }
   }
 
-  private static String startOf(File file) {
-    if (!file.isFile()) {
-      return "";
-    }
-    try (InputStream in = new FileInputStream(file)) {
-      return new String(in.readNBytes(MOST_BYTES), StandardCharsets.UTF_8);
+  /** Without its zeros, the ASCII in a UTF-16 document reads as UTF-8. */
+  private String textOf(File file) {
+    try {
+      if (file.length() <= MOST_BYTES) {
+        return new String(Files.readAllBytes(file.toPath()), StandardCharsets.UTF_8)
+            .replace("\0", "");
+      }
     } catch (IOException unreadable) {
       // The task that opens it reports that.
-      return "";
     }
+    complete = false;
+    return "";
   }
 }

@@ -9,6 +9,7 @@ import tap.internal.fingerprint.code.Site;
 /** The calls that fall back on the default time zone, locale or charset. */
 public final class JvmDefaults {
   public static final String ZONE = "the default time zone";
+  public static final String ZONE_RULES = "Java's time zone database";
   public static final String LOCALE = "the default locale";
   public static final String CHARSET = "the default charset";
 
@@ -54,6 +55,9 @@ public final class JvmDefaults {
     if ((USING_ZONE.contains(method) && !parameters.contains("TimeZone;"))
         || (date && !ZONELESS_DATE_METHODS.contains(name))) {
       used.add(ZONE);
+    }
+    if (method.equals("ZoneId.of") || method.equals("TimeZone.getTimeZone")) {
+      used.add(ZONE_RULES);
     }
     boolean makesTextFormat =
         owner.getPackageName().equals("java.text")

@@ -49,6 +49,8 @@ final class PathCalls {
       return PathText.each(flow.operand(call, 1), facts::parameter);
     } else if (owner.equals(ContextCalls.CONTEXT)) {
       return name.equals("inputPath") ? Set.of(PathText.INPUT) : UNKNOWN;
+    } else if (owner.equals("tap/format/InputFile") && name.equals("path")) {
+      return Set.of(PathText.INPUT);
     } else if (name.startsWith("createTemp")
         || name.equals("getResource")
         || name.startsWith("getSystemResource")

@@ -125,7 +125,7 @@ public final class JdkValues {
     } else if (object instanceof java.lang.reflect.Type type) {
       return List.of(type.getTypeName());
     } else if (object instanceof MessageDigest digest) {
-      return List.of(digest.getAlgorithm());
+      return stateOf(digest, value);
     } else if (object instanceof Pattern pattern) {
       return List.of(pattern.pattern(), pattern.flags());
     } else if (object instanceof TimeZone zone) {
@@ -165,6 +165,20 @@ public final class JdkValues {
     }
     value.needsBuilder |= object instanceof Random || name.endsWith("Calendar");
     return null;
+  }
+
+  /** A digest that has been given some bytes, such as a salt, counts with them. */
+  private static List<?> stateOf(MessageDigest digest, Value value) {
+    try {
+      MessageDigest empty = (MessageDigest) digest.clone();
+      byte[] soFar = empty.digest();
+      return Arrays.equals(soFar, empty.digest())
+          ? List.of(digest.getAlgorithm())
+          : List.of(digest.getAlgorithm(), soFar);
+    } catch (CloneNotSupportedException e) {
+      value.opaque.add(MessageDigest.class.getName());
+      return List.of(digest.getAlgorithm());
+    }
   }
 
   /** What decides a container's behaviour, besides its members. */
