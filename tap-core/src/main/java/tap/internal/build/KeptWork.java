@@ -57,7 +57,8 @@ final class KeptWork {
         context.settings().keepBytes(),
         context.settings().timePeriod() + " " + outputs,
         Hash.of(definition),
-        node.reason.kind() == Reason.Kind.FORCED,
+        node.reason.kind() == Reason.Kind.FORCED
+            || node.reason.kind() == Reason.Kind.UNDECLARED_DEPENDENCY,
         shuffled);
   }
 

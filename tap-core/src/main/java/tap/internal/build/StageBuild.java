@@ -219,14 +219,7 @@ final class StageBuild {
     }
     if (doubt != null) {
       asked.add(Definition.UNSEEN + doubt);
-      context
-          .events()
-          .notice(
-              "When "
-                  + stage.name()
-                  + " ran, "
-                  + doubt
-                  + ". Start the program again to be sure of its rows.");
+      context.events().notice(stage.name() + " will run again next time, because " + doubt + ".");
     }
     return asked;
   }

@@ -18,6 +18,9 @@ public record Undeclared(Kind kind, String what, String where, String library) {
     METRIC("reads a metric or the logging context with", "use the value only in logs"),
     NETWORK("uses the network with", "read the data through a pipe"),
     DATABASE("uses a database with", "read the data through a pipe"),
+    SQL(
+        "may read the clock, random numbers or other files in SQL, with",
+        "write the SQL out in the code, and pass such values as its parameters"),
     FILE("uses a file with", "declare the file with dependsOn(path)"),
     FILE_WRITE("writes a file with", "write the data through a pipe"),
     UNTRACED_FILE(

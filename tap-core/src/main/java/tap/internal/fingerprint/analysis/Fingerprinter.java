@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.lang.reflect.Field;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -37,6 +38,8 @@ public final class Fingerprinter {
   private record Found(StaticField use, Roots roots, StaticFields.Reading reading) {}
 
   private final List<Found> found = new ArrayList<>();
+  private final Map<Field, String> glances = new HashMap<>();
+  private final Set<Field> changedByTasks = new HashSet<>();
   private @Nullable String setting;
 
   /**
@@ -99,6 +102,9 @@ public final class Fingerprinter {
   private Fingerprint withHistory(Fingerprint stage, Roots roots) throws IOException {
     Fingerprint result = stage;
     for (StaticField use : stage.statics()) {
+      if (use.is(Trait.CHANGED)) {
+        changedByTasks.add(use.field());
+      }
       StaticFields.Reading now =
           use.is(Trait.BY_VALUE) ? fields.read(use.field(), roots.standIn()) : null;
       if (now == null) {
@@ -106,6 +112,7 @@ public final class Fingerprinter {
       }
       FieldHistory history = FieldHistory.of(use.field());
       found.add(new Found(use, roots, now));
+      glances.putIfAbsent(use.field(), now.glance);
       if (!use.is(Trait.CHANGED) && history.holdsWrites(now)) {
         result = result.with("static field " + use.name(), now.digest);
       }
@@ -149,17 +156,19 @@ public final class Fingerprinter {
     }
   }
 
+  /** Whether a field that no stage's code changes has changed since its value was taken. */
+  synchronized boolean wasChangedByOthers(Field field) {
+    String before = changedByTasks.contains(field) ? null : glances.get(field);
+    return before != null && !before.equals(StaticFields.glanceAt(StaticGuard.valueOf(field)));
+  }
+
   /**
    * Call once the run's tasks have ended. What they left in static fields then does not count as a
    * change in this JVM's next run.
    */
   public synchronized void noteWhatTasksLeft() {
-    Set<Field> changed = new HashSet<>();
     Set<Field> written = new HashSet<>();
     for (Found each : found) {
-      if (each.use.is(Trait.CHANGED)) {
-        changed.add(each.use.field());
-      }
       if (each.use.is(Trait.WRITTEN)) {
         written.add(each.use.field());
       }
@@ -172,7 +181,7 @@ public final class Fingerprinter {
     for (Found each : found) {
       Field field = each.use.field();
       boolean large = each.reading.value.size > StaticGuard.MOST_MEMBERS;
-      if (large && !changed.contains(field)) {
+      if (large && !changedByTasks.contains(field)) {
         continue;
       }
       // Every run would pay for digesting a large cache, though most JVMs have no second run.

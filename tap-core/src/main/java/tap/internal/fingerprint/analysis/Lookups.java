@@ -230,7 +230,7 @@ final class Lookups {
   }
 
   /** Counts every copy of a resource, if there is one; false if it may be a folder. */
-  private boolean resource(String name, Class<?> from) {
+  boolean resource(String name, Class<?> from) {
     Boolean known = resources.get(name);
     if (known != null) {
       return known;

@@ -41,6 +41,9 @@ final class MethodScan {
   }
 
   void scan(Site site) {
+    if (reach.program.isOwn(site.from())) {
+      JvmDefaults.usedToPrint(site.descriptor()).forEach(reach.outside::count);
+    }
     if (site.instruction instanceof MethodInsnNode) {
       call(site);
     } else if (site.instruction instanceof InvokeDynamicInsnNode dynamic) {
@@ -103,6 +106,7 @@ final class MethodScan {
   private void constant(Site site, Object constant) {
     if (constant instanceof String text) {
       reach.lookups.text(text, site);
+      reach.databases.text(text, site);
       if (JvmDefaults.formatsTime(text)) {
         reach.outside.count(JvmDefaults.ZONE);
       }
@@ -156,6 +160,8 @@ final class MethodScan {
     }
     if (!reach.program.isFollowed(type)) {
       reach.outside.add(access, type);
+    } else if (access.name().equals("$assertionsDisabled") && reach.program.isOwn(type)) {
+      reach.outside.countAssertions(type);
     }
     Field field = reach.program.isJdk(type) ? null : Hierarchy.field(type, access.name());
     if (field != null) {

@@ -34,6 +34,7 @@ final class Observations {
   static final String CONTENTS = "contents of ";
   static final String STAMP = "stamp of ";
   static final String PROPERTIES = "properties of ";
+  static final String ASSERTIONS = "assertions of ";
   static final String CALLERS = "the callers of Tap";
   private static final String PARAMETER = "parameter ";
   private static final String FIELD = "field ";
@@ -123,6 +124,9 @@ final class Observations {
     } else if (question.startsWith(CONTENTS)) {
       String path = question.substring(CONTENTS.length());
       return new File(path).exists() ? StaticGuard.versionOf(path) : "";
+    } else if (question.startsWith(ASSERTIONS)) {
+      Class<?> type = program.resolve(question.substring(ASSERTIONS.length()), program.mainClass);
+      return String.valueOf(type != null && type.desiredAssertionStatus());
     } else if (question.startsWith(STAMP)) {
       return FileStamps.of(new File(question.substring(STAMP.length())));
     } else if (question.startsWith(PROPERTIES)) {

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.jar.JarFile;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -16,6 +17,7 @@ import tap.internal.fingerprint.Fingerprint;
 import tap.internal.fingerprint.Hash;
 import tap.internal.fingerprint.Undeclared;
 import tap.internal.fingerprint.Undeclared.Kind;
+import tap.internal.fingerprint.code.DataFlow;
 import tap.internal.fingerprint.code.Library;
 import tap.internal.fingerprint.code.Library.Role;
 import tap.internal.fingerprint.code.Names;
@@ -38,6 +40,7 @@ final class OutsideUses {
 
   private static final Set<String> BY_NAME =
       Names.of("getenv getProperty getInteger getLong getBoolean");
+  private static final Set<String> BY_KEY = Names.of("get getOrDefault containsKey");
   private static final Set<String> WITH_EFFECTS = Names.of("exec start startPipeline");
 
   private final Reach reach;
@@ -48,7 +51,6 @@ final class OutsideUses {
   private final Map<String, Boolean> handedFiles = new HashMap<>();
 
   private final Documents documents;
-  private boolean knowsDatabase;
 
   OutsideUses(Reach reach) {
     this.reach = reach;
@@ -135,6 +137,14 @@ final class OutsideUses {
                 reach.parts.add("the JVM's property " + name, new Hash().add(name).add(value)));
   }
 
+  /** Counts that a class's assertions run, if they do. */
+  void countAssertions(Class<?> type) {
+    reach.observations.ask(Observations.ASSERTIONS + type.getName());
+    if (type.desiredAssertionStatus()) {
+      reach.parts.add("the JVM's option -ea", new Hash().add("-ea"));
+    }
+  }
+
   /** Makes a dependency of a file or folder. That of a format or a sink is one of its options. */
   void dependOn(String path, Undeclared ifUntracked) {
     if (!reach.isStage) {
@@ -155,7 +165,6 @@ final class OutsideUses {
 
   void judge() {
     PathFlow flow = reach.paths(reach.graph);
-    List<Site> connections = new ArrayList<>();
     uses.forEach(
         (use, kind) -> {
           Undeclared found = reach.undeclared(kind, use.what(), use);
@@ -165,10 +174,8 @@ final class OutsideUses {
           }
           if (kind == Kind.FILE || (kind == Kind.NETWORK && opensUrl(use))) {
             files(use, kind, flow);
-          } else if (kind == Kind.DATABASE && OutsideCalls.jdbcUrl(use) >= 0) {
-            flow.trace(use, OutsideCalls.jdbcUrl(use)).forEach(url -> database(url, found));
-          } else if (kind == Kind.DATABASE && use.name().equals("getConnection")) {
-            connections.add(use);
+          } else if (kind == Kind.DATABASE && DatabaseUses.connects(use)) {
+            reach.databases.connect(use, flow);
           } else if (!isOnlyReported(use, kind) && !countsByName(use, flow)) {
             reach.parts.add(found);
             if (kind == Kind.CONTAINER || kind == Kind.REFLECTION) {
@@ -182,10 +189,7 @@ final class OutsideUses {
       }
     }
     documents.judge(flow);
-    // A data source is judged by its URL, where it was made or in the value that holds it.
-    for (Site use : knowsDatabase ? List.<Site>of() : connections) {
-      reach.parts.add(reach.undeclared(Kind.DATABASE, use.what(), use));
-    }
+    reach.databases.judge(flow);
   }
 
   /**
@@ -228,28 +232,23 @@ final class OutsideUses {
   }
 
   private boolean countsByName(Site use, PathFlow flow) {
-    if (!use.owner().startsWith("java/lang/") || !BY_NAME.contains(use.name())) {
+    if (use.owner().equals("java/lang/Package")) {
+      return reach.lookups.resource(JarFile.MANIFEST_NAME, use.from());
+    } else if (!use.owner().startsWith("java/lang/") || !BY_NAME.contains(use.name())) {
       return false;
     }
-    Set<String> names = flow.trace(use, 0);
+    Set<String> names = new TreeSet<>(use.operandCount() > 0 ? flow.trace(use, 0) : Set.of());
+    // The map of all variables counts by the keys that it is asked for.
+    for (DataFlow.Use ofMap : use.operandCount() > 0 ? List.<DataFlow.Use>of() : use.uses()) {
+      boolean asks = ofMap.operand() == 0 && BY_KEY.contains(ofMap.site().name());
+      names.addAll(asks ? flow.trace(ofMap.site(), 1) : PathText.UNKNOWN);
+    }
     if (names.stream().anyMatch(PathText::isOpen)) {
       return false;
     }
     String prefix = use.name().equals("getenv") ? Observations.ENVIRONMENT : Observations.PROPERTY;
     names.forEach(name -> count(prefix + name));
     return true;
-  }
-
-  /** Takes the JDBC URL of a connection that the stage uses. */
-  void database(String url, Undeclared otherwise) {
-    knowsDatabase = true;
-    List<String> files = Databases.filesOf(url);
-    if (files.isEmpty()) {
-      reach.parts.add(otherwise);
-    }
-    for (String file : files) {
-      dependOn(PathText.tidy(file), otherwise);
-    }
   }
 
   private DeclaredFiles declared() {

@@ -58,6 +58,7 @@ final class Reach {
   final Reflection reflection = new Reflection(this);
   final Libraries libraries = new Libraries(this);
   final OutsideUses outside = new OutsideUses(this);
+  final DatabaseUses databases = new DatabaseUses(this);
   final MethodScan scan = new MethodScan(this);
   final StaticReads statics;
   final GlobalSettings settings;
@@ -232,7 +233,7 @@ final class Reach {
       }
     }
     for (String url : value.databases) {
-      outside.database(url, new Undeclared(Kind.DATABASE, "a connection", holder));
+      databases.open(url, new Undeclared(Kind.DATABASE, "a connection", holder));
     }
   }
 

@@ -18,6 +18,7 @@ import tap.internal.fingerprint.code.ClassCode;
 import tap.internal.fingerprint.code.Hierarchy;
 import tap.internal.fingerprint.code.MethodCode;
 import tap.internal.fingerprint.code.Names;
+import tap.internal.fingerprint.outside.JvmDefaults;
 
 /** Reaches the code that Tap, a library or the user may call by reflection. */
 final class Reflection {
@@ -35,6 +36,7 @@ final class Reflection {
   private final Reach reach;
   private final Set<Class<?>> mentioned = new LinkedHashSet<>();
   private final Set<Class<?>> bound = new HashSet<>();
+  private final Set<Class<?>> listened = new HashSet<>();
   private final Set<Class<?>> ordered = new HashSet<>();
   private final Set<Class<?>> annotationTypes = new HashSet<>();
 
@@ -90,9 +92,23 @@ final class Reflection {
       if (callsBinder && !extendsTap(type) && bound.add(type)) {
         bind(type, true);
       }
+      if (listened.add(type)) {
+        callbacks(type);
+      }
       ClassCode code = reach.program.code(type);
       if ((looksUpConstructors || callsBinder) && code != null && mentioned.contains(type)) {
         constructors(code);
+      }
+    }
+  }
+
+  /** Reaches the methods that Guava's event bus finds by their annotation. */
+  private void callbacks(Class<?> type) {
+    for (ClassCode code : reach.program.lineage(type)) {
+      for (MethodCode method : code.methods.values()) {
+        if (method.annotations().stream().anyMatch(each -> each.desc.endsWith("/Subscribe;"))) {
+          reach.method(method);
+        }
       }
     }
   }
@@ -170,6 +186,9 @@ final class Reflection {
       Class<?> type = reach.program.resolve(Type.getType(annotation.desc).getClassName(), from);
       if (type != null && reach.program.isFollowed(type) && annotationTypes.add(type)) {
         mention(type);
+      }
+      if (annotation.desc.endsWith("/JsonFormat;")) {
+        reach.outside.count(JvmDefaults.LOCALE);
       }
       annotation(annotation.values, from);
     } else if (value instanceof Type named && named.getSort() == Type.OBJECT) {

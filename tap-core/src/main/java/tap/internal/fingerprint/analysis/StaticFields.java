@@ -1,8 +1,10 @@
 package tap.internal.fingerprint.analysis;
 
 import java.lang.reflect.Field;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tap.internal.fingerprint.Hash;
@@ -21,11 +23,31 @@ final class StaticFields {
 
     final String digest;
 
+    /** What {@link #glanceAt} gave for the object. */
+    final String glance;
+
     Reading(@Nullable Object object, Value value) {
       this.object = object;
       this.value = value;
       this.digest = value.hash.hex();
+      this.glance = glanceAt(object);
     }
+  }
+
+  /** Text that is quick to get, and differs once an object has been replaced or has grown. */
+  static String glanceAt(@Nullable Object object) {
+    if (object instanceof AtomicReference<?> reference) {
+      return glanceAt(reference.get());
+    } else if (object instanceof Number
+        || object instanceof Boolean
+        || object instanceof Character) {
+      return object.toString();
+    }
+    int size =
+        object instanceof Map<?, ?> map
+            ? map.size()
+            : object instanceof Collection<?> members ? members.size() : 0;
+    return System.identityHashCode(object) + " " + size;
   }
 
   private final Program program;

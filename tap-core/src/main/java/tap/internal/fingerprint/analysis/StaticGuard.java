@@ -39,6 +39,7 @@ public final class StaticGuard implements AutoCloseable {
   private final Map<Field, Map<String, String>> sources = new HashMap<>();
 
   private final String stageName;
+  private List<StaticField> read = List.of();
   private @Nullable String doubt;
 
   StaticGuard(Fingerprinter fingerprinter, String stageName) {
@@ -46,13 +47,20 @@ public final class StaticGuard implements AutoCloseable {
     this.stageName = stageName;
   }
 
-  /** Says which field may hold data that a new JVM would not have, if one may. */
+  /** Says which field may have held other data than the stage's fingerprint shows, if one may. */
   public Optional<String> doubt() {
+    for (StaticField each : read) {
+      if (fingerprinter.wasChangedByOthers(each.field())) {
+        return Optional.of(
+            "other code changed the static field " + each.name() + " during the run that built it");
+      }
+    }
     return Optional.ofNullable(doubt);
   }
 
   void enter(Fingerprint stage, Map<String, String> sideInputs, Map<String, String> parameters)
       throws IOException, InterruptedException {
+    read = stage.statics();
     Set<Field> wanted = new HashSet<>();
     for (StaticField each : stage.statics()) {
       if (each.is(Trait.EXCLUSIVE)) {

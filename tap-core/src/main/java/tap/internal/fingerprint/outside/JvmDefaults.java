@@ -1,12 +1,21 @@
 package tap.internal.fingerprint.outside;
 
+import java.lang.reflect.Executable;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
+import java.util.TimeZone;
+import org.objectweb.asm.Type;
 import tap.internal.fingerprint.code.Names;
 import tap.internal.fingerprint.code.Site;
 
-/** The calls that fall back on the default time zone, locale or charset. */
+/**
+ * The calls that fall back on the default time zone, locale or charset. Most are told by an
+ * overload that takes the one to use, and the others are listed.
+ */
 public final class JvmDefaults {
   public static final String ZONE = "the default time zone";
   public static final String ZONE_RULES = "Java's time zone database";
@@ -16,27 +25,23 @@ public final class JvmDefaults {
   private static final Set<String> USING_ZONE =
       Names.of(
           "ZoneId.systemDefault ZoneOffset.systemDefault TimeZone.getDefault"
-              + " Clock.systemDefaultZone SimpleDateFormat.<init> Calendar.getInstance"
-              + " GregorianCalendar.getInstance GregorianCalendar.<init> Calendar$Builder.build"
-              + " DateFormat.getInstance DateFormat.getDateInstance DateFormat.getTimeInstance"
-              + " DateFormat.getDateTimeInstance");
+              + " Clock.systemDefaultZone SimpleDateFormat.<init> GregorianCalendar.<init>"
+              + " Calendar$Builder.build DateFormat.getInstance DateFormat.getDateInstance"
+              + " DateFormat.getTimeInstance DateFormat.getDateTimeInstance ZipEntry.getTime");
   private static final Set<String> ZONELESS_DATE_METHODS =
       Names.of("getTime setTime before after equals hashCode compareTo clone toInstant");
+  private static final Set<String> DATES =
+      Names.of("Ljava/util/Date; Ljava/sql/Date; Ljava/sql/Time; Ljava/sql/Timestamp;");
   private static final Set<String> USING_LOCALE =
       Names.of(
-          "Locale.getDefault String.format String.formatted String.toLowerCase String.toUpperCase"
-              + " Formatter.<init> Scanner.<init> ResourceBundle.getBundle Calendar.getInstance"
-              + " GregorianCalendar.getInstance GregorianCalendar.<init> Calendar$Builder.build"
-              + " DateTimeFormatter.ofPattern DateTimeFormatter.ofLocalizedDate"
+          "Locale.getDefault String.formatted Formatter.<init> Scanner.<init>"
+              + " GregorianCalendar.<init> Calendar$Builder.build DateTimeFormatter.ofLocalizedDate"
               + " DateTimeFormatter.ofLocalizedTime DateTimeFormatter.ofLocalizedDateTime"
-              + " DateTimeFormatterBuilder.toFormatter DecimalStyle.ofDefaultLocale"
-              + " PrintStream.printf PrintStream.format PrintWriter.printf PrintWriter.format"
-              + " MessageFormat.format Currency.getSymbol Collator.getInstance"
-              + " StringUtils.upperCase StringUtils.lowerCase");
-  private static final Set<String> USING_CHARSET =
-      Names.of(
-          "Charset.defaultCharset String.getBytes InputStreamReader.<init> FileReader.<init>"
-              + " OutputStreamWriter.<init> FileWriter.<init> ByteArrayOutputStream.toString");
+              + " DecimalStyle.ofDefaultLocale MessageFormat.format");
+
+  /** These classes take UTF-8, or a charset of their format, where none is given. */
+  private static final Set<String> WITH_OWN_CHARSET =
+      Names.of("java/nio/ java/util/zip/ java/util/Properties kotlin/");
 
   private JvmDefaults() {}
 
@@ -50,10 +55,10 @@ public final class JvmDefaults {
       return List.of(ZONE, LOCALE);
     }
     List<String> used = new ArrayList<>();
-    // Any Date may be printed, which uses the zone with no call of the user's to show it.
     boolean date = type.equals("Date") || type.equals("Time") || type.equals("Timestamp");
     if ((USING_ZONE.contains(method) && !parameters.contains("TimeZone;"))
-        || (date && !ZONELESS_DATE_METHODS.contains(name))) {
+        || (date && !ZONELESS_DATE_METHODS.contains(name))
+        || leavesOut(call, owner, TimeZone.class)) {
       used.add(ZONE);
     }
     if (method.equals("ZoneId.of") || method.equals("TimeZone.getTimeZone")) {
@@ -62,21 +67,57 @@ public final class JvmDefaults {
     boolean makesTextFormat =
         owner.getPackageName().equals("java.text")
             && (name.endsWith("Instance") || (name.equals("<init>") && type.contains("Format")));
-    if ((USING_LOCALE.contains(method) || makesTextFormat || name.startsWith("getDisplay"))
-        && !parameters.contains("/Locale;")
+    if ((((USING_LOCALE.contains(method) || makesTextFormat) && !parameters.contains("/Locale;"))
+            || leavesOut(call, owner, Locale.class))
         && !parameters.contains("Symbols;")) {
       used.add(LOCALE);
     }
-    boolean decodes =
-        (method.equals("String.<init>") && parameters.startsWith("([B"))
-            || (method.equals("Scanner.<init>") && !parameters.startsWith("(Ljava/lang/"));
     boolean namesCharset =
         parameters.contains("/Charset")
-            || (parameters.endsWith("/String;)") && !type.startsWith("File"));
-    if ((USING_CHARSET.contains(method) || decodes) && !namesCharset) {
+            || (parameters.endsWith("/String;)") && !parameters.equals("(Ljava/lang/String;)"));
+    if (method.equals("Charset.defaultCharset")
+        || (!namesCharset
+            && !Names.startsWithAny(call.owner(), WITH_OWN_CHARSET)
+            && leavesOut(call, owner, Charset.class))) {
       used.add(CHARSET);
     }
     return used;
+  }
+
+  /** Whether a call has an overload that takes the same and a setting besides. */
+  private static boolean leavesOut(Site call, Class<?> owner, Class<?> setting) {
+    List<Type> given = List.of(Type.getArgumentTypes(call.descriptor()));
+    boolean constructs = call.name().equals("<init>");
+    try {
+      for (Executable other : constructs ? owner.getConstructors() : owner.getMethods()) {
+        if (constructs || other.getName().equals(call.name())) {
+          List<Class<?>> types = new ArrayList<>(Arrays.asList(other.getParameterTypes()));
+          boolean takesIt = types.remove(setting);
+          // A writer takes its charset only along with a flag.
+          if (types.size() == given.size() + 1 && types.get(given.size()) == boolean.class) {
+            types.remove(given.size());
+          }
+          if (takesIt && types.stream().map(Type::getType).toList().equals(given)) {
+            return true;
+          }
+        }
+      }
+    } catch (LinkageError missingDependency) {
+      // The class's methods cannot be listed.
+    }
+    return false;
+  }
+
+  /**
+   * The defaults that an object's text uses, by the type of a field or a result. The object may be
+   * printed with no call of the user's to show it.
+   */
+  public static List<String> usedToPrint(String descriptor) {
+    String type = descriptor.substring(descriptor.indexOf(')') + 1);
+    if (DATES.contains(type)) {
+      return List.of(ZONE);
+    }
+    return type.endsWith("SummaryStatistics;") ? List.of(LOCALE) : List.of();
   }
 
   /** Whether a text has a {@code %t} conversion, which uses the zone. */

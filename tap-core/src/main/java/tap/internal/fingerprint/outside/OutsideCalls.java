@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -53,7 +54,8 @@ public final class OutsideCalls {
               + " ZipFile.<init> JarFile.<init> DocumentBuilder.parse SAXParser.parse XMLReader.parse"
               + " LSParser.parseURI InputSource.<init> InputSource.setSystemId StreamSource.<init>"
               + " StreamSource.setSystemId StreamResult.<init> ImageIcon.<init> Toolkit.getImage"
-              + " Toolkit.createImage Source$.fromFile Source$.fromURL");
+              + " Toolkit.createImage Source$.fromFile Source$.fromURL PropertiesFactory.load"
+              + " SortedPropertiesFactory.load OrderedPropertiesFactory.load");
 
   private static final Set<String> WRITING =
       Names.of(
@@ -77,7 +79,9 @@ public final class OutsideCalls {
         Kind.CLOCK,
         "",
         "DateTimeUtils.currentTimeMillis Clock$System CalendarUtils.getInstance"
-            + " CalendarUtils.INSTANCE StopWatch.getStartTime StopWatch.getStartInstant");
+            + " CalendarUtils.INSTANCE StopWatch.getStartTime StopWatch.getStartInstant StopWatch.getStopTime"
+            + " StopWatch.getStopInstant Ticker.systemTicker DurationUtils.since"
+            + " YearMonthDay.toDateTime Platform$.currentTime");
     add(
         Kind.ENVIRONMENT,
         "java/lang/",
@@ -90,7 +94,7 @@ public final class OutsideCalls {
         "",
         "javax/management/ SystemUtils ConsoleKt.readLine ConsoleKt.readln StdIn$ package$.env"
             + " ConfigFactory.systemEnvironment ConfigFactory.systemEnvironmentOverrides"
-            + " Config.resolve");
+            + " Config.resolve ArchUtils RuntimeEnvironment EnvScalarConstructor Process$ ProcessBuilder");
     add(
         Kind.PROPERTY,
         "java/lang/",
@@ -100,7 +104,8 @@ public final class OutsideCalls {
         Kind.PROPERTY,
         "",
         "SystemProperties StandardSystemProperty.value package$.props Properties$"
-            + " ConfigFactory.load ConfigFactory.systemProperties ConfigFactory.defaultApplication"
+            + " EnumUtils.getEnumSystemProperty StrLookup.systemPropertiesLookup"
+            + " StrSubstitutor.replaceSystemProperties ExtendedProperties ConfigFactory.load ConfigFactory.systemProperties ConfigFactory.defaultApplication"
             + " ConfigFactory.defaultOverrides ConfigFactory.defaultReference");
     add(Kind.RANDOMNESS, "java/", "lang/Math.random lang/StrictMath.random security/SecureRandom");
     add(
@@ -112,7 +117,8 @@ public final class OutsideCalls {
         Kind.RANDOMNESS,
         "",
         "java/security/KeyPairGenerator javax/crypto/KeyGenerator RandomStringUtils RandomUtils"
-            + " Random.Default Random$ package$.random Uuid$Companion.random Hashing.goodFastHash");
+            + " Random.Default Random$ package$.random Uuid$Companion.random Hashing.goodFastHash"
+            + " Uuid$Companion.generateV4 Uuid$Companion.generateV7 RandomData");
     add(
         Kind.NETWORK,
         "java/net/",
@@ -141,8 +147,14 @@ public final class OutsideCalls {
         Kind.FOREIGN_CODE,
         "",
         "javax/script/ javax/tools/ java/lang/foreign/Linker java/net/URLClassLoader.<init>"
-            + " java/lang/ClassLoader.defineClass");
+            + " java/lang/ClassLoader.defineClass Clojure.var RT.var RT.load RT.loadResourceScript"
+            + " Compiler");
     add(Kind.REFLECTION, "", "ClassPath.from");
+    add(
+        Kind.PROPERTY,
+        "java/lang/Package.get",
+        "ImplementationVersion ImplementationTitle ImplementationVendor SpecificationVersion"
+            + " SpecificationTitle SpecificationVendor");
   }
 
   private OutsideCalls() {}
@@ -250,7 +262,8 @@ public final class OutsideCalls {
       default -> {
         if (library.name().endsWith("joda.time") && readsJodaClock(call, type)) {
           return Kind.CLOCK;
-        } else if (name.startsWith("shuffle") && !isSeeded(call)) {
+        } else if ((name.startsWith("shuffle") && !isSeeded(call))
+            || (type.endsWith("Crypt") && call.operandCount() == 1)) {
           return Kind.RANDOMNESS;
         }
         return parameters(call).contains("Ljava/net/Socket;") ? Kind.NETWORK : null;
@@ -262,12 +275,26 @@ public final class OutsideCalls {
     boolean dated = type.contains("Date") || type.contains("Time") || type.contains("Month");
     String given = parameters(call).replaceAll("L[^;]*/(DateTimeZone|Chronology);", "");
     return call.name().equals("now")
+        || isGivenNullForTime(call)
         || call.name().endsWith("Now")
         || call.name().endsWith("Today")
         || call.name().endsWith("AtCurrentTime")
         || (call.name().equals("<init>")
             && given.isEmpty()
             && (type.equals("Instant") || (dated && !type.endsWith("Builder"))));
+  }
+
+  /** To Joda, no instant means the present one. */
+  private static boolean isGivenNullForTime(Site call) {
+    Type[] types = Type.getArgumentTypes(call.descriptor());
+    for (int i = 0; i < types.length; i++) {
+      if (types[i].getClassName().matches(".*\\.(Object|ReadableInstant|ReadableInterval)")
+          && call.operand(call.hasReceiver() ? i + 1 : i).stream()
+              .anyMatch(giver -> giver.opcode() == Opcodes.ACONST_NULL)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static boolean isSeeded(Site call) {

@@ -19,7 +19,7 @@ final class PathCalls {
   private static final Set<String> CARRYING =
       Names.of(
           "toPath toFile toString toUri toURI toURL create toAbsolutePath normalize toRealPath"
-              + " getPath getAbsolutePath getAbsoluteFile getCanonicalPath getCanonicalFile valueOf"
+              + " getPath valueOf"
               + " requireNonNull iterator next get getValue values stream sorted filter"
               + " distinct limit skip toList toArray collect findFirst orElseThrow asList copyOf"
               + " ofNullable intValue entrySet toExternalForm");
@@ -62,6 +62,9 @@ final class PathCalls {
             ? name.startsWith("getString")
             : (owner.endsWith("Map") || owner.endsWith("/Properties"))
                 && Set.of("get", "getProperty", "getOrDefault").contains(name);
+    if (looksUp && isOnEnvironment(call)) {
+      return PathText.each(flow.operand(call, 1), key -> settingOrElse(true, key, call, 2));
+    }
     Set<String> found = looksUp ? flow.lookedUp(call) : null;
     if (found != null) {
       boolean mayLack = found.size() < flow.operand(call, 1).size() && call.operandCount() > 2;
@@ -69,6 +72,8 @@ final class PathCalls {
     }
     Set<String> texts =
         switch (owner) {
+          case "java/nio/file/FileSystem" ->
+              name.equals("getPath") && isDefaultFileSystem(call) ? joined(call, 1) : UNKNOWN;
           case "java/io/File", "java/nio/file/Path", "java/nio/file/Paths", "java/nio/file/Files" ->
               ofPathCall(call);
           case "java/lang/String", "java/lang/StringBuilder" -> ofTextCall(call);
@@ -109,12 +114,16 @@ final class PathCalls {
     if (call.operandCount() == 0 || !(environment || call.name().equals("getProperty"))) {
       return UNKNOWN;
     }
-    return PathText.each(
-        flow.operand(call, 0),
-        name -> {
-          Set<String> value = facts.setting(environment, name);
-          return value.isEmpty() && call.operandCount() > 1 ? flow.operand(call, 1) : value;
-        });
+    return PathText.each(flow.operand(call, 0), name -> settingOrElse(environment, name, call, 1));
+  }
+
+  private Set<String> settingOrElse(boolean environment, String name, Site call, int fallback) {
+    Set<String> value = facts.setting(environment, name);
+    return value.isEmpty() && call.operandCount() > fallback ? flow.operand(call, fallback) : value;
+  }
+
+  private static boolean isOnEnvironment(Site call) {
+    return call.operand(0).stream().allMatch(map -> map.what().equals("System.getenv"));
   }
 
   private @Nullable Set<String> ofUrlCall(Site call) {
@@ -135,19 +144,28 @@ final class PathCalls {
           count == 2
               ? flow.operand(call, 1)
               : PathText.join(flow.operand(call, 1), flow.operand(call, 2));
-      case "of", "get" -> {
-        Set<String> path = flow.operand(call, 0);
-        for (Set<String> name : count == 1 ? List.<Set<String>>of() : varargs(call)) {
-          path = PathText.join(path, name);
-        }
-        yield path;
-      }
+      case "of", "get" -> count == 1 ? flow.operand(call, 0) : joined(call, 0);
+      case "getAbsolutePath", "getAbsoluteFile", "getCanonicalPath", "getCanonicalFile", "toURI" ->
+          PathText.dotIfEmpty(flow.operand(call, 0));
       case "resolve" -> PathText.resolve(flow.operand(call, 0), flow.operand(call, 1));
       case "resolveSibling" ->
           PathText.resolve(PathText.parents(flow.operand(call, 0)), flow.operand(call, 1));
       case "getParent", "getParentFile" -> PathText.parents(flow.operand(call, 0));
       default -> null;
     };
+  }
+
+  /** The path that a call makes of a first name and the further ones that follow it. */
+  private Set<String> joined(Site call, int first) {
+    Set<String> path = PathText.dotIfEmpty(flow.operand(call, first));
+    for (Set<String> name : varargs(call)) {
+      path = PathText.join(path, name);
+    }
+    return path;
+  }
+
+  private static boolean isDefaultFileSystem(Site call) {
+    return call.operand(0).stream().allMatch(each -> each.what().equals("FileSystems.getDefault"));
   }
 
   private @Nullable Set<String> ofTextCall(Site call) {

@@ -92,7 +92,8 @@ public final class PathText {
         || value instanceof File
         || value instanceof URI
         || value.getClass().getPackageName().equals("java.time")) {
-      texts.add(value.toString().replace(File.separatorChar, '/'));
+      String text = value.toString().replace(File.separatorChar, '/');
+      texts.add(text.isEmpty() && value instanceof Path ? "." : text);
     } else {
       texts.add(value instanceof Class<?> type ? type.getName() : ANY);
     }
@@ -138,7 +139,12 @@ public final class PathText {
     Set<String> relative = new TreeSet<>();
     Set<String> absolute = new TreeSet<>();
     names.forEach(name -> (name.startsWith("/") ? absolute : relative).add(name));
-    return union(List.of(join(folders, relative), absolute));
+    return union(List.of(join(dotIfEmpty(folders), relative), absolute));
+  }
+
+  /** The empty path is the current folder, and so must not become the root when it is added to. */
+  static Set<String> dotIfEmpty(Set<String> paths) {
+    return union(paths.stream().map(path -> Set.of(path.isEmpty() ? "." : path)).toList());
   }
 
   static Set<String> parents(Set<String> paths) {

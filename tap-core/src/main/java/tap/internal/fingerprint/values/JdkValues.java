@@ -8,6 +8,9 @@ import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.text.SimpleDateFormat;
+import java.time.DateTimeException;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -145,12 +148,18 @@ public final class JdkValues {
           format.getCalendar().getMinimalDaysInFirstWeek(),
           format.getNumberFormat().format(1234567890),
           format.getDateFormatSymbols().getMonths(),
-          format.getDateFormatSymbols().getWeekdays());
+          format.getDateFormatSymbols().getWeekdays(),
+          format.getDateFormatSymbols().getShortMonths(),
+          format.getDateFormatSymbols().getShortWeekdays(),
+          format.getDateFormatSymbols().getAmPmStrings(),
+          format.getDateFormatSymbols().getEras(),
+          format.toPattern().contains("yyy") || !format.toPattern().contains("y")
+              ? 0
+              : format.get2DigitYearStart().toInstant().atOffset(ZoneOffset.UTC).getYear());
     } else if (object instanceof DateTimeFormatter format) {
-      // Its text leaves out the names that a builder gave it for a field's values.
       value.needsBuilder = true;
       return Arrays.asList(
-          format.toString(),
+          format + (format.toString().contains("Text(") ? namesIn(format) : ""),
           format.getLocale(),
           format.getZone(),
           format.getResolverStyle(),
@@ -165,6 +174,21 @@ public final class JdkValues {
     }
     value.needsBuilder |= object instanceof Random || name.endsWith("Calendar");
     return null;
+  }
+
+  /** A formatter's text leaves out the names that it has for a field's values, so it is tried. */
+  private static String namesIn(DateTimeFormatter format) {
+    StringBuilder names = new StringBuilder();
+    for (int i = 0; i < 31; i++) {
+      int month = i < 12 ? i + 1 : 1;
+      try {
+        format.formatTo(
+            ZonedDateTime.of(2000, month, i + 1, i % 24, i, 0, 0, ZoneOffset.UTC), names);
+      } catch (DateTimeException onlyParses) {
+        names.append('?');
+      }
+    }
+    return names.toString();
   }
 
   /** A digest that has been given some bytes, such as a salt, counts with them. */

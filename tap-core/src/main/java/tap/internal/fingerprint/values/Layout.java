@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import tap.internal.fingerprint.code.Hierarchy;
 import tap.internal.fingerprint.code.Library.Role;
 import tap.internal.fingerprint.code.Program;
 
@@ -51,6 +52,9 @@ final class Layout {
         addFields(each, live || writesItself(each), false);
       } else if (container) {
         storedByOthers |= !jdk || !Modifier.isAbstract(each.getModifiers());
+        if (!jdk && !program.isTap(each)) {
+          addDefaults(each);
+        }
       } else if (jdk) {
         needsSerialForm |= !program.isJdk(type) && each != Enum.class && hasState(each);
       } else if (program.isTap(each) || program.hasRole(each, Role.BINDING)) {
@@ -68,6 +72,20 @@ final class Layout {
   /** What serialization would write in place of an object of Tap or a library; else the object. */
   @Nullable Object replace(Object object) throws ReflectiveOperationException {
     return writeReplace == null ? object : writeReplace.invoke(object);
+  }
+
+  /** What a library's container answers for a key that it lacks, and how much it may hold. */
+  private void addDefaults(Class<?> declarer) {
+    for (String name : List.of("defRetValue", "factory", "maxSize", "value")) {
+      for (Field field : Hierarchy.fields(declarer)) {
+        if (field.getName().equals(name)
+            && !field.getType().isArray()
+            && !Modifier.isStatic(field.getModifiers())
+            && field.trySetAccessible()) {
+          fields.add(field);
+        }
+      }
+    }
   }
 
   /** Tap and the JSON libraries fill caches as they work, and serialize only their settings. */

@@ -72,7 +72,10 @@ final class LibraryValues {
   /** Whether a field of a JSON library holds what it has learned of classes. */
   static boolean isCache(Field field) {
     String name = field.getName();
-    return name.contains("cache") || name.endsWith("Cache") || name.equals("_rootDeserializers");
+    return name.contains("cache")
+        || name.endsWith("Cache")
+        || name.equals("_rootDeserializers")
+        || name.equals("threadLocalAdapterResults");
   }
 
   /** Whether a library's class works out its value when it is first asked for it. */
