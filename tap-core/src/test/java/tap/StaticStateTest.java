@@ -13,6 +13,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -35,6 +36,14 @@ class StaticStateTest extends PipelineFixture {
   private static String lazyFile;
   private static String table;
   private static String holderFile;
+  private static volatile String refreshed;
+
+  static final class Refresh {
+    static final Semaphore STARTED = new Semaphore(0);
+    static final Semaphore DONE = new Semaphore(0);
+
+    private Refresh() {}
+  }
 
   static final class Names {
     private final Map<String, String> known = new ConcurrentHashMap<>();
@@ -69,6 +78,34 @@ class StaticStateTest extends PipelineFixture {
 
   private List<String> written() {
     return rows(Pipe.of(String.class).at(path("out.txt")));
+  }
+
+  @Test
+  void aFieldThatAnotherThreadFillsDuringTheRunIsNotReliedOn() throws Exception {
+    Thread refresher =
+        new Thread(
+            () -> {
+              Refresh.STARTED.acquireUninterruptibly();
+              refreshed = "new";
+              Refresh.DONE.release();
+            });
+    refresher.start();
+    refreshed = "old";
+    phase(
+        (line, context) -> {
+          Refresh.STARTED.release();
+          Refresh.DONE.acquireUninterruptibly();
+          Refresh.DONE.release();
+          context.write(refreshed);
+        });
+
+    assertThat(Printed.by(() -> tap().produces(out).run()).err())
+        .contains("p will run again", "StaticStateTest.refreshed");
+    refresher.join();
+    refreshed = "old";
+    assertThat(tap().produces(out).run().reason("p")).contains("other code changed");
+    assertThat(written()).containsExactly("old");
+    assertThat(tap().produces(out).run().ran()).isEmpty();
   }
 
   @Test

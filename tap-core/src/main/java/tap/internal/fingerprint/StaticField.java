@@ -35,6 +35,8 @@ public record StaticField(
     WRITTEN,
     /** Tasks change it in some way, if only as a cache changes when it answers. */
     CHANGED,
+    /** Another class's initialiser uses it, and may change it once a task loads that class. */
+    REGISTRY,
     /** Tasks add to a number in it. */
     COUNTER,
     /** Tasks ask it what was written before, which they do not ask of a cache. */

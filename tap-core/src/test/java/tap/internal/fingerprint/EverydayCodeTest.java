@@ -33,6 +33,36 @@ class EverydayCodeTest extends WithLibraries {
               return x -> SALTED.clone();
             }"""),
         arguments(
+            "static field Main.NAMES changed",
+            """
+            static Map<String, String> NAMES;
+            static Fn root() {
+              NAMES = Collections.unmodifiableMap(new TreeMap<>(«null¦String.CASE_INSENSITIVE_ORDER»));
+              return x -> NAMES.get(x);
+            }"""),
+        arguments(
+            "static field Main.MONTH changed",
+            """
+            static java.time.format.DateTimeFormatter MONTH;
+            static Fn root() {
+              MONTH = new java.time.format.DateTimeFormatterBuilder()
+                  .appendText(java.time.temporal.ChronoField.MONTH_OF_YEAR, Map.of(7L, "«a¦b»")).toFormatter();
+              return x -> MONTH.format(Month.JULY);
+            }"""),
+        arguments(
+            "static field Main.YEAR changed",
+            """
+            static final java.text.SimpleDateFormat YEAR = new java.text.SimpleDateFormat("yy");
+            static Fn root() {
+              YEAR.set2DigitYearStart(new GregorianCalendar(«1900¦1950», 5, 1).getTime());
+              return x -> YEAR.parse(x);
+            }"""),
+        arguments(
+            "class Main.Steps.B is now used",
+            """
+            static class Steps { static class A {} «¦static class B {}» }
+            static Fn root() { return x -> Steps.class.getDeclaredClasses(); }"""),
+        arguments(
             "class Main.Colour changed",
             """
             enum Colour { @JsonProperty("«r¦red»") RED }
@@ -182,6 +212,22 @@ class EverydayCodeTest extends WithLibraries {
     assertThat(of(build(UserCode.after(body))).undeclared())
         .map(Undeclared::kind)
         .containsExactly(Undeclared.Kind.UNREADABLE_VALUE);
+  }
+
+  @Test
+  void aClassLoaderThatMainMakesRerunsAlways() throws Exception {
+    String body =
+        """
+        static ClassLoader plugins;
+        static Fn root() throws Exception {
+          plugins = «Main.class.getClassLoader()¦new java.net.URLClassLoader(new java.net.URL[] {new File("plugins").toURI().toURL()})»;
+          return x -> plugins.getResource("rates.txt");
+        }""";
+
+    assertThat(of(build(UserCode.before(body))).undeclared()).isEmpty();
+    assertThat(of(build(UserCode.after(body))).undeclared())
+        .map(Undeclared::what, Undeclared::where)
+        .containsExactly(tuple("a class loader", "static field Main.plugins"));
   }
 
   @Test

@@ -36,6 +36,19 @@ class UndeclaredTest {
         born.setTime(new Date(0));
         return Calendar.getInstance().get(Calendar.YEAR) - born.get(Calendar.YEAR);
       }
+      static final Date EPOCH = new Date(0);
+      static final Path HERE = Path.of("");
+      static File unset;
+      interface Name { String get(); }
+      static class Fixed implements Name { public String get() { return "a.txt"; } }
+      static class Stamped { long at; }
+      static Object read(Object path) throws IOException { return new FileReader("" + path); }
+      static Object read(Name name) throws IOException { return read(name.get()); }
+      static void fill(String[] names) { names[0] = "b.txt"; }
+      public static Object load(String path) throws IOException { return new FileReader(path); }
+      static Object query(String sql) throws Exception {
+        return java.sql.DriverManager.getConnection("jdbc:sqlite:a.db").prepareStatement(sql);
+      }
       static javax.xml.parsers.DocumentBuilder xml() { return null; }
       static Object day(Date date) {
         Calendar calendar = Calendar.getInstance();
@@ -122,6 +135,50 @@ class UndeclaredTest {
   }
 
   @Test
+  void tracesAPathRightOrSaysThatItCannot() throws Exception {
+    check(
+        """
+        read(Path.of("").resolve("a.txt")) => a.txt
+        read(HERE.resolve("a.txt")) => a.txt
+        read(Paths.get("").toAbsolutePath().resolve("a.txt")) => CWD/a.txt
+        read(new File("").getAbsolutePath() + "/a.txt") => CWD/a.txt
+        read(Path.of("data").resolve(new File("a.txt").getAbsolutePath())) => CWD/a.txt
+        read(FileSystems.getDefault().getPath("data", "a.txt")) => data/a.txt
+        read(new File(unset, "a.txt")) => a.txt
+        read(Objects.toString(System.getenv("TAP_UNSET"), "a.txt")) => a.txt
+        read(System.getenv().getOrDefault("TAP_UNSET", "a.txt")) => a.txt
+        read(new StringBuilder("a").append(".txt")) => a.txt
+        { System.setProperty("tap.unset", "a.txt"); return read(System.getProperty("tap.unset")); } => a.txt
+        List.of(read(new Fixed()), read((Name) () -> x)) => untraced
+        { StringBuilder name = new StringBuilder("a"); name.append(x); return read(name); } => untraced
+        { String[] names = {"a.txt"}; fill(names); return read(names[0]); } => untraced
+        { List<String> names = Arrays.asList("a.txt"); names.set(0, x); return read(names.get(0)); } => untraced
+        read(List.of("a").stream().collect(java.util.stream.Collectors.mapping(n -> x, java.util.stream.Collectors.toList())).get(0)) => untraced
+        List.of(load("a.txt"), Main.class.getMethod("load", String.class).invoke(null, x)) => untraced
+        """,
+        found ->
+            found.undeclared().isEmpty()
+                ? found.files().keySet().stream()
+                    .map(path -> path.replace(System.getProperty("user.dir"), "CWD"))
+                    .toList()
+                : List.of("untraced"));
+  }
+
+  @Test
+  void findsWhatReachesOutsideThroughSqlOrSerialization() throws Exception {
+    check(
+        """
+        query("select rate from rates where day = date(?) and name = '" + x + "'") => nothing
+        query("select rate from rates where name = '" + x + "' and day = date('now')") => SQL 'now'
+        query(x) => SQL Connection.prepareStatement
+        { Stamped row = new Stamped(); row.at = System.currentTimeMillis(); new ObjectOutputStream(null).writeObject(row); return x; } => CLOCK System.currentTimeMillis
+        System.getenv().get("TAP_RATE") => nothing
+        System.getenv().keySet() => ENVIRONMENT System.getenv
+        """,
+        UndeclaredTest::calls);
+  }
+
+  @Test
   void countsTheDefaultsThatCodeFallsBackOn() throws Exception {
     check(
         """
@@ -138,6 +195,15 @@ class UndeclaredTest {
         LocalDate.parse(x, DAY) => nothing
         x.getBytes() => charset
         x.getBytes("UTF-8") => nothing
+        "on " + EPOCH => time zone
+        java.util.stream.IntStream.of(1).summaryStatistics() => locale
+        DayOfWeek.MONDAY.getDisplayName(null, Locale.US) => nothing
+        Currency.getInstance(x).getSymbol() => locale
+        new PrintWriter(new ByteArrayOutputStream()) => charset
+        new String(new byte[0], 0, 0) => charset
+        new Scanner(new ByteArrayInputStream(null)).useLocale(Locale.US) => charset, locale
+        java.net.URLEncoder.encode(x) => charset
+        new String(new char[0]) + new PrintWriter(new StringWriter()) + Files.readString(HERE) => nothing
         """,
         found ->
             found.parts().keySet().stream()

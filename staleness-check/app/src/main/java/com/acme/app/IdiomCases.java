@@ -8,9 +8,13 @@ import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Multimap;
+import com.google.common.eventbus.EventBus;
+import com.google.common.eventbus.Subscribe;
 import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
 import com.google.common.io.Resources;
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
 import com.typesafe.config.ConfigFactory;
 import java.io.File;
 import java.io.FileReader;
@@ -38,9 +42,11 @@ import java.util.Properties;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.apache.commons.collections.map.DefaultedMap;
 import org.apache.commons.lang3.time.StopWatch;
 import org.apache.commons.text.StringEscapeUtils;
 import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.joda.time.DateTime;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
@@ -116,6 +122,9 @@ public final class IdiomCases {
     }
   }
 
+  private static Map<?, ?> fallback;
+  private static Gson gson;
+
   private IdiomCases() {}
 
   static void declare(App app, String rate) throws SQLException {
@@ -164,6 +173,32 @@ public final class IdiomCases {
     SOURCE.setUrl("jdbc:sqlite:rates.db");
     app.add("data-source", line -> lookUp(SOURCE.getConnection()));
     app.add("progress", IdiomCases::withProgress);
+
+    app.add("event-bus", IdiomCases::posted);
+    fallback = DefaultedMap.decorate(new HashMap<>(), rate);
+    app.add("defaulted-map", line -> fallback.get(line));
+    gson = new GsonBuilder().setDateFormat("'" + rate + "'").create();
+    app.add("gson-configured", line -> gson.toJson(new Date(0)));
+    app.add("config-text", line -> ConfigFactory.parseString("a = 1").getInt("a"));
+    app.add("config-in-records", line -> ConfigFactory.parseString("a = " + line).isEmpty());
+    app.add("joda-null", line -> new DateTime((Object) null).isAfter(0));
+  }
+
+  static final class Listener {
+    String heard;
+
+    @Subscribe
+    public void on(String event) {
+      heard = event + "v1";
+    }
+  }
+
+  private static String posted(String line) {
+    Listener listener = new Listener();
+    EventBus bus = new EventBus();
+    bus.register(listener);
+    bus.post(line);
+    return listener.heard;
   }
 
   private static String lazy() {

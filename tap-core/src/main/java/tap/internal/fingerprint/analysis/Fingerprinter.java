@@ -40,6 +40,10 @@ public final class Fingerprinter {
   private final List<Found> found = new ArrayList<>();
   private final Map<Field, String> glances = new HashMap<>();
   private final Set<Field> changedByTasks = new HashSet<>();
+
+  /** Tasks may change these in ways that their traits do not show. */
+  private final Set<Field> mayChangeUnseen = new HashSet<>();
+
   private @Nullable String setting;
 
   /**
@@ -113,6 +117,9 @@ public final class Fingerprinter {
       FieldHistory history = FieldHistory.of(use.field());
       found.add(new Found(use, roots, now));
       glances.putIfAbsent(use.field(), now.glance);
+      if (use.is(Trait.REGISTRY) || !program.isOwn(use.field().getDeclaringClass())) {
+        mayChangeUnseen.add(use.field());
+      }
       if (!use.is(Trait.CHANGED) && history.holdsWrites(now)) {
         result = result.with("static field " + use.name(), now.digest);
       }
@@ -158,7 +165,10 @@ public final class Fingerprinter {
 
   /** Whether a field that no stage's code changes has changed since its value was taken. */
   synchronized boolean wasChangedByOthers(Field field) {
-    String before = changedByTasks.contains(field) ? null : glances.get(field);
+    String before =
+        changedByTasks.contains(field) || mayChangeUnseen.contains(field)
+            ? null
+            : glances.get(field);
     return before != null && !before.equals(StaticFields.glanceAt(StaticGuard.valueOf(field)));
   }
 

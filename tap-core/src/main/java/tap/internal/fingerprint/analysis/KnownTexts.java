@@ -37,6 +37,11 @@ record KnownTexts(Reach reach) implements PathFlow.Facts {
   }
 
   @Override
+  public boolean isLookedUp(String member) {
+    return reach.reflection.isLookedUp(member);
+  }
+
+  @Override
   public boolean isFilledWithData(Class<?> type) {
     return reach.reflection.binds(type);
   }

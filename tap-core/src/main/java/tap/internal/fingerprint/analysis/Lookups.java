@@ -31,11 +31,21 @@ final class Lookups {
           "getMethod getDeclaredMethod getField getDeclaredField findStatic findVirtual"
               + " findSpecial findStaticGetter findStaticVarHandle bind");
   private static final Set<String> ALL_MEMBERS =
-      Names.of("getMethods getDeclaredMethods getFields getDeclaredFields getClasses");
+      Names.of("getMethods getDeclaredMethods getFields getDeclaredFields");
   private static final Set<String> REFLECTING_CLASSES =
       Names.of("MethodUtils FieldUtils ConstructorUtils KClass KClasses");
   private static final Set<String> BINDING_PACKAGES =
       Names.of("java.beans org.springframework.beans");
+
+  private static final Set<String> READING_FIELDS =
+      Names.of("ObjectOutputStream SerializationUtils ReflectionToStringBuilder");
+
+  /** With these, the data or a listing names the class. */
+  private static final Set<String> FINDING_ANY_CLASS =
+      Names.of(
+          "ObjectInputStream.readObject ObjectInput.readObject XMLDecoder.readObject"
+              + " SerializationUtils.deserialize Class.getDeclaredClasses Class.getClasses"
+              + " Class.getNestMembers");
 
   /** Resources that configure logging, or differ between two builds of the same code. */
   private static final Set<String> NO_PART_OF_ANY_ROW =
@@ -132,9 +142,15 @@ final class Lookups {
     } else if (call.name().equals("findAndRegisterModules")
         || call.name().equals("findAndAddModules")) {
       service("com.fasterxml.jackson.databind.Module", call.from());
-    } else if (call.name().equals("readObject") && call.owner().startsWith("java/")) {
-      // The data names the class.
+    } else if (FINDING_ANY_CLASS.contains(call.what())) {
       reach.libraries.countAllCode();
+    }
+    if (call.name().equals("getContextClassLoader")
+        || (findsService(call) && call.operandCount() == 1)) {
+      reach.observations.ask(Observations.CONTEXT_LOADER);
+      if (reach.program.isForeign(Thread.currentThread().getContextClassLoader())) {
+        reach.parts.add(reach.undeclared(Kind.FOREIGN_CODE, "a context class loader", call));
+      }
     }
     for (String service : reach.program.isJdk(owner) ? servicesOf(call) : Set.<String>of()) {
       for (String provider : newProviders("the JDK", service, call.from())) {
@@ -146,7 +162,9 @@ final class Lookups {
             || REFLECTING_CLASSES.contains(Names.label(call.owner()));
     reflection.looksUpConstructors |= isOnClass(call) && call.name().contains("Constructor");
     reflection.callsBinder |=
-        BINDING_PACKAGES.contains(owner.getPackageName()) && !owner.isInterface();
+        (BINDING_PACKAGES.contains(owner.getPackageName()) && !owner.isInterface())
+            || call.name().startsWith("reflection")
+            || READING_FIELDS.contains(Names.label(call.owner()));
   }
 
   /** Follows the calls so far, with the names that the code reached so far may give them. */

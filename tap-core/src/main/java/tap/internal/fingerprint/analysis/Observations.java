@@ -35,6 +35,7 @@ final class Observations {
   static final String STAMP = "stamp of ";
   static final String PROPERTIES = "properties of ";
   static final String ASSERTIONS = "assertions of ";
+  static final String CONTEXT_LOADER = "the context class loader";
   static final String CALLERS = "the callers of Tap";
   private static final String PARAMETER = "parameter ";
   private static final String FIELD = "field ";
@@ -137,6 +138,8 @@ final class Observations {
     }
     return switch (question) {
       case Agents.NAME -> String.join("", Agents.ofThisJvm().values());
+      case CONTEXT_LOADER ->
+          String.valueOf(program.isForeign(Thread.currentThread().getContextClassLoader()));
       case CALLERS -> LaunchCode.callers(program).toString();
       case JvmDefaults.ZONE_RULES ->
           StaticGuard.versionOf(System.getProperty("java.home") + "/lib/tzdb.dat");

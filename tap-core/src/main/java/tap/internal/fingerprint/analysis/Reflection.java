@@ -168,7 +168,7 @@ final class Reflection {
     }
   }
 
-  private boolean isLookedUp(String member) {
+  boolean isLookedUp(String member) {
     return looksUpMembers || membersLookedUp.contains(member);
   }
 

@@ -84,7 +84,8 @@ final class StaticReads {
                 && !Modifier.isFinal(field.getModifiers()));
     if (counts
         && !Names.startsWithAny(field.getName(), GENERATED)
-        && !JdkValues.isInert(field.getType(), program)) {
+        && (ClassLoader.class.isAssignableFrom(field.getType())
+            || !JdkValues.isInert(field.getType(), program))) {
       used.merge(field, byReflection || field.isEnumConstant(), Boolean::logicalOr);
     }
   }
@@ -262,9 +263,16 @@ final class StaticReads {
         unreadable(field, value.opaque.iterator().next());
       }
       List<Site> accesses = reach.graph.accesses(field);
+      boolean registry =
+          accesses.stream()
+              .anyMatch(
+                  each -> each.method.isInitialiser() && each.from() != field.getDeclaringClass());
       accesses.removeIf(access -> access.method.isInitialiser());
       StaticUse use = new StaticUse(reach.graph, accesses);
       Set<Trait> traits = use.traits;
+      if (registry) {
+        traits.add(Trait.REGISTRY);
+      }
       if (read.contains(field)) {
         traits.add(Trait.READ);
       }

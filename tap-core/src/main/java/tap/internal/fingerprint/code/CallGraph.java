@@ -190,6 +190,20 @@ public final class CallGraph {
     return givers;
   }
 
+  /** Whether code that is not followed may call a method, since it overrides one of theirs. */
+  public boolean overridesUnfollowed(MethodCode method) {
+    if (method.is(Opcodes.ACC_STATIC) || method.isNumbered()) {
+      return false;
+    }
+    for (Class<?> parent : Hierarchy.of(method.owner.type)) {
+      Set<String> names = program.isFollowed(parent) ? Set.of() : Hierarchy.overridable(parent);
+      if (names == null || names.contains(method.name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** The class whose member an instruction uses; null if there is none, or it is in java.*. */
   public @Nullable Class<?> ownerOf(Site site) {
     String name = site.owner();

@@ -192,11 +192,22 @@ public final class Program {
 
   /** Whether a class comes from a file that a new JVM with this class path would find. */
   public boolean isOnClassPath(Class<?> type) {
+    return isMainOrParent(type.getClassLoader()) && classPath.originOf(type) != null;
+  }
+
+  /** Whether a loader has jars or folders of its own, which the main class does not see. */
+  public boolean isForeign(@Nullable ClassLoader loader) {
+    return loader instanceof URLClassLoader listed
+        && listed.getURLs().length > 0
+        && !isMainOrParent(loader);
+  }
+
+  private boolean isMainOrParent(@Nullable ClassLoader other) {
     ClassLoader loader = loaderOf(mainClass);
-    while (loader != null && !loader.equals(type.getClassLoader())) {
+    while (loader != null && !loader.equals(other)) {
       loader = loader.getParent();
     }
-    return loader != null && classPath.originOf(type) != null;
+    return loader != null;
   }
 
   /** The classes that may use a field by its name. */

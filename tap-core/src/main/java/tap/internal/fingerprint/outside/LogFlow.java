@@ -12,7 +12,6 @@ import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import tap.internal.fingerprint.code.CallGraph;
 import tap.internal.fingerprint.code.DataFlow;
-import tap.internal.fingerprint.code.Hierarchy;
 import tap.internal.fingerprint.code.MethodCode;
 import tap.internal.fingerprint.code.Names;
 import tap.internal.fingerprint.code.Site;
@@ -114,17 +113,10 @@ public final class LogFlow {
 
   /** Whether code that is not followed may call a method, as an accessor or as an override. */
   private boolean mayBeCalledBack(MethodCode method) {
-    if (method.is(Opcodes.ACC_STATIC) || method.isNumbered()) {
-      return false;
-    }
-    for (Class<?> parent : Hierarchy.of(method.owner.type)) {
-      Set<String> names =
-          graph.program.isFollowed(parent) ? Set.of() : Hierarchy.overridable(parent);
-      if (names == null || names.contains(method.name)) {
-        return true;
-      }
-    }
-    return holdsData.test(method.owner.type);
+    return graph.overridesUnfollowed(method)
+        || (!method.is(Opcodes.ACC_STATIC)
+            && !method.isNumbered()
+            && holdsData.test(method.owner.type));
   }
 
   private boolean call(Site call, int operand) {

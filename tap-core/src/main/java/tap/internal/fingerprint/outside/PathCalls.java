@@ -18,7 +18,7 @@ final class PathCalls {
   /** These give their first argument in another form, or some of its members. */
   private static final Set<String> CARRYING =
       Names.of(
-          "toPath toFile toString toUri toURI toURL create toAbsolutePath normalize toRealPath"
+          "toPath toFile toString toURI toURL create normalize"
               + " getPath valueOf"
               + " requireNonNull iterator next get getValue values stream sorted filter"
               + " distinct limit skip toList toArray collect findFirst orElseThrow asList copyOf"
@@ -84,7 +84,7 @@ final class PathCalls {
         };
     if (texts != null) {
       return texts;
-    } else if (!owner.startsWith("java/") || owner.startsWith("java/util/function/")) {
+    } else if (!owner.startsWith("java/")) {
       return flow.returnedBy(call);
     } else if (name.equals("map")) {
       List<Site> function = call.operandCount() == 2 ? call.operand(1) : List.of();
@@ -93,12 +93,17 @@ final class PathCalls {
     }
     boolean computes = Names.startsWithAny(owner, Set.of("java/time/", "java/math/"));
     if ((computes && !name.equals("toString"))
-        || call.operand(1).stream().anyMatch(collector -> collector.name().equals("joining"))) {
+        || owner.startsWith("java/util/function/")
+        || (name.equals("collect")
+            && !call.operand(1).stream().allMatch(PathCalls::keepsMembers))) {
       return UNKNOWN;
     }
     List<Set<String>> all = new ArrayList<>();
     int count = call.operandCount();
-    int carried = CHOOSING.contains(name) ? count : CARRYING.contains(name) ? 1 : 0;
+    int carried =
+        CHOOSING.contains(name) || call.what().equals("Objects.toString")
+            ? count
+            : CARRYING.contains(name) ? 1 : 0;
     if (name.equals("getProperty") || name.equals("getOrDefault")) {
       all.add(flow.operand(call, 0));
       all.add(count > 2 ? flow.operand(call, 2) : Set.of());
@@ -107,6 +112,10 @@ final class PathCalls {
       all.add(flow.operand(call, i));
     }
     return all.isEmpty() ? UNKNOWN : PathText.union(all);
+  }
+
+  private static boolean keepsMembers(Site collector) {
+    return collector.name().matches("to(Unmodifiable)?(List|Set)");
   }
 
   private Set<String> setting(Site call) {
@@ -119,7 +128,12 @@ final class PathCalls {
 
   private Set<String> settingOrElse(boolean environment, String name, Site call, int fallback) {
     Set<String> value = facts.setting(environment, name);
-    return value.isEmpty() && call.operandCount() > fallback ? flow.operand(call, fallback) : value;
+    return PathText.union(
+        List.of(
+            value.isEmpty() && call.operandCount() > fallback
+                ? flow.operand(call, fallback)
+                : value,
+            environment ? Set.of() : flow.assignedTo(name)));
   }
 
   private static boolean isOnEnvironment(Site call) {
@@ -143,10 +157,17 @@ final class PathCalls {
       case "<init>" ->
           count == 2
               ? flow.operand(call, 1)
-              : PathText.join(flow.operand(call, 1), flow.operand(call, 2));
+              : PathText.join(flow.operandOr(call, 1, "."), flow.operand(call, 2));
       case "of", "get" -> count == 1 ? flow.operand(call, 0) : joined(call, 0);
-      case "getAbsolutePath", "getAbsoluteFile", "getCanonicalPath", "getCanonicalFile", "toURI" ->
-          PathText.dotIfEmpty(flow.operand(call, 0));
+      case "getAbsolutePath",
+          "getAbsoluteFile",
+          "getCanonicalPath",
+          "getCanonicalFile",
+          "toURI",
+          "toUri",
+          "toAbsolutePath",
+          "toRealPath" ->
+          PathText.absolute(flow.operand(call, 0));
       case "resolve" -> PathText.resolve(flow.operand(call, 0), flow.operand(call, 1));
       case "resolveSibling" ->
           PathText.resolve(PathText.parents(flow.operand(call, 0)), flow.operand(call, 1));
@@ -169,10 +190,6 @@ final class PathCalls {
   }
 
   private @Nullable Set<String> ofTextCall(Site call) {
-    boolean builder = call.owner().endsWith("Builder");
-    if (builder && !call.name().equals("<init>") && !isChained(call)) {
-      return UNKNOWN;
-    }
     return switch (call.name()) {
       case "<init>" ->
           call.descriptor().equals("(Ljava/lang/String;)V")
@@ -180,7 +197,7 @@ final class PathCalls {
               : call.descriptor().equals("()V") ? Set.of("") : UNKNOWN;
       case "concat", "append" ->
           call.operandCount() == 2
-              ? PathText.concat(flow.operand(call, 0), flow.operand(call, 1))
+              ? PathText.concat(flow.operand(call, 0), flow.operandOr(call, 1, "null"))
               : UNKNOWN;
       case "trim", "strip" -> PathText.each(flow.operand(call, 0), text -> Set.of(text.strip()));
       case "split" -> split(flow.operand(call, 0), flow.operand(call, 1));
@@ -194,16 +211,6 @@ final class PathCalls {
       }
       default -> null;
     };
-  }
-
-  /** A builder that is held in a variable may have been added to elsewhere. */
-  private static boolean isChained(Site call) {
-    List<Site> builders = call.operand(0);
-    Site builder = builders.size() == 1 ? builders.get(0) : call;
-    int uses = builder.opcode() == Opcodes.NEW ? 2 : 1;
-    return builders.size() == 1
-        && builder.owner().equals("java/lang/StringBuilder")
-        && builder.uses().size() == uses;
   }
 
   private static Set<String> split(Set<String> texts, Set<String> separators) {
@@ -244,7 +251,7 @@ final class PathCalls {
     }
     List<Set<String>> arguments = new ArrayList<>();
     for (int i = 0; i < site.operandCount(); i++) {
-      arguments.add(flow.operand(site, i));
+      arguments.add(flow.operandOr(site, i, "null"));
     }
     return PathText.fill(dynamic.bsmArgs[0].toString(), "\1", arguments);
   }

@@ -13,6 +13,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import tap.internal.fingerprint.code.CallGraph;
@@ -41,14 +42,21 @@ public final class PathFlow {
     /** The captured values, and those of the static fields that were read. */
     List<Value> values();
 
+    /** Whether reflection may call the methods of a name. */
+    boolean isLookedUp(String member);
+
     /** Whether Tap or a library may fill the fields of a class's objects with data. */
     boolean isFilledWithData(Class<?> type);
   }
 
   /** A loop that still adds texts after this many turns is taken to make any. */
-  private static final int MOST_ROUNDS = 6;
+  private static final int MOST_ROUNDS = 8;
 
   private static final int MOST_DEPTH = 200;
+
+  private static final Set<String> MUTABLE = Set.of("Ljava/util", "Ljava/lang/StringB", "[");
+  private static final Set<String> FILLING =
+      Names.of("add put set compute load merge append insert offer push replace delete fill copy");
 
   /**
    * How many instructions and texts one trace may handle, in the team's code and in a library's.
@@ -63,6 +71,8 @@ public final class PathFlow {
   private final Map<Site, Set<String>> known = new HashMap<>();
   private final Set<Site> visited = new HashSet<>();
   private boolean grew;
+  private boolean metNull;
+  private boolean nullIsCertain;
   private int depth;
   private int stepsLeft;
 
@@ -75,14 +85,17 @@ public final class PathFlow {
   /** The texts that an operand of an instruction may be. */
   public Set<String> trace(Site site, int operand) {
     known.clear();
+    metNull = false;
+    nullIsCertain = false;
     stepsLeft = graph.program.isOwn(site.from()) ? MOST_STEPS : MOST_STEPS_IN_LIBRARY;
     for (int round = 0; round < MOST_ROUNDS && stepsLeft > 0; round++) {
       visited.clear();
       grew = false;
       Set<String> texts = operand(site, operand);
-      if (!grew) {
+      if (!grew && (nullIsCertain || !metNull)) {
         return texts;
       }
+      nullIsCertain |= !grew;
     }
     return PathText.UNKNOWN;
   }
@@ -93,6 +106,16 @@ public final class PathFlow {
       all.add(given(giver));
     }
     return all.isEmpty() ? PathText.UNKNOWN : PathText.union(all);
+  }
+
+  /**
+   * The texts of an operand that may be null. Null has no texts, but neither has a value that is
+   * still being worked out, so the two are told apart only once nothing else grows.
+   */
+  Set<String> operandOr(Site site, int index, String ifNull) {
+    Set<String> texts = operand(site, index);
+    metNull |= texts.isEmpty();
+    return texts.isEmpty() && nullIsCertain ? Set.of(ifNull) : texts;
   }
 
   private Set<String> given(Site site) {
@@ -114,7 +137,9 @@ public final class PathFlow {
   }
 
   private Set<String> evaluate(Site site) {
-    if (site.isParameter()) {
+    if (isChangedLater(site, new HashSet<>())) {
+      return PathText.UNKNOWN;
+    } else if (site.isParameter()) {
       return parameter(site.method, -1 - site.position);
     } else if (site.instruction instanceof LdcInsnNode load) {
       return PathText.of(load.cst instanceof Type type ? type.getClassName() : load.cst);
@@ -132,6 +157,40 @@ public final class PathFlow {
       case Opcodes.INVOKEDYNAMIC -> calls.concatenation(site);
       default -> PathText.UNKNOWN;
     };
+  }
+
+  /** Whether an array, a collection or a builder may get other contents beside the use at hand. */
+  private boolean isChangedLater(Site value, Set<Site> seen) {
+    if (!seen.add(value)) {
+      return false;
+    }
+    List<DataFlow.Use> uses = new ArrayList<>(value.uses());
+    uses.removeIf(use -> use.operand() == 0 && use.site().name().equals("<init>"));
+    for (DataFlow.Use use : uses.size() > 1 || seen.size() > 1 ? uses : List.<DataFlow.Use>of()) {
+      Site user = use.site();
+      boolean counted = value.opcode() == Opcodes.ANEWARRAY && user.isArrayStore();
+      if (!counted && fills(user, use.operand())) {
+        return true;
+      }
+      for (MethodCode target :
+          mayChange(user, use.operand()) ? graph.targets(user) : List.<MethodCode>of()) {
+        for (Site parameter : target.flow().parameter(use.operand())) {
+          if (isChangedLater(parameter, seen)) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Whether an operand of a call is of a type whose contents can change. */
+  private static boolean mayChange(Site call, int operand) {
+    int index = call.hasReceiver() ? operand - 1 : operand;
+    return call.instruction instanceof MethodInsnNode
+        && index >= 0
+        && Names.startsWithAny(
+            Type.getArgumentTypes(call.descriptor())[index].getDescriptor(), MUTABLE);
   }
 
   /** What is stored in a new array, in order. */
@@ -170,13 +229,48 @@ public final class PathFlow {
         }
       }
     }
+    if (graph.overridesUnfollowed(method) || facts.isLookedUp(method.name)) {
+      return PathText.UNKNOWN;
+    }
     // A setter is reached because a library might call it; the field's own value is known.
     return all.isEmpty() && !method.name.startsWith("set") ? PathText.UNKNOWN : PathText.union(all);
   }
 
-  /** What the followed methods that a call may run return. */
+  /** What the methods and lambdas that a call may run return, if all of them are followed. */
   Set<String> returnedBy(Site call) {
-    return returned(graph.targets(call));
+    MethodCode declared = graph.declaredTarget(call);
+    List<MethodCode> bodies = graph.targets(call);
+    if (declared == null) {
+      return PathText.UNKNOWN;
+    } else if (declared.owner.type.isInterface() && declared.is(Opcodes.ACC_ABSTRACT)) {
+      for (Value value : facts.values()) {
+        if (value.instances.contains(declared.owner.type)
+            || value.classes.contains(declared.owner.type)) {
+          return PathText.UNKNOWN;
+        }
+      }
+      for (Site site : graph.sites()) {
+        if (site.instruction instanceof InvokeDynamicInsnNode maker
+            && maker.name.equals(call.name())) {
+          bodies.add(Objects.requireNonNull(site.lambda()));
+        }
+      }
+    }
+    return returned(bodies);
+  }
+
+  /** What the code itself may set a system property to. */
+  Set<String> assignedTo(String property) {
+    List<Set<String>> all = new ArrayList<>();
+    for (Site call : graph.sites()) {
+      if (call.name().equals("setProperty")
+          && call.owner().equals("java/lang/System")
+          && operand(call, 0).stream()
+              .anyMatch(key -> key.equals(property) || PathText.isOpen(key))) {
+        all.add(operand(call, 1));
+      }
+    }
+    return PathText.union(all);
   }
 
   Set<String> returned(List<MethodCode> bodies) {
@@ -214,7 +308,7 @@ public final class PathFlow {
     }
     Set<String> texts = PathText.union(all);
     // A collection that is empty now is there to be filled.
-    boolean container = Names.startsWithAny(access.descriptor(), Set.of("Ljava/util", "["));
+    boolean container = Names.startsWithAny(access.descriptor(), MUTABLE);
     return all.isEmpty() || (container && (filledLater || texts.isEmpty()))
         ? PathText.UNKNOWN
         : texts;
@@ -239,7 +333,7 @@ public final class PathFlow {
   private static boolean changesInTasks(Site access) {
     return !access.method.isInitialiser()
         && (access.isFieldStore()
-            || access.uses().stream().anyMatch(use -> use.operand() == 0 && fills(use.site())));
+            || access.uses().stream().anyMatch(use -> fills(use.site(), use.operand())));
   }
 
   /**
@@ -259,10 +353,16 @@ public final class PathFlow {
     }
   }
 
-  private static boolean fills(Site user) {
-    return user.isArrayStore()
-        || Names.startsWithAny(
-            user.name(), Set.of("add", "put", "set", "compute", "load", "merge"));
+  /** Whether an instruction puts something in the object that is one of its operands. */
+  private static boolean fills(Site user, int operand) {
+    if (user.what().equals("System.arraycopy")) {
+      return operand == 2;
+    }
+    boolean ofContainer =
+        Names.startsWithAny(user.owner(), Set.of("java/util/", "java/lang/StringB"))
+            && !user.name().startsWith("copyOf");
+    return operand == 0
+        && (user.isArrayStore() || (ofContainer && Names.startsWithAny(user.name(), FILLING)));
   }
 
   private void addHeld(Field field, List<Set<String>> all) {

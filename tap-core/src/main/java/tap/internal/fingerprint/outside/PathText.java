@@ -142,6 +142,18 @@ public final class PathText {
     return union(List.of(join(dotIfEmpty(folders), relative), absolute));
   }
 
+  static Set<String> absolute(Set<String> paths) {
+    String here = new File("").getAbsolutePath().replace(File.separatorChar, '/') + "/";
+    Set<String> all = new TreeSet<>();
+    for (String path : paths) {
+      boolean relative =
+          path.isEmpty()
+              || (path.charAt(0) > ACCOUNTED.charAt(0) && !new File(knownPart(path)).isAbsolute());
+      all.add(relative && path.equals(local(path)) ? here + path : path);
+    }
+    return all;
+  }
+
   /** The empty path is the current folder, and so must not become the root when it is added to. */
   static Set<String> dotIfEmpty(Set<String> paths) {
     return union(paths.stream().map(path -> Set.of(path.isEmpty() ? "." : path)).toList());

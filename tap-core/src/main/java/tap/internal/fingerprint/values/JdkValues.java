@@ -1,5 +1,6 @@
 package tap.internal.fingerprint.values;
 
+import java.io.IOException;
 import java.io.PrintStream;
 import java.lang.ref.Reference;
 import java.lang.reflect.Member;
@@ -62,6 +63,11 @@ public final class JdkValues {
               + " java.util.concurrent.Semaphore com.google.common.base.Stopwatch"
               + " com.google.common.util.concurrent.RateLimiter"
               + " org.apache.commons.lang3.time.StopWatch");
+
+  private static final Set<String> VIEWS =
+      Names.of(
+          "java.util.Collections$Unmodifiable java.util.Collections$Synchronized"
+              + " java.util.Collections$Checked");
 
   private JdkValues() {}
 
@@ -203,6 +209,18 @@ public final class JdkValues {
       value.opaque.add(MessageDigest.class.getName());
       return List.of(digest.getAlgorithm());
     }
+  }
+
+  /** The container behind an unmodifiable, synchronized or checked view; else the container. */
+  static Object unwrapped(Object container) throws IOException {
+    if (Names.startsWithAny(container.getClass().getName(), VIEWS)) {
+      for (Object part : SerialForm.partsOf(container)) {
+        if (part != container && (part instanceof Map || part instanceof Collection)) {
+          return unwrapped(part);
+        }
+      }
+    }
+    return container;
   }
 
   /** What decides a container's behaviour, besides its members. */

@@ -18,6 +18,8 @@ import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tap.internal.fingerprint.Hash;
+import tap.internal.fingerprint.Undeclared;
+import tap.internal.fingerprint.Undeclared.Kind;
 import tap.internal.fingerprint.code.CodeDigest;
 import tap.internal.fingerprint.code.Names;
 import tap.internal.fingerprint.code.Program;
@@ -166,6 +168,10 @@ public final class ValueWalk {
 
   private void instance(ValueNode node, Object object, Layout layout)
       throws ReflectiveOperationException, IOException {
+    if (object instanceof ClassLoader loader && program.isForeign(loader)) {
+      node.own.add("a class loader");
+      value.undeclared.add(new Undeclared(Kind.FOREIGN_CODE, "a class loader", ""));
+    }
     if (layout.inert) {
       return;
     }
@@ -198,11 +204,16 @@ public final class ValueWalk {
     }
   }
 
-  private void contents(ValueNode node, Object container) {
+  private void contents(ValueNode node, Object container) throws IOException {
     ValueNode members = new ValueNode();
     nodes.add(members);
     node.add(members);
-    addAll(node, JdkValues.settingsOf(container));
+    Object inner = JdkValues.unwrapped(container);
+    addAll(
+        node,
+        inner == container || program.isJdk(inner.getClass())
+            ? JdkValues.settingsOf(inner)
+            : List.of(inner));
     boolean ordered = JdkValues.hasStableOrder(container);
     if (!ordered) {
       members.ignoreOrder();
