@@ -37,7 +37,7 @@ class EverydayCodeTest extends WithLibraries {
             """
             static Map<String, String> NAMES;
             static Fn root() {
-              NAMES = Collections.unmodifiableMap(new TreeMap<>(«null¦String.CASE_INSENSITIVE_ORDER»));
+              NAMES = Collections.unmodifiableMap(new TreeMap<>(«¦String.CASE_INSENSITIVE_ORDER»));
               return x -> NAMES.get(x);
             }"""),
         arguments(
@@ -62,6 +62,18 @@ class EverydayCodeTest extends WithLibraries {
             """
             static class Steps { static class A {} «¦static class B {}» }
             static Fn root() { return x -> Steps.class.getDeclaredClasses(); }"""),
+        arguments(
+            "code of Main.rate changed",
+            """
+            public static int rate() { return «1¦2»; }
+            static java.lang.reflect.Method RATE;
+            static Fn root() throws Exception { RATE = Main.class.getMethod("rate"); return x -> RATE.invoke(null); }"""),
+        arguments(
+            "code of Main.Id.toString changed",
+            """
+            public static class Id { public Id(String x) {} public String toString() { return "«a¦b»"; } }
+            public static class Row { Object id; public void setId(List<Id> ids) { id = ids; } }
+            static Fn root() { return x -> new ObjectMapper().readValue(x, Row.class).id; }"""),
         arguments(
             "class Main.Colour changed",
             """
@@ -192,12 +204,17 @@ class EverydayCodeTest extends WithLibraries {
         "bytes = MAC.doFinal(bytes);",
         "mac().reset();",
         "Main.class.getMethod(\"salt\").invoke(MAC);",
-        "PACKER.finish();"
+        "PACKER.finish();",
+        "ALIAS.finish();",
+        "List.of(PACKER).forEach(each -> each.setLevel(1));",
+        "pack(bytes);"
       })
   void anUnreadableObjectThatMainCallsInAnyWayRerunsAlways(String statement) throws Exception {
     String body =
         """
         static final java.util.zip.Deflater PACKER = new java.util.zip.Deflater();
+        static final java.util.zip.Deflater ALIAS = PACKER;
+        static int pack(byte[] bytes) { PACKER.setInput(bytes); return PACKER.getTotalIn(); }
         static final javax.crypto.Mac MAC;
         static {
           try { MAC = javax.crypto.Mac.getInstance("HmacSHA256"); }
@@ -205,13 +222,48 @@ class EverydayCodeTest extends WithLibraries {
         }
         static javax.crypto.Mac mac() { return MAC; }
         static void define(byte[] bytes) throws Exception { «System.out.println(MAC.getAlgorithm());¦%s» }
-        static Fn root() { return x -> MAC.doFinal().length + PACKER.getTotalIn(); }"""
+        static Fn root() { return x -> MAC.doFinal().length + pack(null); }"""
             .formatted(statement);
 
     assertThat(of(build(UserCode.before(body))).undeclared()).isEmpty();
     assertThat(of(build(UserCode.after(body))).undeclared())
         .map(Undeclared::kind)
         .containsExactly(Undeclared.Kind.UNREADABLE_VALUE);
+  }
+
+  @Test
+  void unreadableObjectsThatMainOnlyAsksRerunNothing() throws Exception {
+    String body =
+        """
+        interface Rule { String of(String text); }
+        record Named(String name, Rule rule) {}
+        static final List<Named> RULES = List.of(new Named("trim", String::trim));
+        static final Comparator<String> ORDER = Comparator.comparing(String::length);
+        static Rule lazy;
+        static Rule lazy() { if (lazy == null) { lazy = text -> text; } return lazy; }
+        public static void main(String[] args) {
+          Arrays.sort(args, ORDER.reversed());
+          for (Named each : RULES) { System.out.println(each.rule().of(each.name())); }
+          System.out.println(RULES.stream().map(Named::name).sorted().toList() + lazy().of(""));
+        }
+        static Fn root() { return x -> ORDER.compare(RULES.get(0).rule().of(x), lazy().of(x)); }""";
+
+    assertThat(of(build(body)).undeclared()).isEmpty();
+  }
+
+  @Test
+  void anUnreadableObjectThatWasBuiltFromAFieldWhichChangesRerunsAlways() throws Exception {
+    String body =
+        """
+        static boolean strict;
+        static class Rules { static final Predicate<String> KEEP = strict ? x -> false : x -> true; }
+        static void define() { strict = true; Rules.KEEP.test(""); «¦strict = false;» }
+        static Fn root() { return x -> Rules.KEEP.test(x); }""";
+
+    assertThat(of(build(UserCode.before(body))).undeclared()).isEmpty();
+    assertThat(of(build(UserCode.after(body))).undeclared())
+        .map(Undeclared::where)
+        .containsExactly("static field Main.Rules.KEEP");
   }
 
   @Test

@@ -12,6 +12,7 @@ import com.google.common.eventbus.EventBus;
 import com.google.common.eventbus.Subscribe;
 import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
+import com.google.common.io.CharSource;
 import com.google.common.io.Resources;
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
@@ -124,6 +125,8 @@ public final class IdiomCases {
 
   private static Map<?, ?> fallback;
   private static Gson gson;
+  private static final CharSource RATE_FILE =
+      com.google.common.io.Files.asCharSource(new File("rate.cfg"), StandardCharsets.UTF_8);
 
   private IdiomCases() {}
 
@@ -179,6 +182,8 @@ public final class IdiomCases {
     app.add("defaulted-map", line -> fallback.get(line));
     gson = new GsonBuilder().setDateFormat("'" + rate + "'").create();
     app.add("gson-configured", line -> gson.toJson(new Date(0)));
+    app.add("guava-source", line -> RATE_FILE.read());
+    app.add("spring-environment", line -> context.getBean(Environment.class).getProperty("level"));
     app.add("config-text", line -> ConfigFactory.parseString("a = 1").getInt("a"));
     app.add("config-in-records", line -> ConfigFactory.parseString("a = " + line).isEmpty());
     app.add("joda-null", line -> new DateTime((Object) null).isAfter(0));

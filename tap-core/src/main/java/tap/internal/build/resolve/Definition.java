@@ -35,9 +35,19 @@ public record Definition(
   /** Where a stored declaration tells periods apart. It never makes a build stale. */
   public static final String ORIGIN = "the origin of its inputs";
 
-  /** How the names of a fingerprint's parts start if they stand for code. */
+  /**
+   * How the names of a fingerprint's parts start if they stand for code, or for the JVM that runs
+   * it.
+   */
   private static final List<String> CODE =
-      List.of("code of ", "class ", "library ", "the Java version");
+      List.of(
+          "code of ",
+          "class ",
+          "library ",
+          "the list of providers ",
+          "the Java version",
+          "Java's ",
+          "the JVM's ");
 
   /** Stands before a reason, among a build's settings, why the build must not be relied on. */
   public static final String UNSEEN = "tap.unseen: ";

@@ -9,6 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tap.internal.fingerprint.Undeclared;
 import tap.internal.fingerprint.Undeclared.Kind;
+import tap.internal.fingerprint.code.CallGraph;
 import tap.internal.fingerprint.code.Names;
 import tap.internal.fingerprint.code.Site;
 import tap.internal.fingerprint.outside.Databases;
@@ -22,7 +23,7 @@ import tap.internal.fingerprint.outside.PathText;
  */
 final class DatabaseUses {
   private static final Set<String> TAKING_SQL =
-      Names.of("execute executeQuery prepareStatement prepareCall");
+      Names.of("execute executeQuery executeUpdate prepareStatement prepareCall");
 
   /** What H2 and SQLite have for the clock, random numbers and other files. */
   private static final Pattern OUTSIDE =
@@ -32,11 +33,18 @@ final class DatabaseUses {
               + "|(rand|random|randomblob|random_uuid|secure_rand|uuid)\\("
               + "|(csvread|file_read|link_schema|load_extension)\\(|runscript\\s|attach\\s+(database|['?]))");
 
+  /** What changes a connection and leaves its files alone. */
+  private static final Pattern FOR_THE_SESSION =
+      Pattern.compile("(?i)^\\s*(create\\s+(\\w+\\s+)?temp|pragma|set\\s|attach)");
+
   private final Reach reach;
   private final List<Site> connections = new ArrayList<>();
   private final Map<Site, String> outsideSql = new LinkedHashMap<>();
   private boolean knowsUrl;
   private boolean readsFiles;
+
+  /** Whether other code may have used the same connection before. */
+  private boolean isShared;
 
   DatabaseUses(Reach reach) {
     this.reach = reach;
@@ -58,8 +66,13 @@ final class DatabaseUses {
     }
   }
 
-  /** Takes the JDBC URL of a connection that the stage uses. */
-  void open(String url, Undeclared otherwise) {
+  /** Takes the JDBC URL of a connection or a data source in a value. */
+  void held(String url, Undeclared otherwise) {
+    isShared = true;
+    open(url, otherwise);
+  }
+
+  private void open(String url, Undeclared otherwise) {
     knowsUrl = true;
     List<String> files = Databases.filesOf(url);
     readsFiles |= !files.isEmpty();
@@ -87,9 +100,7 @@ final class DatabaseUses {
       return;
     }
     for (Site call : reach.graph.sites()) {
-      if (call.owner().startsWith("java/sql/")
-          && TAKING_SQL.contains(call.name())
-          && call.operandCount() > 1) {
+      if (takesSql(call)) {
         for (String sql : flow.trace(call, 1)) {
           text(sql, call);
           if (PathText.UNKNOWN.contains(sql)) {
@@ -99,5 +110,26 @@ final class DatabaseUses {
       }
     }
     outsideSql.forEach((site, what) -> reach.parts.add(reach.undeclared(Kind.SQL, what, site)));
+    if (isShared) {
+      judgeSession(reach.settings.launchCode());
+    }
+  }
+
+  private void judgeSession(CallGraph launch) {
+    PathFlow flow = reach.paths(launch);
+    for (Site call : launch.sites()) {
+      if (takesSql(call)
+          && reach.program.isOwn(call.from())
+          && !reach.graph.contains(call.method)
+          && flow.trace(call, 1).stream().anyMatch(FOR_THE_SESSION.asPredicate())) {
+        reach.parts.add(reach.undeclared(Kind.SETTING, call.what(), call));
+      }
+    }
+  }
+
+  private static boolean takesSql(Site call) {
+    return call.owner().startsWith("java/sql/")
+        && TAKING_SQL.contains(call.name())
+        && call.operandCount() > 1;
   }
 }

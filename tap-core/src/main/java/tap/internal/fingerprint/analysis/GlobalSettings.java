@@ -43,19 +43,25 @@ final class GlobalSettings {
         });
   }
 
+  /** The code that the program may run outside its stages. */
+  CallGraph launchCode() {
+    reach.observations.ask(Observations.CALLERS);
+    return calls.launch().graph;
+  }
+
   /** Counts the settings of the libraries that the code reached so far uses. */
   void count() {
     List<Library> libraries = reach.libraries.used();
     if (!reach.isJudged() || (jdkKeepers.isEmpty() && libraries.isEmpty())) {
       return;
     }
-    reach.observations.ask(Observations.CALLERS);
+    CallGraph launch = launchCode();
     List<Site> settings = new ArrayList<>();
     jdkKeepers.forEach(keeper -> settings.addAll(calls.inJdk(keeper)));
     libraries.forEach(library -> settings.addAll(calls.in(library)));
     for (Site site : settings) {
       if (!reach.graph.contains(site.method) && counted.add(site)) {
-        count(site, calls.launch().graph);
+        count(site, launch);
       }
     }
     Site unfinished = calls.launch().unfinished();

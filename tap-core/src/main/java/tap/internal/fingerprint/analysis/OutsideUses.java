@@ -145,6 +145,18 @@ final class OutsideUses {
     }
   }
 
+  /** Takes a path or a URL that a library's object in a value may open. */
+  void heldByLibrary(String location, String holder) {
+    String path = PathText.local(location);
+    String entry = location.replaceFirst(".*!/", "");
+    if (path != null) {
+      dependOn(PathText.tidy(path), new Undeclared(Kind.FILE, path, holder));
+    } else if (!location.startsWith("jar:")
+        || !reach.lookups.resource(entry, reach.program.mainClass)) {
+      reach.parts.add(new Undeclared(Kind.NETWORK, "a URL", holder));
+    }
+  }
+
   /** Makes a dependency of a file or folder. That of a format or a sink is one of its options. */
   void dependOn(String path, Undeclared ifUntracked) {
     if (!reach.isStage) {

@@ -232,8 +232,12 @@ final class Reach {
         libraries.countAllCode();
       }
     }
+    reflection.membersLookedUp.addAll(value.members);
+    for (String location : isJudged() ? value.locations : Set.<String>of()) {
+      outside.heldByLibrary(location, holder);
+    }
     for (String url : value.databases) {
-      databases.open(url, new Undeclared(Kind.DATABASE, "a connection", holder));
+      databases.held(url, new Undeclared(Kind.DATABASE, "a connection", holder));
     }
   }
 

@@ -6,8 +6,11 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -22,6 +25,8 @@ import tap.internal.fingerprint.outside.JvmDefaults;
 
 /** Reaches the code that Tap, a library or the user may call by reflection. */
 final class Reflection {
+  private static final Pattern CLASS_NAME = Pattern.compile("L([^;<]+)");
+
   /** Code looks members up by names that cannot be traced, in any class that it has at hand. */
   boolean looksUpMembers;
 
@@ -219,11 +224,26 @@ final class Reflection {
             || (ofBuilder && !method.isInitialiser() && !method.isNumbered())
             || (!property.isEmpty() && (allAccessors || fields.contains(property)))) {
           reach.method(method);
+          if (allAccessors && mentioned.contains(type) && reach.program.isOwn(type)) {
+            parametersOf(method);
+          }
         }
       }
       annotation(ClassCode.annotations(code.node.visibleAnnotations), code.type);
       for (FieldNode field : code.fields.values()) {
         annotation(ClassCode.annotations(field.visibleAnnotations), code.type);
+      }
+    }
+  }
+
+  /** A library that binds through a setter or a creator makes the objects that it takes. */
+  private void parametersOf(MethodCode method) {
+    String types = Objects.requireNonNullElse(method.node.signature, method.node.desc);
+    Matcher name = CLASS_NAME.matcher(types).region(types.indexOf('('), types.indexOf(')'));
+    while (name.find()) {
+      Class<?> type = reach.program.resolve(name.group(1), method.owner.type);
+      if (type != null && reach.program.isFollowed(type)) {
+        mention(type);
       }
     }
   }

@@ -140,7 +140,7 @@ final class SettingCalls {
     private boolean returnsField(Site getter) {
       MethodCode body = getter.descriptor().startsWith("()") ? bodyOf(getter) : null;
       if (body == null || body.sites().isEmpty()) {
-        return body != null;
+        return body != null && getter.name().startsWith("get");
       }
       CallGraph code = CallGraph.around(inside, List.of(body.sites()), MOST_SITES);
       int read = getter.hasReceiver() ? Opcodes.GETFIELD : Opcodes.GETSTATIC;
@@ -151,8 +151,8 @@ final class SettingCalls {
     }
 
     /**
-     * Whether a call writes its receiver or a static field. One that is made for its result may
-     * fill caches, so it must itself assign one of its arguments.
+     * Whether a call writes its receiver or a static field. A method that is called for its result
+     * may fill caches, so it is looked into only if it is a getter, or for what it assigns itself.
      */
     private boolean writes(Site call) {
       MethodCode body = bodyOf(call);
@@ -160,7 +160,15 @@ final class SettingCalls {
         return false;
       }
       boolean forEffect = call.uses().isEmpty();
-      CallGraph code = CallGraph.around(inside, List.of(body.sites()), forEffect ? MOST_SITES : 0);
+      CallGraph code = new CallGraph(inside);
+      code.add(body.sites());
+      for (int next = 0; forEffect && next < Math.min(code.sites().size(), MOST_SITES); next++) {
+        Site site = code.sites().get(next);
+        MethodCode callee = code.declaredTarget(site);
+        if (callee != null && (site.uses().isEmpty() || site.descriptor().startsWith("()"))) {
+          code.add(callee.sites());
+        }
+      }
       List<StaticUse> uses = new ArrayList<>();
       if (call.hasReceiver() && !body.sites().isEmpty()) {
         uses.add(StaticUse.ofObject(code, body.flow().parameter(0)));

@@ -2,9 +2,7 @@ package tap.internal.fingerprint.analysis;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,7 +12,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.MethodInsnNode;
 import tap.internal.fingerprint.Hash;
 import tap.internal.fingerprint.StaticField;
@@ -57,6 +54,7 @@ final class StaticReads {
 
   private final Reach reach;
   private final @Nullable StaticFields fields;
+  private final UnreadableValues unread;
 
   /** The fields that are used, and whether reflection may read them. */
   private final Map<Field, Boolean> used = new LinkedHashMap<>();
@@ -71,6 +69,7 @@ final class StaticReads {
   StaticReads(Reach reach, @Nullable StaticFields fields) {
     this.reach = reach;
     this.fields = fields;
+    unread = new UnreadableValues(reach);
   }
 
   void add(Field field, boolean byReflection) {
@@ -235,7 +234,7 @@ final class StaticReads {
         }
       }
     }
-    return true;
+    return unread.isBuiltFromSteadyFields(field);
   }
 
   private static boolean converts(DataFlow.Use use) {
@@ -379,39 +378,9 @@ final class StaticReads {
 
   /** A value that cannot be read is accounted for only if code in reach is all that built it. */
   private boolean isAccountedFor(Field field, Value value) {
-    if (!reach.scan.lambdasMade.containsAll(value.opaqueLambdas)) {
-      return false;
-    }
-    Class<?> declarer = field.getDeclaringClass();
-    List<List<Site>> others = new ArrayList<>();
-    Set<MethodCode> seen = new HashSet<>();
-    Deque<String> names = new ArrayDeque<>(List.of(field.getName()));
-    // The methods that use the field, and then those that call one of its getters.
-    for (int round = 0; round < 4 && !names.isEmpty(); round++) {
-      String name = names.remove();
-      for (ClassCode code :
-          round == 0
-              ? reach.program.classesThatSee(field)
-              : reach.program.classesNaming(name, declarer)) {
-        for (MethodCode method : code.methods.values()) {
-          if (method.sites().stream().anyMatch(site -> site.name().equals(name))
-              && !(method.isInitialiser() && code.type == declarer)
-              && seen.add(method)) {
-            others.add(method.sites());
-            if (round == 0 && method.node.desc.equals("()" + Type.getDescriptor(field.getType()))) {
-              names.add(method.name);
-            }
-          }
-        }
-      }
-    }
-    CallGraph graph = CallGraph.around(reach.program, others, MOST_SITES);
-    for (Site store : StaticUse.possibleStores(graph, field)) {
-      if (!reach.graph.contains(store.method) && !StaticUse.isMemo(store)) {
-        return false;
-      }
-    }
-    return true;
+    return reach.scan.lambdasMade.containsAll(value.opaqueLambdas)
+        && unread.isChangedOnlyInReach(field, value)
+        && unread.isBuiltFromSteadyFields(field);
   }
 
   private static String label(Field field) {

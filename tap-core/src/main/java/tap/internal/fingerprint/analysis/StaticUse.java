@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -39,6 +40,10 @@ final class StaticUse {
       Names.of(
           "get is has to as new create size equals apply accept test compare forEach format parse"
               + " check require close shutdown");
+  private static final Set<String> ADVANCING = Names.of("next read take doFinal digest sign");
+  private static final Set<String> HARMLESS_OWNERS =
+      Names.of(
+          "tap/ java/lang/String java/lang/Integer java/lang/Long java/lang/Double java/time/");
   private static final Set<String> FILLING = Names.of("addAll fill sort shuffle reverse setAll");
 
   /** The traits that follow from the writes. */
@@ -56,8 +61,11 @@ final class StaticUse {
   /** Whether a call counts as a store unless it is known to change nothing. */
   private final boolean suspicious;
 
+  /** The classes of the objects in the field, if they are known. */
+  private final @Nullable Set<Class<?>> held;
+
   StaticUse(CallGraph graph, List<Site> accesses) {
-    this(graph, accesses, false);
+    this(graph, accesses, null);
   }
 
   /** What some code does to the object that certain instructions give. */
@@ -68,13 +76,14 @@ final class StaticUse {
   }
 
   /** The instructions that may change a field's object, for when its value cannot show that. */
-  static List<Site> possibleStores(CallGraph graph, Field field) {
-    return new StaticUse(graph, graph.accesses(field), true).stores;
+  static List<Site> possibleStores(CallGraph graph, Field field, Set<Class<?>> held) {
+    return new StaticUse(graph, graph.accesses(field), held).stores;
   }
 
-  private StaticUse(CallGraph graph, List<Site> accesses, boolean suspicious) {
+  private StaticUse(CallGraph graph, List<Site> accesses, @Nullable Set<Class<?>> held) {
     this.graph = graph;
-    this.suspicious = suspicious;
+    this.held = held;
+    suspicious = held != null;
     for (Site access : accesses) {
       if (access.isFieldStore()) {
         assigns(access, true);
@@ -154,7 +163,7 @@ final class StaticUse {
       } else if (use.operand() == 0
           && (user.opcode() == Opcodes.GETFIELD || user.opcode() == Opcodes.AALOAD)) {
         follow(user, onPurpose);
-      } else if (user.opcode() == Opcodes.PUTFIELD) {
+      } else if (user.opcode() == Opcodes.PUTFIELD || (suspicious && user.isFieldStore())) {
         Field alias = graph.fieldOf(user);
         (alias == null ? List.<Site>of() : graph.accesses(alias))
             .forEach(read -> follow(read, onPurpose));
@@ -174,6 +183,10 @@ final class StaticUse {
     boolean statement = call.uses().isEmpty();
     String name = call.name();
     List<MethodCode> targets = graph.targets(call);
+    if (held != null && graph.declaredTarget(call) == null) {
+      // The program has many maps and iterators, but only those in the field can be meant.
+      targets.removeIf(target -> held.stream().noneMatch(target.owner.type::isAssignableFrom));
+    }
     for (MethodCode target : targets) {
       entered.putIfAbsent(target, false);
       target.flow().parameter(operand).forEach(given -> follow(given, onPurpose && statement));
@@ -185,15 +198,19 @@ final class StaticUse {
       stores.add(call);
     }
     if (graph.declaredTarget(call) != null
-        || operand > 0
+        || (operand > 0 && !(suspicious && !call.hasReceiver()))
         || call.owner().endsWith("ThreadLocal")
         || OutsideCalls.onlyReports(call, graph.program)) {
       return;
     }
     String owner = call.owner();
     boolean container = isContainer(owner);
-    if (!call.hasReceiver()) {
-      if (container && statement && FILLING.contains(name)) {
+    if (suspicious
+        && container
+        && (owner.endsWith("Stream") || !Names.startsWithAny(name, STORING))) {
+      followMembers(call);
+    } else if (!call.hasReceiver()) {
+      if (container && statement && operand == 0 && FILLING.contains(name)) {
         write(call, onPurpose);
       }
     } else if (container && (COUNTING.contains(name) || name.startsWith("next"))) {
@@ -213,6 +230,19 @@ final class StaticUse {
     }
   }
 
+  /** Follows what a container gives back, or gives to a lambda. */
+  private void followMembers(Site call) {
+    follow(call, true);
+    for (Site argument : call.operand(call.operandCount() - 1)) {
+      MethodCode lambda = argument.lambda();
+      for (int i = argument.operandCount();
+          lambda != null && i < argument.operandCount() + 2;
+          i++) {
+        lambda.flow().parameter(i).forEach(member -> follow(member, true));
+      }
+    }
+  }
+
   private static boolean isContainer(String owner) {
     return (owner.startsWith("java/util/") && !owner.endsWith("Calendar"))
         || owner.startsWith("java/lang/StringBu")
@@ -222,14 +252,24 @@ final class StaticUse {
 
   /** Whether a call whose code is not at hand may change the object that is one of its operands. */
   private boolean mayChange(Site call, int operand, boolean statement) {
+    MethodCode declared = graph.declaredTarget(call);
     if (Names.startsWithAny(call.name(), ONLY_ASKING)
+        || (declared != null && declared.is(Opcodes.ACC_ABSTRACT))
         || call.owner().endsWith("ThreadLocal")
-        || call.owner().startsWith("tap/")
+        || (Names.startsWithAny(call.owner(), HARMLESS_OWNERS) && !isContainer(call.owner()))
         || OutsideCalls.onlyReports(call, graph.program)) {
       return false;
     }
     boolean container = isContainer(call.owner());
-    return operand == 0 && call.hasReceiver() ? statement || !container : statement && !container;
+    if (operand > 0 || !call.hasReceiver()) {
+      return statement && !container;
+    }
+    // An iterator that was made on the spot may advance, but not one that is kept.
+    boolean advances =
+        Names.startsWithAny(call.name(), ADVANCING)
+            && (!container
+                || call.operand(0).stream().anyMatch(giver -> giver.opcode() == Opcodes.GETSTATIC));
+    return statement || advances || (!container && call.operandCount() > 1);
   }
 
   /** Whether a call changes a library's object, as a setter or in a chain of them. */

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import tap.internal.fingerprint.Undeclared.Kind;
 import tap.internal.fingerprint.code.DataFlow;
@@ -94,7 +95,7 @@ public final class OutsideCalls {
         "",
         "javax/management/ SystemUtils ConsoleKt.readLine ConsoleKt.readln StdIn$ package$.env"
             + " ConfigFactory.systemEnvironment ConfigFactory.systemEnvironmentOverrides"
-            + " Config.resolve ArchUtils RuntimeEnvironment EnvScalarConstructor Process$ ProcessBuilder");
+            + " Config.resolve Config.resolveWith ArchUtils RuntimeEnvironment EnvScalarConstructor Process$ ProcessBuilder");
     add(
         Kind.PROPERTY,
         "java/lang/",
@@ -116,7 +117,7 @@ public final class OutsideCalls {
     add(
         Kind.RANDOMNESS,
         "",
-        "java/security/KeyPairGenerator javax/crypto/KeyGenerator RandomStringUtils RandomUtils"
+        "java/security/KeyPairGenerator javax/crypto/KeyGenerator javax/crypto/Cipher.getIV RandomStringUtils RandomUtils"
             + " Random.Default Random$ package$.random Uuid$Companion.random Hashing.goodFastHash"
             + " Uuid$Companion.generateV4 Uuid$Companion.generateV7 RandomData");
     add(
@@ -251,10 +252,13 @@ public final class OutsideCalls {
             type.endsWith("Context")
                 || type.endsWith("BeanFactory")
                 || type.endsWith("Provider")
+                || type.endsWith("MessageSource")
                 || type.startsWith("SpringApplication")
                 || type.equals("Injector")
                 || type.equals("Guice");
-        return container && !name.startsWith("getBean") ? Kind.CONTAINER : null;
+        return container && (!name.startsWith("getBean") || asksForSpringsOwn(call))
+            ? Kind.CONTAINER
+            : null;
       }
       case VOUCHED -> {
         return null;
@@ -269,6 +273,19 @@ public final class OutsideCalls {
         return parameters(call).contains("Ljava/net/Socket;") ? Kind.NETWORK : null;
       }
     }
+  }
+
+  /** Spring's own beans, such as its environment, are no part of a context's value. */
+  private static boolean asksForSpringsOwn(Site getBean) {
+    for (int i = 1; i < getBean.operandCount(); i++) {
+      for (Site given : getBean.operand(i)) {
+        if (given.instruction instanceof LdcInsnNode load
+            && load.cst.toString().matches("Lorg/springframework/.*|environment|system[EP].*")) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   private static boolean readsJodaClock(Site call, String type) {

@@ -3,6 +3,7 @@ package tap.internal.fingerprint.values;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.lang.ref.Reference;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Member;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
@@ -130,6 +131,7 @@ public final class JdkValues {
     } else if (object instanceof Reference<?> reference) {
       return Collections.singletonList(reference.get());
     } else if (object instanceof Member member) {
+      value.members.add(member instanceof Constructor<?> ? "<init>" : member.getName());
       return List.of(member.getDeclaringClass(), member.toString());
     } else if (object instanceof java.lang.reflect.Type type) {
       return List.of(type.getTypeName());

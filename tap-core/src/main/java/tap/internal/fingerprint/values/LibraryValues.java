@@ -83,6 +83,14 @@ final class LibraryValues {
     return type.getName().contains("Memoiz") || type.getName().contains("Lazy");
   }
 
+  /** What the objects of a library's class are there to read; null if nothing outside. */
+  static @Nullable Kind reaches(Class<?> type) {
+    String name = type.getName();
+    return name.contains(".Ticker$")
+        ? Kind.CLOCK
+        : name.contains("SystemProp") ? Kind.PROPERTY : null;
+  }
+
   /** What stands for an object's value. */
   static @Nullable Object stateOf(Object object, Class<?> type, Value value)
       throws ReflectiveOperationException {
@@ -90,7 +98,9 @@ final class LibraryValues {
       case CONNECTION, STATEMENT, DATA_SOURCE -> {
         String url = urlOf(object, type);
         value.databases.add(url);
-        value.needsBuilder |= type.getName().equals(STATEMENT);
+        if (type.getName().equals(STATEMENT)) {
+          value.opaque.add("a statement");
+        }
         return url;
       }
       case CONFIG -> {

@@ -31,6 +31,12 @@ public final class Value {
   /** The JDBC URLs of the connections and data sources in it. */
   public final Set<String> databases = new TreeSet<>();
 
+  /** The files and URLs that libraries' objects in it hold, and so may open. */
+  public final Set<String> locations = new TreeSet<>();
+
+  /** The names of the reflected methods and fields in it. */
+  public final Set<String> members = new TreeSet<>();
+
   /** Objects that are themselves a clock, a source of randomness or the like. */
   public final List<Undeclared> undeclared = new ArrayList<>();
 

@@ -1,11 +1,14 @@
 package tap.internal.fingerprint.values;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.Serializable;
 import java.lang.invoke.SerializedLambda;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Proxy;
+import java.net.URL;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -148,6 +151,10 @@ public final class ValueWalk {
       value.dependsOnStage |= program.isTap(type);
       value.needsBuilder |= layout.partial || layout.needsSerialForm;
       value.fillsItself |= program.library(type) != null && LibraryValues.isLazy(type);
+      Kind kind = program.library(type) == null ? null : LibraryValues.reaches(type);
+      if (kind != null) {
+        value.undeclared.add(new Undeclared(kind, Names.label(type.getName()), ""));
+      }
       if (!program.isJdk(type) && !layout.inert) {
         value.instances.add(layout.type);
       }
@@ -200,7 +207,12 @@ public final class ValueWalk {
       }
     }
     for (Field field : layout.fields) {
-      add(node, field.get(object));
+      Object held = field.get(object);
+      add(node, held);
+      if ((held instanceof File || held instanceof Path || held instanceof URL)
+          && program.library(field.getDeclaringClass()) != null) {
+        value.locations.add(held.toString());
+      }
     }
   }
 
