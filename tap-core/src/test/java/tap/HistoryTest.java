@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -398,6 +400,31 @@ class HistoryTest extends DatedFixture {
     run(lenient, "--last 1");
 
     assertThat(rows("totals")).containsExactly("1", "3", "6", "6", "6");
+  }
+
+  @Test
+  void aDayThatWasBuiltByTheHourIsNotWipedOnceItsInputIsDeleted() throws IOException {
+    Function<ChronoUnit, Consumer<Tap>> every =
+        unit ->
+            tap -> {
+              Pipe<Sale> sales = Pipe.of(Sale.class).at(dir + "/sales").partitionBy("shop");
+              Pipe<Sale> recent = Pipe.of(Sale.class).at(dir + "/recent/{yyyy-MM-dd}.avro");
+              new Phase()
+                  .reads(
+                      lines("in/{yyyy-MM-dd}/{HH}.txt").allowEmpty(),
+                      (String line, TapContext<Sale> out) -> out.write(new Sale(line, 1)))
+                  .writes(sales);
+              new Phase().reads(sales.history(-1, 0)).writes(recent);
+              tap.every(unit).produces(unit == ChronoUnit.DAYS ? recent : sales);
+            };
+    write("in/2026-12-01/05.txt", "a");
+    write("in/2026-12-02/05.txt", "b");
+    run(every.apply(ChronoUnit.HOURS), "--date 2026-12-01T05");
+    Files.delete(dir.resolve("in/2026-12-01/05.txt"));
+
+    assertThat(failure(every.apply(ChronoUnit.DAYS), "--date 2026-12-02"))
+        .hasMessageContaining("2026-12-01, which is missing and cannot be rebuilt without");
+    assertThat(dir.resolve("sales/shop=a")).isNotEmptyDirectory();
   }
 
   @Test

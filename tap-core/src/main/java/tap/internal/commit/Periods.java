@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.time.DateTimeException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +47,13 @@ public final class Periods {
       throws IOException {
     OutputLocation output = whole(storage, path);
     return output.read(output.manifest(label));
+  }
+
+  /** Returns the readable manifests of the other shares that a commit to a period would replace. */
+  public static List<Manifest> overlappedBy(Storage storage, String path, TimePeriod period)
+      throws IOException {
+    OutputLocation share = whole(storage, path).during(period);
+    return readable(share, overlapping(share));
   }
 
   /** Returns whether an output has a manifest for the period with this label. */
@@ -287,6 +295,11 @@ public final class Periods {
     OutputLocation output = whole(storage, path);
     List<String> labels = new ArrayList<>(labels(output));
     labels.add("");
+    return readable(output, labels);
+  }
+
+  private static List<Manifest> readable(OutputLocation output, Collection<String> labels)
+      throws IOException {
     List<Manifest> manifests = new ArrayList<>();
     for (String label : labels) {
       Manifest manifest = output.readOrNull(output.manifest(label));

@@ -209,13 +209,22 @@ final class BuiltPeriods {
       throws IOException {
     boolean read = false;
     for (DatedOutput output : run.datedOutputs().keySet()) {
-      Manifest manifest = manifest(output, run.period(), run.settings().storages()).orElse(null);
-      if (manifest != null) {
+      for (Manifest manifest : replacedBy(output, run.period(), run.settings().storages())) {
         InputState state = filesRead(manifest).get(path);
         read |= !mayBeEmpty || (state != null && !state.files().files().isEmpty());
       }
     }
     return read;
+  }
+
+  /** A period's manifest or, if it has none, those of the hours, say, that it would replace. */
+  private static List<Manifest> replacedBy(DatedOutput output, TimePeriod period, Storages storages)
+      throws IOException {
+    Optional<Manifest> own = manifest(output, period, storages);
+    String path = output.path(period);
+    return own.isPresent() || !output.shared()
+        ? own.stream().toList()
+        : Periods.overlappedBy(storages.of(path), path, period);
   }
 
   /** The builds of an output and of its intermediates. */

@@ -4,7 +4,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -21,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 import tap.internal.exec.Job;
 import tap.internal.exec.Keeping;
 import tap.internal.fingerprint.Hash;
+import tap.internal.storage.LocalStorage;
 
 /** One job's use of its kept work, which ends with a new {@link Generation}. */
 public final class KeptStore implements Closeable {
@@ -143,10 +143,10 @@ public final class KeptStore implements Closeable {
     List<Path> files = new ArrayList<>();
     try {
       for (List<Job.Slice> file : Spans.files(job)) {
-        files.add(Path.of(file.get(0).split().path().replaceFirst("^file:", "")));
+        files.add(LocalStorage.toPath(file.get(0).split().path()));
       }
       return files;
-    } catch (InvalidPathException noFile) {
+    } catch (IOException noFile) {
       return List.of();
     }
   }

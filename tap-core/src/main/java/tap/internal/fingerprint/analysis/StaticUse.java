@@ -152,6 +152,9 @@ final class StaticUse {
    * @param onPurpose false inside a method that was called for its result
    */
   private void follow(Site object, boolean onPurpose) {
+    if (suspicious && seen.size() > MOST_SITES) {
+      stores.add(object);
+    }
     if (seen.size() > MOST_SITES || !seen.add(object)) {
       return;
     }
