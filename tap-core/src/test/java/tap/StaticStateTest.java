@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -36,6 +37,7 @@ class StaticStateTest extends PipelineFixture {
   private static String lazyFile;
   private static String table;
   private static String holderFile;
+  private static final Random DICE = new Random();
   private static volatile String refreshed;
 
   static final class Refresh {
@@ -78,6 +80,15 @@ class StaticStateTest extends PipelineFixture {
 
   private List<String> written() {
     return rows(Pipe.of(String.class).at(path("out.txt")));
+  }
+
+  @Test
+  void theReasonForAValueThatAlwaysDiffersNamesTheCure() {
+    phase((line, context) -> context.write("" + DICE.nextInt()));
+    tap().produces(out).run();
+    DICE.nextInt();
+
+    assertThat(tap().produces(out).run().reason("p")).contains("new Random", "use a fixed seed");
   }
 
   @Test

@@ -239,14 +239,16 @@ class EverydayCodeTest extends WithLibraries {
         record Named(String name, Rule rule) {}
         static final List<Named> RULES = List.of(new Named("trim", String::trim));
         static final Comparator<String> ORDER = Comparator.comparing(String::length);
+        static final Supplier<StringBuilder> BUILDERS = StringBuilder::new;
         static Rule lazy;
         static Rule lazy() { if (lazy == null) { lazy = text -> text; } return lazy; }
         public static void main(String[] args) {
           Arrays.sort(args, ORDER.reversed());
+          BUILDERS.get().append(args[0]);
           for (Named each : RULES) { System.out.println(each.rule().of(each.name())); }
           System.out.println(RULES.stream().map(Named::name).sorted().toList() + lazy().of(""));
         }
-        static Fn root() { return x -> ORDER.compare(RULES.get(0).rule().of(x), lazy().of(x)); }""";
+        static Fn root() { return x -> ORDER.compare(RULES.get(0).rule().of(x), lazy().of(x) + BUILDERS.get()); }""";
 
     assertThat(of(build(body)).undeclared()).isEmpty();
   }

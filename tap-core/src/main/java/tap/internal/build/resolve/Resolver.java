@@ -56,6 +56,10 @@ public final class Resolver {
     }
     Optional<Reason> undeclared = definition.undeclared(inputs);
     if (match == null) {
+      // A value such as an unseeded Random differs every time, which would hide the cure for good.
+      if (undeclared.isPresent() && change != null && change.text().startsWith("static field ")) {
+        change = undeclared.get();
+      }
       Reason reason = change != null ? change : lostOutput("", true).orElse(NEVER_BUILT);
       return new Verdict(
           reason.kind() == Kind.NEVER_BUILT ? reason : alteredOutput().orElse(reason), null);

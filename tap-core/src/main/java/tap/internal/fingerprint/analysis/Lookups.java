@@ -33,7 +33,8 @@ final class Lookups {
   private static final Set<String> ALL_MEMBERS =
       Names.of("getMethods getDeclaredMethods getFields getDeclaredFields");
   private static final Set<String> REFLECTING_CLASSES =
-      Names.of("MethodUtils FieldUtils ConstructorUtils KClass KClasses");
+      Names.of(
+          "MethodUtils FieldUtils ConstructorUtils KClass KClasses InvokerTransformer Expression EventHandler");
   private static final Set<String> BINDING_PACKAGES =
       Names.of("java.beans org.springframework.beans");
 
@@ -81,6 +82,7 @@ final class Lookups {
     return (name.startsWith("getResource")
             || name.startsWith("getSystemResource")
             || name.startsWith("parseResources")
+            || name.equals("fromResource")
             || name.equals("resources")
             || name.equals("getBundle"))
         && textOperand(call) >= 0;
@@ -159,7 +161,9 @@ final class Lookups {
     }
     reflection.looksUpMembers |=
         (isOnClass(call) && ALL_MEMBERS.contains(call.name()))
-            || REFLECTING_CLASSES.contains(Names.label(call.owner()));
+            || REFLECTING_CLASSES.contains(Names.label(call.owner()))
+            || call.name().startsWith("invoker")
+            || call.owner().equals("java/beans/Statement");
     reflection.looksUpConstructors |= isOnClass(call) && call.name().contains("Constructor");
     reflection.callsBinder |=
         (BINDING_PACKAGES.contains(owner.getPackageName()) && !owner.isInterface())

@@ -203,6 +203,7 @@ final class StaticUse {
     if (graph.declaredTarget(call) != null
         || (operand > 0 && !(suspicious && !call.hasReceiver()))
         || call.owner().endsWith("ThreadLocal")
+        || (suspicious && call.owner().startsWith("java/util/function/"))
         || OutsideCalls.onlyReports(call, graph.program)) {
       return;
     }

@@ -47,7 +47,7 @@ public final class OutsideCalls {
               + " File.deleteOnExit File.createTempFile Files.createTempFile"
               + " Files.createTempDirectory FilesKt.getExtension FilesKt.getNameWithoutExtension");
 
-  /** The calls that are given a file's name or a URL as their first text. */
+  /** The calls and classes that are given a file's name or a URL as their first text. */
   private static final Set<String> BY_NAME =
       Names.of(
           "FileInputStream.<init> FileOutputStream.<init> FileReader.<init> FileWriter.<init>"
@@ -55,12 +55,12 @@ public final class OutsideCalls {
               + " ZipFile.<init> JarFile.<init> DocumentBuilder.parse SAXParser.parse XMLReader.parse"
               + " LSParser.parseURI InputSource.<init> InputSource.setSystemId StreamSource.<init>"
               + " StreamSource.setSystemId StreamResult.<init> ImageIcon.<init> Toolkit.getImage"
-              + " Toolkit.createImage Source$.fromFile Source$.fromURL PropertiesFactory.load"
+              + " Toolkit.createImage Source$.fromFile Source$.fromURL Source.fromFile Source.fromURL BinIO TextIO PropertiesFactory.load"
               + " SortedPropertiesFactory.load OrderedPropertiesFactory.load");
 
   private static final Set<String> WRITING =
       Names.of(
-          "write append createFile createNewFile createDirector createGenerator delete move rename"
+          "write store append createFile createNewFile createDirector createGenerator delete move rename"
               + " mkdir touch setLastModified setPosix newOutputStream"
               + " newBufferedWriter newWriter asByteSink asCharSink outputStream printWriter");
   private static final Set<String> WRITERS =
@@ -104,7 +104,7 @@ public final class OutsideCalls {
     add(
         Kind.PROPERTY,
         "",
-        "SystemProperties StandardSystemProperty.value package$.props Properties$"
+        "SystemProperties StandardSystemProperty.value package$.props Properties$ Properties"
             + " EnumUtils.getEnumSystemProperty StrLookup.systemPropertiesLookup"
             + " StrSubstitutor.replaceSystemProperties ExtendedProperties ConfigFactory.load ConfigFactory.systemProperties ConfigFactory.defaultApplication"
             + " ConfigFactory.defaultOverrides ConfigFactory.defaultReference");
@@ -136,6 +136,7 @@ public final class OutsideCalls {
         Kind.DATABASE,
         "",
         "java/sql/DriverManager.getConnection java/sql/Driver.connect javax/sql/ javax/sql/rowset/");
+    add(Kind.FILE, "", "ZipFile$Builder.get SevenZFile$Builder.get");
     add(Kind.FILE, "ConfigFactory.", "parseResources parseResourcesAnySyntax");
     add(
         Kind.DATABASE,
@@ -350,13 +351,14 @@ public final class OutsideCalls {
     String simple = call.owner().substring(call.owner().lastIndexOf('/') + 1);
     boolean opens =
         Names.startsWithAny(call.name(), Set.of("read", "from", "load", "open", "parse"));
-    boolean named = BY_NAME.contains(simple + "." + call.name());
+    boolean named = BY_NAME.contains(simple + "." + call.name()) || BY_NAME.contains(simple);
     Type[] types = Type.getArgumentTypes(call.descriptor());
     for (int i = 0; i < types.length; i++) {
       String type = types[i].getDescriptor();
       if (isLocation(type)
           || (opens && type.equals("Ljava/net/URI;"))
-          || (named && i == 0 && type.equals(TEXT))) {
+          || (named
+              && ((i == 0 && type.equals(TEXT)) || type.equals("Ljava/lang/CharSequence;")))) {
         positions.add(first + i);
       }
     }
