@@ -57,7 +57,7 @@ public final class Resolver {
     Optional<Reason> undeclared = definition.undeclared(inputs);
     if (match == null) {
       // A value such as an unseeded Random differs every time, which would hide the cure for good.
-      if (undeclared.isPresent() && change != null && change.text().startsWith("static field ")) {
+      if (undeclared.isPresent() && change != null && change.kind() == Kind.CODE_CHANGED) {
         change = undeclared.get();
       }
       Reason reason = change != null ? change : lostOutput("", true).orElse(NEVER_BUILT);
