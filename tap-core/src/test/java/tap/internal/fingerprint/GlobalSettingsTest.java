@@ -97,11 +97,7 @@ class GlobalSettingsTest extends WithLibraries {
   @ParameterizedTest(name = "{index}: {0}")
   @MethodSource("edits")
   void anEditedSettingReruns(String reason, String body) throws Exception {
-    Path classes = build(UserCode.before(body));
-    Fingerprint before = of(classes);
-
-    assertThat(UserCode.reasons(before, of(classes))).isEmpty();
-    assertThat(UserCode.reasons(before, of(build(UserCode.after(body))))).contains(reason);
+    assertRerunsOnlyAfterItsEdit(body, reason);
   }
 
   @Test

@@ -1,5 +1,7 @@
 package tap.internal.fingerprint;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -44,6 +46,14 @@ abstract class WithLibraries {
       libraries.add(UserCode.locationOf(type));
     }
     return UserCode.build(folder, sources, libraries);
+  }
+
+  void assertRerunsOnlyAfterItsEdit(String body, String reason) throws Exception {
+    Path classes = build(UserCode.before(body));
+    Fingerprint before = of(classes);
+
+    assertThat(UserCode.reasons(before, of(classes))).isEmpty();
+    assertThat(UserCode.reasons(before, of(build(UserCode.after(body))))).contains(reason);
   }
 
   URLClassLoader load(Path classes) throws Exception {

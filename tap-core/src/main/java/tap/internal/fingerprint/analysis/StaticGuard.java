@@ -37,7 +37,7 @@ public final class StaticGuard implements AutoCloseable {
   private final Set<Field> held = new HashSet<>();
   private final Map<Field, String> statesBefore = new HashMap<>();
   private final Map<Field, Map<String, String>> sources = new HashMap<>();
-
+  private final Map<String, String> fileVersions = new HashMap<>();
   private final String stageName;
   private List<StaticField> read = List.of();
   private @Nullable String doubt;
@@ -97,7 +97,8 @@ public final class StaticGuard implements AutoCloseable {
       } else if (source.equals(StaticField.SIDE_INPUT)) {
         sideInputs.forEach((name, version) -> versions.put(source + ", " + name, version));
       } else if (source.startsWith(StaticField.FILE)) {
-        versions.put(source, versionOf(source.substring(StaticField.FILE.length())));
+        String path = source.substring(StaticField.FILE.length());
+        versions.put(source, fileVersions.computeIfAbsent(path, StaticGuard::versionOf));
       } else if (source.equals(StaticField.PARAMETER)) {
         parameters.forEach((key, value) -> versions.put(source + key, value));
       } else {
