@@ -31,6 +31,9 @@ public record Fingerprint(
   /** The name of the part that stands for the objects that the stage was declared with. */
   public static final String VALUES = "a captured value";
 
+  /** The name of the part that stands for the JDK, with which other parts may change too. */
+  public static final String JAVA = "the Java version";
+
   // These start the names of the parts that stand for the surroundings of this process.
   public static final String VARIABLE = "the environment variable ";
   public static final String PROPERTY = "the system property ";
@@ -108,7 +111,7 @@ public record Fingerprint(
       } else if (before == null) {
         consequences.add(0, name + " is now used");
       } else if (!now.equals(before) && !name.equals(VALUES)) {
-        changes.add(name + " changed");
+        changes.add(name.equals(JAVA) ? 0 : changes.size(), name + " changed");
       }
     }
     if (changes.isEmpty()) {

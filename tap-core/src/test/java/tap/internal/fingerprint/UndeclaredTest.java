@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -261,6 +262,17 @@ class UndeclaredTest {
             "Main.stopWords (line 2) uses a path that Tap cannot trace with Files.readAllLines;"
                 + " build it from a constant, a parameter or a folder declared with"
                 + " dependsOn(path), or give the phase a version(...)");
+  }
+
+  @Test
+  void anotherJavaIsNamedBeforeWhatChangedWithIt() throws Exception {
+    Fingerprint now = fingerprints(compile(List.of("ZoneId.of(x)"))).get(0);
+    Map<String, String> earlier = new HashMap<>(now.parts());
+    earlier.replace("Java's time zone database", "older");
+    earlier.replace("the Java version", "older");
+
+    assertThat(now.changesSince(earlier))
+        .containsExactly("the Java version changed", "Java's time zone database changed");
   }
 
   @Test

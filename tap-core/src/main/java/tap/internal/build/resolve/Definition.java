@@ -45,7 +45,7 @@ public record Definition(
           "class ",
           "library ",
           "the list of providers ",
-          "the Java version",
+          Fingerprint.JAVA,
           "Java's ",
           "the JVM's ");
 

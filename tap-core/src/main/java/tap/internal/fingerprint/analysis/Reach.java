@@ -147,7 +147,7 @@ final class Reach {
   private void start(Value captured) {
     Roots roots = observations.roots;
     if (isStage) {
-      parts.add("the Java version", new Hash().add(Runtime.version().feature()));
+      parts.add(Fingerprint.JAVA, new Hash().add(Runtime.version().feature()));
       String agents = observations.ask(Agents.NAME);
       for (String agent : Agents.ofThisJvm().keySet()) {
         parts.add(Agents.NAME, new Hash().add(agents));

@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param width the cells in a row, or ANY_WIDTH
  * @param named the cells that every row must have: those up to the last that has a name
  * @param gaps the columns that have no name, and must be empty since their values would be lost
- * @param columns for each field of a record, or for a single value, its column or {@link
- *     FieldNames#ABSENT}
+ * @param columns for each field of a record, or for a single value, its column or {@code
+ *     FieldNames.ABSENT}
  * @param titleLines the lines with text that were found above the header
  */
 public record TableLayout(
