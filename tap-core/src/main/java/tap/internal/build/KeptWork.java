@@ -57,6 +57,7 @@ final class KeptWork {
         context.settings().keepBytes(),
         context.settings().timePeriod() + " " + outputs,
         Hash.of(definition),
+        // A build that was in doubt may have kept its work before the doubt arose.
         node.reason.kind() == Reason.Kind.FORCED
             || node.reason.kind() == Reason.Kind.UNDECLARED_DEPENDENCY,
         shuffled);

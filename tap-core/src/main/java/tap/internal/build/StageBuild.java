@@ -160,13 +160,14 @@ final class StageBuild {
   private List<Manifest> stage(StageInputs read) throws IOException, InterruptedException {
     StaticGuard statics =
         context.digests().guard(node.definition, read.sideVersions(), context.settings().period());
+    boolean hasVersion = stage.version() != null;
     try {
-      counted = execute(read, statics.doubt().isEmpty() ? keeping : null);
+      counted = execute(read, statics.doubt(hasVersion).isEmpty() ? keeping : null);
     } finally {
       statics.close();
     }
     List<InputState> states = read.finish();
-    Set<String> asked = settingsAsked(statics.doubt().orElse(null));
+    Set<String> asked = settingsAsked(statics.doubt(hasVersion).orElse(null));
     if (ancestry.asked()) {
       asked.add(TimePeriod.SETTING);
     }

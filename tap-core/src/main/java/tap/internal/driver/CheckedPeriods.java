@@ -17,6 +17,7 @@ import tap.internal.build.manifest.FileState;
 import tap.internal.build.manifest.InputState;
 import tap.internal.build.manifest.Manifest;
 import tap.internal.build.manifest.Tally;
+import tap.internal.build.resolve.Definition;
 import tap.internal.commit.Periods;
 import tap.internal.files.InputListing;
 import tap.internal.plan.Dataset;
@@ -189,6 +190,9 @@ final class CheckedPeriods {
           }
           // These may change while one run is writing its entries.
           for (Build build : BuiltPeriods.builds(manifest)) {
+            if (Definition.doubtAbout(build).isPresent()) {
+              return;
+            }
             for (InputState input : build.inputs()) {
               if (input.kind() == InputState.Kind.FILES || input.kind() == InputState.Kind.SOURCE) {
                 opened.merge(input.name(), input.version() + input.files().stamp(), String::concat);

@@ -141,9 +141,9 @@ class UndeclaredTest {
         """
         read(Path.of("").resolve("a.txt")) => a.txt
         read(HERE.resolve("a.txt")) => a.txt
-        read(Paths.get("").toAbsolutePath().resolve("a.txt")) => CWD/a.txt
-        read(new File("").getAbsolutePath() + "/a.txt") => CWD/a.txt
-        read(Path.of("data").resolve(new File("a.txt").getAbsolutePath())) => CWD/a.txt
+        read(Paths.get("").toAbsolutePath().resolve("a.txt")) => a.txt
+        read(new File("").getAbsolutePath() + "/a.txt") => a.txt
+        read(Path.of("data").resolve(new File("a.txt").getAbsolutePath())) => a.txt
         read(FileSystems.getDefault().getPath("data", "a.txt")) => data/a.txt
         read(new File(unset, "a.txt")) => a.txt
         read(Objects.toString(System.getenv("TAP_UNSET"), "a.txt")) => a.txt
@@ -159,9 +159,7 @@ class UndeclaredTest {
         """,
         found ->
             found.undeclared().isEmpty()
-                ? found.files().keySet().stream()
-                    .map(path -> path.replace(System.getProperty("user.dir"), "CWD"))
-                    .toList()
+                ? List.copyOf(found.files().keySet())
                 : List.of("untraced"));
   }
 

@@ -116,14 +116,26 @@ public record Definition(
       return Optional.of(
           new Reason(Kind.CODE_CHANGED, code.changesSince(earlier.codeParts()).get(0)));
     }
+    Optional<Reason> doubt = doubtAbout(earlier);
+    if (doubt.isPresent()) {
+      return doubt;
+    }
     for (Map.Entry<String, String> asked : earlier.settings().entrySet()) {
-      if (asked.getKey().startsWith(UNSEEN)) {
-        return Optional.of(
-            new Reason(Kind.UNDECLARED_DEPENDENCY, asked.getKey().substring(UNSEEN.length())));
-      }
       if (!settings.getOrDefault(asked.getKey(), UNSET).equals(asked.getValue())) {
         return Optional.of(
             new Reason(Kind.DECLARATION_CHANGED, ImplicitSetting.describeChange(asked.getKey())));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /**
+   * Returns why a build can never be up to date, if its tasks met something that Tap cannot see.
+   */
+  public static Optional<Reason> doubtAbout(Build build) {
+    for (String key : build.settings().keySet()) {
+      if (key.startsWith(UNSEEN)) {
+        return Optional.of(new Reason(Kind.UNDECLARED_DEPENDENCY, key.substring(UNSEEN.length())));
       }
     }
     return Optional.empty();

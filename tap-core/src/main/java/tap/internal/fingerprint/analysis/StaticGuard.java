@@ -48,11 +48,13 @@ public final class StaticGuard implements AutoCloseable {
   }
 
   /** Says which field may have held other data than the stage's fingerprint shows, if one may. */
-  public Optional<String> doubt() {
-    for (StaticField each : read) {
+  public Optional<String> doubt(boolean hasVersion) {
+    for (StaticField each : hasVersion ? List.<StaticField>of() : read) {
       if (fingerprinter.wasChangedByOthers(each.field())) {
         return Optional.of(
-            "other code changed the static field " + each.name() + " during the run that built it");
+            "other code changed the static field "
+                + each.name()
+                + " during the run that built it; fill the field before the run, or give the phase a version(...)");
       }
     }
     return Optional.ofNullable(doubt);

@@ -29,6 +29,13 @@ public final class PathText {
   /** A resource, which counts where it is looked up, or a temporary file that the code made. */
   static final String ACCOUNTED = "\3";
 
+  /**
+   * Starts a relative path that the code has made absolute. It still follows the current folder, as
+   * on a cluster, so {@link #tidy} makes it relative again.
+   */
+  private static final String HERE =
+      new File("").getAbsolutePath().replace(File.separatorChar, '/') + "/./";
+
   public static final Set<String> UNKNOWN = Set.of(ANY);
   static final int MOST_TEXTS = 2_000;
   private static final int MOST_NESTING = 4;
@@ -63,7 +70,9 @@ public final class PathText {
   /** A path without needless steps; empty if it is the current folder or no path at all. */
   public static String tidy(String path) {
     try {
-      return Path.of(path).normalize().toString();
+      return Path.of(path.startsWith(HERE) ? path.substring(HERE.length()) : path)
+          .normalize()
+          .toString();
     } catch (InvalidPathException e) {
       return "";
     }
@@ -143,13 +152,11 @@ public final class PathText {
   }
 
   static Set<String> absolute(Set<String> paths) {
-    String here = new File("").getAbsolutePath().replace(File.separatorChar, '/') + "/";
     Set<String> all = new TreeSet<>();
-    for (String path : paths) {
+    for (String path : dotIfEmpty(paths)) {
       boolean relative =
-          path.isEmpty()
-              || (path.charAt(0) > ACCOUNTED.charAt(0) && !new File(knownPart(path)).isAbsolute());
-      all.add(relative && path.equals(local(path)) ? here + path : path);
+          path.charAt(0) > ACCOUNTED.charAt(0) && !new File(knownPart(path)).isAbsolute();
+      all.add(relative && path.equals(local(path)) ? HERE + path : path);
     }
     return all;
   }
