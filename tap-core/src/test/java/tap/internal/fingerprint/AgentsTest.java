@@ -12,8 +12,6 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import tap.internal.fingerprint.analysis.Fingerprinter;
-import tap.internal.fingerprint.code.Program;
 
 /** Agents, and other options with which a JVM runs code that Tap cannot follow. */
 class AgentsTest {
@@ -25,12 +23,13 @@ class AgentsTest {
 
     public static void premain(String options) {}
 
+    static String root() {
+      return "root";
+    }
+
     /** Prints the agents' digest, and then why a phase would run every time. */
     public static void main(String[] args) throws Exception {
-      Fingerprint found =
-          new Fingerprinter(new Program(Probe.class, List.of(), List.of(args)), null)
-              .ofAll(List.of(UserCode.roots("root")))
-              .get(0);
+      Fingerprint found = UserCode.vouching(Probe.class, args);
       System.out.println(found.parts().get("a Java agent"));
       found.undeclared().forEach(each -> System.out.println(each.message()));
     }

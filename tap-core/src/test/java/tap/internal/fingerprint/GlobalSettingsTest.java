@@ -17,8 +17,6 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import tap.internal.fingerprint.Undeclared.Kind;
-import tap.internal.fingerprint.analysis.Fingerprinter;
-import tap.internal.fingerprint.code.Program;
 
 /** What a program sets, outside its phases, in the JDK and in the libraries that count whole. */
 class GlobalSettingsTest extends WithLibraries {
@@ -162,10 +160,7 @@ class GlobalSettingsTest extends WithLibraries {
 
   private Fingerprint vouching(String body) throws Exception {
     try (URLClassLoader loader = load(build(body, VENDOR))) {
-      Class<?> main = loader.loadClass("app.Main");
-      return new Fingerprinter(new Program(main, List.of(), List.of("geo")), null)
-          .ofAll(List.of(UserCode.roots(UserCode.call(main, "root"))))
-          .get(0);
+      return UserCode.vouching(loader.loadClass("app.Main"), "geo");
     }
   }
 

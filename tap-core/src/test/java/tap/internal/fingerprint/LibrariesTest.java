@@ -86,10 +86,7 @@ class LibrariesTest {
 
   private static Fingerprint vouchingForA(Path... classPath) throws Exception {
     try (URLClassLoader loader = UserCode.loader(null, classPath)) {
-      Class<?> main = loader.loadClass("app.Main");
-      return new Fingerprinter(new Program(main, List.of(), List.of("a")), null)
-          .ofAll(List.of(UserCode.roots(UserCode.call(main, "root"))))
-          .get(0);
+      return UserCode.vouching(loader.loadClass("app.Main"), "a");
     }
   }
 

@@ -23,6 +23,7 @@ import javax.tools.JavaCompiler;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
 import tap.internal.fingerprint.analysis.Fingerprinter;
+import tap.internal.fingerprint.code.Program;
 
 /**
  * Compiles and fingerprints small programs. A program is the body of {@code app.Main}, whose method
@@ -138,6 +139,13 @@ final class UserCode {
 
   static Fingerprint of(Class<?> main) throws Exception {
     return ofEach(main, List.of(call(main, "root"))).get(0);
+  }
+
+  /** The fingerprint of the root of a program that vouches for some libraries or agents. */
+  static Fingerprint vouching(Class<?> main, String... vouched) throws Exception {
+    return new Fingerprinter(new Program(main, List.of(), List.of(vouched)), null)
+        .ofAll(List.of(roots(call(main, "root"))))
+        .get(0);
   }
 
   static List<Fingerprint> ofEach(Class<?> main, List<?> roots) throws IOException {

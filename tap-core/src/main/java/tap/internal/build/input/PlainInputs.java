@@ -173,7 +173,7 @@ public final class PlainInputs implements Closeable {
         Set<String> formats = new LinkedHashSet<>();
         List<Undeclared> undeclared = new ArrayList<>();
         for (Format format : formats(listed.listing(), files.format())) {
-          Fingerprint fingerprint = digests.format(format);
+          Fingerprint fingerprint = digests.connector(format);
           formats.add(fingerprint.digest());
           undeclared.addAll(fingerprint.undeclared());
         }
@@ -210,11 +210,11 @@ public final class PlainInputs implements Closeable {
 
   /** Returns a digest of the code and options of a dataset's connector. */
   public String options(Dataset dataset) throws IOException {
-    return digests.connector(connector(dataset));
+    return digests.connector(connector(dataset)).digest();
   }
 
   private <T> Source<T> pin(Source<T> source) throws IOException {
-    String options = digests.connector(source);
+    String options = digests.connector(source).digest();
     SourceSnapshot<T> snapshot = source.openSnapshot();
     snapshots.add(snapshot);
     return new PinnedSource<>(source, snapshot, options, snapshot.version().orElse(null));

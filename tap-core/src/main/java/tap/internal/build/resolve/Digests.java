@@ -3,17 +3,13 @@ package tap.internal.build.resolve;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import tap.format.Format;
 import tap.internal.build.work.OutputLocations;
 import tap.internal.build.work.WorkFolder;
-import tap.internal.files.FormatChoice;
 import tap.internal.fingerprint.Fingerprint;
 import tap.internal.fingerprint.Roots;
 import tap.internal.fingerprint.StaticField;
@@ -69,37 +65,30 @@ public final class Digests {
     }
     TracedFiles traced = new TracedFiles(plan, work.path());
     List<Definition> definitions = new ArrayList<>();
-    Set<Dataset> produced = new HashSet<>();
+    Map<Dataset, Fingerprint> produced = new HashMap<>();
     for (int i = 0; i < code.size(); i++) {
       Stage stage = plan.stages().get(i);
       Map<String, String> known = new TreeMap<>(properties);
       known.put(ImplicitSetting.INPUT_PATHS.key(), value(inputPaths(stage)));
       Fingerprint own = traced.check(stage, remote ? code.get(i).elsewhere() : code.get(i));
-      for (Dataset dataset : producedFiles(stage, produced)) {
-        for (Undeclared found : format(OutputLocations.format(dataset).format()).undeclared()) {
-          own = own.with(found);
+      for (Dataset output : stage.outputs()) {
+        Fingerprint format = formatOf(output);
+        if (format != null) {
+          produced.put(output, format);
         }
       }
-      definitions.add(new Definition(stage, own, declaration(stage), known));
+      // A format's code runs in the stage that writes the files and in those that read them.
+      for (List<Dataset> datasets : List.of(stage.outputs(), stage.inputs())) {
+        for (Dataset dataset : datasets) {
+          Fingerprint format = produced.get(dataset);
+          for (Undeclared found : format == null ? List.<Undeclared>of() : format.undeclared()) {
+            own = own.with(found);
+          }
+        }
+      }
+      definitions.add(new Definition(stage, own, declaration(stage, produced), known));
     }
     return definitions;
-  }
-
-  /** The files of the plan's own that a stage writes or reads. Call it for each stage in order. */
-  private static List<Dataset> producedFiles(Stage stage, Set<Dataset> produced) {
-    List<Dataset> files = new ArrayList<>();
-    for (Dataset output : stage.outputs()) {
-      if (output.location() instanceof Location.Files) {
-        files.add(output);
-      }
-    }
-    produced.addAll(files);
-    for (Dataset input : stage.inputs()) {
-      if (produced.contains(input)) {
-        files.add(input);
-      }
-    }
-    return files;
   }
 
   /** The values that a stage's code may get for each key. */
@@ -147,7 +136,8 @@ public final class Digests {
     }
   }
 
-  private Map<String, String> declaration(Stage stage) throws IOException {
+  private Map<String, String> declaration(Stage stage, Map<Dataset, Fingerprint> produced)
+      throws IOException {
     Map<String, String> declaration = new TreeMap<>();
     for (Map.Entry<String, String> parameter : stage.parameters().entrySet()) {
       declaration.put("parameter " + parameter.getKey(), value(parameter.getValue()));
@@ -159,19 +149,25 @@ public final class Digests {
     declaration.put("a schema", value(stage.schemas()));
     StringBuilder formats = new StringBuilder();
     for (Dataset output : stage.outputs()) {
-      formats.append(format(output)).append('\n');
+      formats.append(format(output, produced.get(output))).append('\n');
     }
     declaration.put("an output's format", value(formats.toString()));
     return declaration;
   }
 
-  private String format(Dataset output) throws IOException {
-    if (!(output.location() instanceof Location.Files files)) {
+  /** The fingerprint of an output's format; null if Tap stores the output in its own way. */
+  private @Nullable Fingerprint formatOf(Dataset output) throws IOException {
+    return output.location() instanceof Location.Files
+        ? connector(OutputLocations.format(output).format())
+        : null;
+  }
+
+  private static String format(Dataset output, @Nullable Fingerprint format) {
+    if (format == null || !(output.location() instanceof Location.Files files)) {
       return "stored by Tap";
     }
-    FormatChoice choice = OutputLocations.format(output);
-    return connector(choice.format())
-        + choice.extension()
+    return format.digest()
+        + OutputLocations.format(output).extension()
         + " "
         + files.partitionFields()
         + (files.maxParts() > 0 ? " " + files.maxParts() : "");
@@ -179,21 +175,16 @@ public final class Digests {
 
   /** Returns a digest of all that decides how an output's rows become bytes. */
   public String layout(Dataset output) throws IOException {
-    return value(format(output) + "\n" + output.type().signature());
+    return value(format(output, formatOf(output)) + "\n" + output.type().signature());
   }
 
   public synchronized String value(Object value) throws IOException {
     return fingerprinter().digest(value);
   }
 
-  /** Returns a digest of the code and options of a format, source or sink. */
-  public synchronized String connector(Object connector) throws IOException {
-    return fingerprinter().ofConnector(connector).digest();
-  }
-
-  /** Returns the fingerprint of a format, which may reach outside as a phase's code may. */
-  public synchronized Fingerprint format(Format format) throws IOException {
-    return fingerprinter().ofConnector(format);
+  /** Returns the fingerprint of the code and options of a format, source or sink. */
+  public synchronized Fingerprint connector(Object connector) throws IOException {
+    return fingerprinter().ofConnector(connector);
   }
 
   /** Returns why a stage's build can never be up to date, given the agent that its tasks met. */

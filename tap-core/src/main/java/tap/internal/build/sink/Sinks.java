@@ -60,7 +60,7 @@ public final class Sinks {
   /** Has each sink check its target. */
   public void check() throws IOException {
     for (Map.Entry<Dataset, Sink<?>> output : sinks.entrySet()) {
-      options.put(output.getKey(), digests.connector(output.getValue()));
+      options.put(output.getKey(), digests.connector(output.getValue()).digest());
       turns.put(output.getValue().targetName(), new Object());
       check(output.getValue(), output.getKey().type());
     }

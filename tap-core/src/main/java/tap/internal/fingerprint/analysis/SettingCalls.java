@@ -11,7 +11,6 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.MethodInsnNode;
 import tap.internal.fingerprint.StaticField.Trait;
 import tap.internal.fingerprint.code.CallGraph;
-import tap.internal.fingerprint.code.ClassCode;
 import tap.internal.fingerprint.code.Library;
 import tap.internal.fingerprint.code.MethodCode;
 import tap.internal.fingerprint.code.Names;
@@ -82,9 +81,13 @@ final class SettingCalls {
     /** The same program, but with the library's code followed. */
     private final Program inside;
 
+    /** Finds the bodies of the library's methods. */
+    private final CallGraph bodies;
+
     Search(Library library) {
       this.library = library;
       inside = new Program(program.mainClass, List.of(library.name()), List.of());
+      bodies = new CallGraph(inside);
     }
 
     List<Site> find() {
@@ -138,7 +141,7 @@ final class SettingCalls {
 
     /** Whether a getter may return an object that is kept, and not only new ones. */
     private boolean returnsField(Site getter) {
-      MethodCode body = getter.descriptor().startsWith("()") ? bodyOf(getter) : null;
+      MethodCode body = getter.descriptor().startsWith("()") ? bodies.declaredTarget(getter) : null;
       if (body == null || body.sites().isEmpty()) {
         return body != null && getter.name().startsWith("get");
       }
@@ -155,7 +158,7 @@ final class SettingCalls {
      * may fill caches, so it is looked into only if it is a getter, or for what it assigns itself.
      */
     private boolean writes(Site call) {
-      MethodCode body = bodyOf(call);
+      MethodCode body = bodies.declaredTarget(call);
       if (body == null) {
         return false;
       }
@@ -195,17 +198,6 @@ final class SettingCalls {
           .filter(store -> store.isFieldStore() || store.name().matches("set|getAndSet"))
           .flatMap(store -> store.operand(store.operandCount() - 1).stream())
           .anyMatch(Site::isParameter);
-    }
-
-    private @Nullable MethodCode bodyOf(Site call) {
-      Class<?> type = graph.ownerOf(call);
-      for (ClassCode code : type == null ? List.<ClassCode>of() : inside.lineage(type)) {
-        MethodCode method = code.methods.get(call.name() + call.descriptor());
-        if (method != null) {
-          return method;
-        }
-      }
-      return null;
     }
   }
 }

@@ -43,11 +43,14 @@ final class StaticFields {
         || object instanceof Character) {
       return object.toString();
     }
-    int size =
-        object instanceof Map<?, ?> map
-            ? map.size()
-            : object instanceof Collection<?> members ? members.size() : 0;
-    return System.identityHashCode(object) + " " + size;
+    return System.identityHashCode(object) + " " + sizeOf(object);
+  }
+
+  /** The size of a collection or a map; 0 for anything else. */
+  static int sizeOf(@Nullable Object object) {
+    return object instanceof Map<?, ?> map
+        ? map.size()
+        : object instanceof Collection<?> members ? members.size() : 0;
   }
 
   private final Program program;

@@ -3,7 +3,6 @@ package tap.internal.fingerprint.analysis;
 import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.Field;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -161,10 +160,7 @@ public final class StaticGuard implements AutoCloseable {
 
   /** The size of the collection or map in a static field; 0 if it holds something else. */
   static int membersIn(Field field) {
-    Object value = valueOf(field);
-    return value instanceof Map<?, ?> map
-        ? map.size()
-        : value instanceof Collection<?> members ? members.size() : 0;
+    return StaticFields.sizeOf(valueOf(field));
   }
 
   /** The object that a static field holds now, not a copy. The field has been read before. */

@@ -42,9 +42,10 @@ final class UnreadableValues {
       // Whoever fills a lazy field first, the same code does it.
       boolean lazy = new StaticUse(code, code.accesses(field)).traits.contains(Trait.LAZY);
       for (Site store : StaticUse.possibleStores(code, field, value.instances)) {
-        CallGraph callers = lazy ? reach.graph : launch;
         if (!StaticUse.isMemo(store)
-            && runsElsewhere(store.method, field, callers, new HashSet<>())) {
+            && (lazy
+                ? isOutOfReach(store.method, field)
+                : runsElsewhere(store.method, field, new HashSet<>()))) {
           return false;
         }
       }
@@ -52,19 +53,25 @@ final class UnreadableValues {
     return true;
   }
 
+  private boolean isOutOfReach(MethodCode method, Field field) {
+    return !initialises(method, field) && !reach.graph.contains(method);
+  }
+
   /** Whether a method may be run by other code than the stage's and the field's initialiser. */
-  private boolean runsElsewhere(
-      MethodCode method, Field field, CallGraph code, Set<MethodCode> seen) {
-    if (method.isInitialiser() && method.owner.type == field.getDeclaringClass()) {
+  private boolean runsElsewhere(MethodCode method, Field field, Set<MethodCode> seen) {
+    if (initialises(method, field)) {
       return false;
     } else if (!reach.graph.contains(method)) {
       return true;
     }
     return seen.add(method)
-        && code != reach.graph
         && reach.program.isOwn(method.owner.type)
-        && code.callers(method).stream()
-            .anyMatch(call -> runsElsewhere(call.method, field, code, seen));
+        && reach.settings.launchCode().callers(method).stream()
+            .anyMatch(call -> runsElsewhere(call.method, field, seen));
+  }
+
+  private static boolean initialises(MethodCode method, Field field) {
+    return method.isInitialiser() && method.owner.type == field.getDeclaringClass();
   }
 
   /** Whether the static fields that a field's initialiser reads still hold what it found there. */

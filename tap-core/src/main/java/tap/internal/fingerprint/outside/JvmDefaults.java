@@ -55,10 +55,11 @@ public final class JvmDefaults {
       return List.of(ZONE, LOCALE);
     }
     List<String> used = new ArrayList<>();
+    List<Executable> overloads = overloads(name, owner);
     boolean date = type.equals("Date") || type.equals("Time") || type.equals("Timestamp");
     if ((USING_ZONE.contains(method) && !parameters.contains("TimeZone;"))
         || (date && !ZONELESS_DATE_METHODS.contains(name))
-        || leavesOut(call, owner, TimeZone.class)) {
+        || leavesOut(call, overloads, TimeZone.class)) {
       used.add(ZONE);
     }
     if (method.equals("ZoneId.of") || method.equals("TimeZone.getTimeZone")) {
@@ -68,7 +69,7 @@ public final class JvmDefaults {
         owner.getPackageName().equals("java.text")
             && (name.endsWith("Instance") || (name.equals("<init>") && type.contains("Format")));
     if ((((USING_LOCALE.contains(method) || makesTextFormat) && !parameters.contains("/Locale;"))
-            || leavesOut(call, owner, Locale.class))
+            || leavesOut(call, overloads, Locale.class))
         && !parameters.contains("Symbols;")) {
       used.add(LOCALE);
     }
@@ -78,32 +79,37 @@ public final class JvmDefaults {
     if (method.equals("Charset.defaultCharset")
         || (!namesCharset
             && !Names.startsWithAny(call.owner(), WITH_OWN_CHARSET)
-            && leavesOut(call, owner, Charset.class))) {
+            && leavesOut(call, overloads, Charset.class))) {
       used.add(CHARSET);
     }
     return used;
   }
 
-  /** Whether a call has an overload that takes the same and a setting besides. */
-  private static boolean leavesOut(Site call, Class<?> owner, Class<?> setting) {
-    List<Type> given = List.of(Type.getArgumentTypes(call.descriptor()));
-    boolean constructs = call.name().equals("<init>");
+  private static List<Executable> overloads(String name, Class<?> owner) {
     try {
-      for (Executable other : constructs ? owner.getConstructors() : owner.getMethods()) {
-        if (constructs || other.getName().equals(call.name())) {
-          List<Class<?>> types = new ArrayList<>(Arrays.asList(other.getParameterTypes()));
-          boolean takesIt = types.remove(setting);
-          // A writer takes its charset only along with a flag.
-          if (types.size() == given.size() + 1 && types.get(given.size()) == boolean.class) {
-            types.remove(given.size());
-          }
-          if (takesIt && types.stream().map(Type::getType).toList().equals(given)) {
-            return true;
-          }
-        }
-      }
+      return name.equals("<init>")
+          ? List.of(owner.getConstructors())
+          : Arrays.<Executable>stream(owner.getMethods())
+              .filter(method -> method.getName().equals(name))
+              .toList();
     } catch (LinkageError missingDependency) {
-      // The class's methods cannot be listed.
+      return List.of();
+    }
+  }
+
+  /** Whether a call has an overload that takes the same and a setting besides. */
+  private static boolean leavesOut(Site call, List<Executable> overloads, Class<?> setting) {
+    List<Type> given = List.of(Type.getArgumentTypes(call.descriptor()));
+    for (Executable other : overloads) {
+      List<Class<?>> types = new ArrayList<>(Arrays.asList(other.getParameterTypes()));
+      boolean takesIt = types.remove(setting);
+      // A writer takes its charset only along with a flag.
+      if (types.size() == given.size() + 1 && types.get(given.size()) == boolean.class) {
+        types.remove(given.size());
+      }
+      if (takesIt && types.stream().map(Type::getType).toList().equals(given)) {
+        return true;
+      }
     }
     return false;
   }

@@ -205,7 +205,9 @@ public final class PathFlow {
   }
 
   private Set<String> parameter(MethodCode method, int index) {
-    if (index == 0 && !method.is(Opcodes.ACC_STATIC)) {
+    if ((index == 0 && !method.is(Opcodes.ACC_STATIC))
+        || graph.overridesUnfollowed(method)
+        || facts.isLookedUp(method.name)) {
       return PathText.UNKNOWN;
     }
     List<Set<String>> all = new ArrayList<>();
@@ -228,9 +230,6 @@ public final class PathFlow {
           all.add(captured ? PathText.of(form.getCapturedArg(index)) : PathText.UNKNOWN);
         }
       }
-    }
-    if (graph.overridesUnfollowed(method) || facts.isLookedUp(method.name)) {
-      return PathText.UNKNOWN;
     }
     // A setter is reached because a library might call it; the field's own value is known.
     return all.isEmpty() && !method.name.startsWith("set") ? PathText.UNKNOWN : PathText.union(all);
