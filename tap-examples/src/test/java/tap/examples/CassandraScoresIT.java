@@ -45,21 +45,29 @@ class CassandraScoresIT {
       assertThat(ready)
           .as(Files.readString(log))
           .startsWith("Cassandra is ready at 127.0.0.1:" + port);
-      List<String> printed = example(port, "--quiet");
+      List<String> printed = example(port, "-Xshare:auto", "--quiet");
       assertThat(folder.resolve("stderr")).content().doesNotContain("WARN");
       assertThat(printed).hasSize(10).isEqualTo(bestInFiles());
-      assertThat(example(port, "--threads=2")).isEqualTo(printed);
-      assertThat(Files.readString(folder.resolve("stderr"))).contains("up to date");
+      // A run that is not quiet needs the manual's option against Java's warning about the driver.
+      String noWarning =
+          Runtime.version().feature() >= 24
+              ? "--sun-misc-unsafe-memory-access=allow"
+              : "-Xshare:auto";
+      assertThat(example(port, noWarning, "--threads=2")).isEqualTo(printed);
+      assertThat(Files.readString(folder.resolve("stderr")))
+          .contains("up to date")
+          .doesNotContain("WARN");
     } finally {
       server.destroyForcibly().waitFor();
     }
   }
 
-  private List<String> example(int port, String option) throws Exception {
+  private List<String> example(int port, String jvmOption, String option) throws Exception {
     Process process =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
+                jvmOption,
                 "-jar",
                 JAR.toString(),
                 "cassandra",

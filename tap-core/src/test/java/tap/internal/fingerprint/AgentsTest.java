@@ -44,9 +44,9 @@ class AgentsTest {
         .asString()
         .contains("the agent " + name, "tap.vouchFor(\"" + name + "\")");
 
-    assertThat(run(agent("weaver.jar", "a"), name))
-        .hasSize(1)
-        .isNotEqualTo(run(agent("weaver.jar", "b"), name));
+    List<String> vouched = run(agent("weaver.jar", "a"), name);
+    assertThat(vouched).hasSize(1).isNotEqualTo(run(agent("weaver.jar", "b"), name));
+    assertThat(vouched.get(0)).matches("\\w{16}");
   }
 
   @Test
