@@ -42,6 +42,10 @@ class UndeclaredTest {
       static File unset;
       interface Name { String get(); }
       static class Fixed implements Name { public String get() { return "a.txt"; } }
+      static class PathMap extends HashMap<String, String> {}
+      static final PathMap TABLE = new PathMap();
+      static final PathMap CHANGED = new PathMap();
+      static { TABLE.put("key", "a.txt"); CHANGED.put("key", "a.txt"); }
       static class Stamped { long at; }
       static Object read(Object path) throws IOException { return new FileReader("" + path); }
       static Object read(Name name) throws IOException { return read(name.get()); }
@@ -151,6 +155,8 @@ class UndeclaredTest {
         read(new StringBuilder("a").append(".txt")) => a.txt
         { System.setProperty("tap.unset", "a.txt"); return read(System.getProperty("tap.unset")); } => a.txt
         List.of(read(new Fixed()), read((Name) () -> x)) => untraced
+        read(TABLE.get("key")) => a.txt
+        { CHANGED.put("key", x); return read(CHANGED.get("key")); } => untraced
         { StringBuilder name = new StringBuilder("a"); name.append(x); return read(name); } => untraced
         { String[] names = {"a.txt"}; fill(names); return read(names[0]); } => untraced
         { List<String> names = Arrays.asList("a.txt"); names.set(0, x); return read(names.get(0)); } => untraced

@@ -332,7 +332,7 @@ public final class PathFlow {
   private static boolean changesInTasks(Site access) {
     return !access.method.isInitialiser()
         && (access.isFieldStore()
-            || access.uses().stream().anyMatch(use -> fills(use.site(), use.operand())));
+            || access.uses().stream().anyMatch(use -> mayFill(use.site(), use.operand())));
   }
 
   /**
@@ -352,16 +352,21 @@ public final class PathFlow {
     }
   }
 
-  /** Whether an instruction puts something in the object that is one of its operands. */
-  private static boolean fills(Site user, int operand) {
+  /** Whether an instruction may put something in one of its operands, to judge by its name. */
+  private static boolean mayFill(Site user, int operand) {
     if (user.what().equals("System.arraycopy")) {
       return operand == 2;
     }
-    boolean ofContainer =
-        Names.startsWithAny(user.owner(), Set.of("java/util/", "java/lang/StringB"))
-            && !user.name().startsWith("copyOf");
-    return operand == 0
-        && (user.isArrayStore() || (ofContainer && Names.startsWithAny(user.name(), FILLING)));
+    boolean named = Names.startsWithAny(user.name(), FILLING) && !user.name().startsWith("copyOf");
+    return operand == 0 && (user.isArrayStore() || named);
+  }
+
+  /** Whether an instruction fills an array, or a collection or a builder of the JDK. */
+  private static boolean fills(Site user, int operand) {
+    return mayFill(user, operand)
+        && (user.isArrayStore()
+            || user.what().equals("System.arraycopy")
+            || Names.startsWithAny(user.owner(), Set.of("java/util/", "java/lang/StringB")));
   }
 
   private void addHeld(Field field, List<Set<String>> all) {
